@@ -1,0 +1,58 @@
+// Ed25519 (RFC 8032). Keys and signatures are lower-case hex. node:crypto does the arithmetic, since it is many times
+// faster from a cold start; noble decides which public keys are sound, since OpenSSL accepts those of small order.
+import { createPrivateKey, createPublicKey, type KeyObject, sign, verify } from 'node:crypto';
+import { Point } from '@noble/ed25519';
+import { sha256 } from './canonical.js';
+import { WitnessError } from './errors.js';
+
+/** RFC 8410's PKCS #8 wrapping of a seed. */
+const PKCS8_PREFIX = '302e020100300506032b657004220420';
+
+export interface SigningKey {
+  readonly publicKey: string;
+  sign(message: Uint8Array): string;
+}
+
+/** Keys that are known to be sound, ready for use. */
+const verifiers = new Map<string, KeyObject>();
+
+export function isKeyHex(text: string): boolean {
+  return /^[0-9a-f]{64}$/i.test(text);
+}
+
+/** The key with this seed of 64 hex digits. The seed stays in a closure, where no log or report can reach it. */
+export function signingKey(seed: string): SigningKey {
+  if (!isKeyHex(seed)) throw new WitnessError('key', 'a private key is a seed of 64 hex digits');
+  const secret = createPrivateKey({ key: Buffer.from(PKCS8_PREFIX + seed, 'hex'), format: 'der', type: 'pkcs8' });
+  const verifier = createPublicKey(secret);
+  const publicKey = Buffer.from(verifier.export({ format: 'jwk' }).x ?? '', 'base64url').toString('hex');
+  verifiers.set(publicKey, verifier);
+  return { publicKey, sign: (message) => sign(null, message, secret).toString('hex') };
+}
+
+let everyonesKey: SigningKey | undefined;
+
+/** The key of self-attested entries. Its seed is public, so its signature is a checksum and names nobody. */
+export function selfAttestedKey(): SigningKey {
+  everyonesKey ??= signingKey(sha256('git-witness/self-attested'));
+  return everyonesKey;
+}
+
+/** False for bytes that are no point on the curve, and for a point of small order, under which anyone can sign. */
+export function isSoundKey(publicKey: string): boolean {
+  try {
+    return isKeyHex(publicKey) && !Point.fromHex(publicKey, false).isSmallOrder();
+  } catch {
+    return false;
+  }
+}
+
+export function signatureHolds(publicKey: string, message: Uint8Array, signature: string): boolean {
+  if (!verifiers.has(publicKey) && isSoundKey(publicKey)) {
+    const x = Buffer.from(publicKey, 'hex').toString('base64url');
+    verifiers.set(publicKey, createPublicKey({ key: { kty: 'OKP', crv: 'Ed25519', x }, format: 'jwk' }));
+  }
+  const verifier = verifiers.get(publicKey);
+  if (!verifier || !/^[0-9a-f]{128}$/.test(signature)) return false;
+  return verify(null, message, verifier, Buffer.from(signature, 'hex'));
+}
