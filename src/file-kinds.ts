@@ -1,0 +1,32 @@
+import { CONFIG_FILE, DEFAULT_PATHS } from './config/config.js';
+
+export type FileKind = 'own' | 'lock' | 'generated' | 'test' | 'doc' | 'source';
+
+const OWN_NAMES = new Set([CONFIG_FILE, ...Object.values(DEFAULT_PATHS)]);
+
+/** The first that matches decides. */
+const KINDS: [FileKind, RegExp][] = [
+  ['own', /(?:^|\/)\.witness\/|\.md\.json$/],
+  [
+    'lock',
+    /(?:\.lockb?|[.-]lock\.(?:json|ya?ml|hcl)|\.lockfile|(?:^|\/)(?:npm-shrinkwrap\.json|go\.(?:work\.)?sum|Package\.resolved))$/,
+  ],
+  [
+    'generated',
+    /(?:^|\/)(?:dist|node_modules|coverage|__generated__|generated|\.next|\.yarn)\/|^(?:build|out|target)\/|[.-](?:min|bundle|generated|gen|pb)\.\w+$|_pb2\.pyi?$|\.(?:map|tsbuildinfo|log|orig|rej|bak|old|patch|diff)$|~$/,
+  ],
+  [
+    'test',
+    /(?:^|\/)(?:tests?|spec|e2e|testdata|fixtures?|__(?:tests|mocks|fixtures|snapshots)__)\/|(?:^|[/._-])(?:tests?|spec)\.\w+$|(?:^|\/)(?:test_[^/]*|conftest\.py)$|[a-z]Tests?\.\w+$|\.(?:snap|test-d\.ts)$/,
+  ],
+  [
+    'doc',
+    /(?:^|\/)(?:docs?|documentation|\.changeset)\/|\.(?:mdx?|markdown|rst|adoc)$|(?<!CMakeLists|requirements[\w-]*)\.txt$|(?:^|\/)(?:README|CHANGELOG|CHANGES|NEWS|LICEN[CS]E|AUTHORS)$/,
+  ],
+];
+
+/** What a file is for, going by its path. `own` lists our files where they do not have their usual names. */
+export function kindOf(path: string, own: (string | undefined)[] = []): FileKind {
+  if (own.includes(path) || OWN_NAMES.has(path.slice(path.lastIndexOf('/') + 1))) return 'own';
+  return KINDS.find(([, pattern]) => pattern.test(path))?.[0] ?? 'source';
+}

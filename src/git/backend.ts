@@ -1,0 +1,37 @@
+/** A commit and its parents, as far as this clone has them. */
+export interface Ancestor {
+  oid: string;
+  parents: string[];
+}
+
+export interface IndexEntry {
+  /** During a conflict, the blobs of the base, ours and theirs, where those have the file. */
+  conflict?: (string | undefined)[];
+  /** Set where a sparse checkout leaves the file out of the working tree. */
+  sparseOid?: string;
+}
+
+/** The blob that each differing path had on the parent's side; undefined where it had none. */
+export type ParentBlobs = Map<string, string | undefined>;
+
+/** The read-only view of Git that both the `git` program and isomorphic-git provide. Paths start at the root. */
+export interface Backend {
+  /** The commit that a revision names, if this clone has it. */
+  resolve(revision: string): Promise<string | undefined>;
+  branch(): Promise<string | undefined>;
+  /** An object's content; undefined if the clone lacks it, and 'too-large' past `limit` bytes. */
+  object(oid: string, limit: number): Promise<Buffer | 'too-large' | undefined>;
+  /** Copies a blob of any size into a file. */
+  saveBlob(oid: string, path: string): Promise<void>;
+  index(): Promise<Map<string, IndexEntry>>;
+  /** Those of the paths that ignore rules match, whether or not they exist. */
+  ignored(paths: string[]): Promise<Set<string>>;
+  /** At least every unignored path whose content differs from HEAD's. */
+  touchedPaths(): Promise<string[]>;
+  /** Every commit that leads to `tip`, each before its parents. */
+  ancestry(tip: string): Promise<Ancestor[]>;
+  mergeBase(a: string, b: string): Promise<string | undefined>;
+  /** For each pair in turn, which of `paths` differ. Backends without a quicker way than reading trees leave it out. */
+  compare?(pairs: [commit: string, parent: string][], paths: string[]): AsyncIterable<ParentBlobs[]>;
+  close(): void;
+}

@@ -1,0 +1,81 @@
+import type { Repository } from './repository.js';
+
+export interface GraphCommit {
+  oid: string;
+  /** Counts up from the tip, so that a parent's rank is greater than its child's. */
+  rank: number;
+  parents: GraphCommit[];
+}
+
+/** The commits that lead to one tip. */
+export class CommitGraph {
+  readonly commits: GraphCommit[];
+  readonly tip: GraphCommit;
+  readonly #byOid: Map<string, GraphCommit>;
+
+  static async of(repository: Repository, tip: string): Promise<CommitGraph> {
+    const ancestry = await (await repository.backend()).ancestry(tip);
+    const commits = ancestry.map(({ oid }, rank): GraphCommit => ({ oid, rank, parents: [] }));
+    const graph = new CommitGraph(commits[0] ?? { oid: tip, rank: 0, parents: [] }, commits);
+    for (const commit of commits)
+      commit.parents = ancestry[commit.rank]?.parents.flatMap((oid) => graph.get(oid) ?? []) ?? [];
+    return graph;
+  }
+
+  private constructor(tip: GraphCommit, commits: GraphCommit[]) {
+    this.tip = tip;
+    this.commits = commits;
+    this.#byOid = new Map(commits.map((commit) => [commit.oid, commit]));
+  }
+
+  get(oid: string): GraphCommit | undefined {
+    return this.#byOid.get(oid);
+  }
+
+  /** Whether `ancestor` is `commit` or leads to it. */
+  leadsTo(ancestor: GraphCommit, commit: GraphCommit): boolean {
+    const reached = new Set([commit]);
+    for (const next of reached) {
+      if (next === ancestor) return true;
+      if (next.rank < ancestor.rank) for (const parent of next.parents) reached.add(parent);
+    }
+    return false;
+  }
+
+  /** The newest common ancestor. */
+  mergeBase(a: GraphCommit, b: GraphCommit): GraphCommit | undefined {
+    const [ofA, ofB] = [new Set([a]), new Set([b])];
+    for (let rank = Math.min(a.rank, b.rank), commit = this.commits[rank]; commit; commit = this.commits[++rank]) {
+      if (ofA.has(commit) && ofB.has(commit)) return commit;
+      for (const side of [ofA, ofB]) if (side.has(commit)) for (const parent of commit.parents) side.add(parent);
+    }
+    return undefined;
+  }
+
+  /** The commits that lead to `commit` and not to `other`. */
+  exclusive(commit: GraphCommit, other: GraphCommit): GraphCommit[] {
+    const [pending, shared] = [new Set([commit]), new Set([other])];
+    const found: GraphCommit[] = [];
+    for (
+      let rank = Math.min(commit.rank, other.rank), next = this.commits[rank];
+      next && pending.size > 0;
+      next = this.commits[++rank]
+    ) {
+      const own = pending.delete(next) && !shared.has(next);
+      if (own) found.push(next);
+      for (const parent of next.parents) (own ? pending : shared.has(next) ? shared : undefined)?.add(parent);
+    }
+    return found;
+  }
+
+  /** The commit on the tip's first-parent line that brought `commit` to it. */
+  landingOf(commit: GraphCommit): GraphCommit {
+    const descends = new Uint8Array(commit.rank + 1).fill(1, commit.rank);
+    for (let rank = commit.rank - 1; rank >= 0; rank--) {
+      if (this.commits[rank]?.parents.some((parent) => descends[parent.rank])) descends[rank] = 1;
+    }
+    let landing = this.tip;
+    while (landing.parents[0] && descends[landing.parents[0].rank]) landing = landing.parents[0];
+    return landing;
+  }
+}

@@ -1,0 +1,160 @@
+// Reads history as patches. Only the git program can do this at a useful speed.
+import { WitnessError } from '../../ledger/errors.js';
+import { records, streamGit } from './process.js';
+import type { Repository } from './repository.js';
+
+/** A file's patch beyond this size is data or build output, and its hunks are passed over. */
+const MOST_PATCH_BYTES = 512 * 1024;
+const COMMIT_MARK = '\x01';
+
+export interface Hunk {
+  /** Lines count from 0. A side without lines starts where they would stand. */
+  oldStart: number;
+  newStart: number;
+  removed: string[];
+  added: string[];
+}
+
+export interface FilePatch {
+  commit: string;
+  oldPath: string | undefined;
+  newPath: string | undefined;
+  oldBlob: string | undefined;
+  newBlob: string | undefined;
+  /** Parsed on demand, with one character for each byte. */
+  hunks(): Hunk[];
+}
+
+async function requireProgram(repository: Repository): Promise<void> {
+  if (!(await repository.backend()).compare)
+    throw new WitnessError('git', 'reading history as patches needs the git program. Install Git.');
+}
+
+/** The message of each commit that leads to `tip` and not to `since`. */
+export async function* messages(
+  repository: Repository,
+  tip: string,
+  since: string | undefined,
+): AsyncGenerator<{ oid: string; message: string }, void> {
+  await requireProgram(repository);
+  const args = ['rev-list', '--encoding=UTF-8', '--format=%B%x00', tip, ...(since ? [`^${since}`] : []), '--'];
+  for await (const texts of records(streamGit(repository.root, args), '\0')) {
+    for (const text of texts) {
+      const [header = '', oid = ''] = /^\n?commit (\w+)\n/.exec(text) ?? [];
+      yield { oid, message: text.slice(header.length) };
+    }
+  }
+}
+
+/** The patch of each of these commits against its only parent, file by file, in runs. */
+export async function* patches(repository: Repository, commits: string[]): AsyncGenerator<FilePatch[], void> {
+  await requireProgram(repository);
+  const args = [
+    '-c',
+    'core.quotePath=false',
+    'diff-tree',
+    '--stdin',
+    '-r',
+    '-p',
+    '-U0',
+    '-M',
+    '--full-index',
+    '--irreversible-delete',
+    '--relative',
+    '--format=%x01%H',
+  ];
+  const splitter = new Splitter();
+  for await (const chunk of streamGit(repository.root, args, { input: `${commits.join('\n')}\n` }))
+    yield splitter.push(chunk.toString('latin1'));
+  yield splitter.push(`\n${COMMIT_MARK}`);
+}
+
+/** Every line of a hunk starts with a sign, so a line that starts a commit or a file cannot be mistaken. */
+class Splitter {
+  readonly #next = new RegExp(`\\n(?:${COMMIT_MARK}|diff --git )`, 'g');
+  #commit = '';
+  /** The start of the section being read, and then its last few characters, in which a boundary may have begun. */
+  #kept = '';
+  #tail = '\n';
+
+  push(chunk: string): FilePatch[] {
+    const text = this.#tail + chunk;
+    const finished: FilePatch[] = [];
+    let from = 0;
+    this.#next.lastIndex = 0;
+    for (let found = this.#next.exec(text); found; found = this.#next.exec(text)) {
+      const section = this.#kept + text.slice(from, found.index);
+      if (section.startsWith(COMMIT_MARK)) this.#commit = section.slice(1).trim();
+      else if (section.startsWith('diff')) finished.push(parsePatch(this.#commit, section));
+      this.#kept = '';
+      from = found.index + 1;
+    }
+    const cut = Math.max(from, text.length - 'diff --git '.length);
+    if (this.#kept.length <= MOST_PATCH_BYTES) this.#kept += text.slice(from, cut);
+    this.#tail = text.slice(cut);
+    return finished;
+  }
+}
+
+function parsePatch(commit: string, section: string): FilePatch {
+  const body = section.indexOf('\n@@ ');
+  const header = body < 0 ? section : section.slice(0, body);
+  const field = (name: string) => {
+    const start = header.indexOf(`\n${name} `);
+    const end = header.indexOf('\n', start + 1);
+    return start < 0 ? undefined : header.slice(start + name.length + 2, end < 0 ? undefined : end);
+  };
+  const [oldBlob, newBlob] = (field('index')?.split(' ')[0]?.split('..') ?? []).map((blob) =>
+    /^0+$/.test(blob) ? undefined : detached(blob),
+  );
+  const [from, to] = [field('rename from'), field('rename to')];
+  // Without a rename the first line has the same name twice, as `a/<name> b/<name>`.
+  const names = header.slice('diff --git '.length).split('\n', 1)[0] ?? '';
+  const path = to === undefined ? unquoted(names.slice((names.length + 1) / 2)).slice(2) : unquoted(to);
+  const regular = !/ 1[26]0000(?:\n|$)/.test(header.slice(names.length));
+  return {
+    commit,
+    oldPath: field('new file') === undefined ? (from === undefined ? path : unquoted(from)) : undefined,
+    newPath: field('deleted file') === undefined ? path : undefined,
+    oldBlob,
+    newBlob,
+    hunks: () => (body < 0 || !regular || section.length > MOST_PATCH_BYTES ? [] : parseHunks(section.slice(body + 1))),
+  };
+}
+
+function parseHunks(text: string): Hunk[] {
+  const hunks: Hunk[] = [];
+  for (const line of text.split('\n')) {
+    if (line[0] === '+') hunks.at(-1)?.added.push(line.slice(1));
+    else if (line[0] === '-') hunks.at(-1)?.removed.push(line.slice(1));
+    else if (line[0] === '@') {
+      const [, oldAt, oldCount, newAt, newCount] = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?/.exec(line) ?? [];
+      hunks.push({
+        oldStart: Number(oldAt) - Number(oldCount !== '0'),
+        newStart: Number(newAt) - Number(newCount !== '0'),
+        removed: [],
+        added: [],
+      });
+    }
+  }
+  return hunks;
+}
+
+const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', t: '\t', n: '\n', v: '\v', f: '\f', r: '\r' };
+
+/** Git puts a name with unusual characters in quotes, with C's escapes. */
+function unquoted(name: string): string {
+  const plain = name.startsWith('"')
+    ? name
+        .slice(1, -1)
+        .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
+          code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code),
+        )
+    : name;
+  return Buffer.from(plain, 'latin1').toString();
+}
+
+/** A copy that does not keep the chunk that it was cut from alive. */
+export function detached(text: string): string {
+  return Buffer.from(text, 'latin1').toString('latin1');
+}

@@ -1,0 +1,83 @@
+import type { ParentBlobs } from './backend.js';
+import type { CommitGraph, GraphCommit } from './graph.js';
+import type { Repository } from './repository.js';
+
+/** A file as one commit has it. */
+export interface Version {
+  commit: GraphCommit;
+  blob: string | undefined;
+}
+
+/** How some paths change across a graph, from one pass that goes only as far back as it is asked to. */
+export class PathHistory {
+  readonly #runs: AsyncGenerator<ParentBlobs[], void>;
+  /** One for each commit and parent, in the graph's order. */
+  readonly #compared: ParentBlobs[] = [];
+  /** For each commit, the place of its first pair. */
+  readonly #starts: number[] = [];
+  #reading: Promise<void> | undefined;
+
+  constructor(repository: Repository, graph: CommitGraph, paths: string[]) {
+    const pairs: [string, string][] = [];
+    for (const commit of graph.commits) {
+      this.#starts.push(pairs.length);
+      for (const parent of commit.parents) pairs.push([commit.oid, parent.oid]);
+    }
+    this.#runs = repository.compare(pairs, paths);
+  }
+
+  async close(): Promise<void> {
+    await this.#runs.return();
+  }
+
+  /**
+   * From `version` back along first parents to the nearest commit that is a merge, a root or a change to `path`:
+   * that commit, and the file in each of its parents.
+   */
+  async lastEvent(path: string, version: Version): Promise<{ commit: GraphCommit; parents: Version[] }> {
+    const { blob } = version;
+    for (let { commit } = version; ; ) {
+      const start = this.#starts[commit.rank] ?? 0;
+      while (this.#compared.length < start + commit.parents.length) await this.#readMore();
+      const only = commit.parents.length === 1 ? commit.parents[0] : undefined;
+      if (only && !this.#compared[start]?.has(path)) {
+        commit = only;
+        continue;
+      }
+      const parents = commit.parents.map((parent, index) => {
+        const differing = this.#compared[start + index];
+        return { commit: parent, blob: differing?.has(path) ? differing.get(path) : blob };
+      });
+      return { commit, parents };
+    }
+  }
+
+  #readMore(): Promise<void> {
+    this.#reading ??= this.#runs.next().then(({ value }) => {
+      if (!value) throw new Error('Git ended its list of changes early');
+      for (const differing of value) this.#compared.push(differing);
+      this.#reading = undefined;
+    });
+    return this.#reading;
+  }
+}
+
+/** Each content that `path` has had on the first-parent line of `tip`, newest first, with a commit that has it. */
+export async function* versionsOf(
+  repository: Repository,
+  graph: CommitGraph,
+  path: string,
+): AsyncGenerator<{ commit: string; blob: string }> {
+  const history = new PathHistory(repository, graph, [path]);
+  try {
+    const seen = new Set<string>();
+    let version: Version | undefined = { commit: graph.tip, blob: await repository.blobAt(graph.tip.oid, path) };
+    for (; version; version = (await history.lastEvent(path, version)).parents[0]) {
+      if (version.blob === undefined || seen.has(version.blob)) continue;
+      seen.add(version.blob);
+      yield { commit: version.commit.oid, blob: version.blob };
+    }
+  } finally {
+    await history.close();
+  }
+}

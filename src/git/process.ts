@@ -1,0 +1,88 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { WitnessError } from '../../ledger/errors.js';
+import { childEnvironment } from '../child-environment.js';
+
+const SETTINGS = {
+  LC_ALL: 'C',
+  // Reading must never write the index.
+  GIT_OPTIONAL_LOCKS: '0',
+  // A replace ref would show other content under the same commit id.
+  GIT_NO_REPLACE_OBJECTS: '1',
+  GIT_TERMINAL_PROMPT: '0',
+  // Hooks get these for the repository that they run in, which need not be the one at `--root`.
+  GIT_DIR: undefined,
+  GIT_WORK_TREE: undefined,
+  // These change how paths match and how patches look.
+  GIT_LITERAL_PATHSPECS: undefined,
+  GIT_GLOB_PATHSPECS: undefined,
+  GIT_ICASE_PATHSPECS: undefined,
+  GIT_DIFF_OPTS: undefined,
+};
+
+export interface GitProcess {
+  child: ChildProcessWithoutNullStreams;
+  /** Settles when the process has ended and its output is read. Rejects for a status that is not accepted. */
+  ended: Promise<number>;
+}
+
+export interface GitCall {
+  input?: string;
+  /** Exit statuses besides 0 that are answers, not failures. */
+  accept?: number[];
+}
+
+export function startGit(cwd: string, args: string[], { input, accept = [] }: GitCall = {}): GitProcess {
+  const child = spawn('git', args, { cwd, env: childEnvironment(SETTINGS), windowsHide: true });
+  let stderr = '';
+  child.stderr.on('data', (chunk) => {
+    stderr = (stderr + chunk).slice(-2000);
+  });
+  // A process that ends early breaks the pipe, and `ended` tells why it ended.
+  child.stdin.on('error', () => {});
+  if (input !== undefined) child.stdin.end(input);
+  const ended = new Promise<number>((resolve, reject) => {
+    child.on('error', reject);
+    child.on('close', (status) => {
+      if (status !== null && (status === 0 || accept.includes(status))) resolve(status);
+      else
+        reject(
+          new WitnessError(
+            'git',
+            `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== '-')} failed in ${cwd}: ${stderr.trim()}`,
+          ),
+        );
+    });
+  });
+  ended.catch(() => {});
+  return { child, ended };
+}
+
+/** A command's output as it comes. Leaving the loop early ends the process. */
+export async function* streamGit(cwd: string, args: string[], call: GitCall = {}): AsyncGenerator<Buffer, void> {
+  const { child, ended } = startGit(cwd, args, { input: '', ...call });
+  try {
+    yield* child.stdout;
+    await ended;
+  } finally {
+    child.kill();
+  }
+}
+
+export async function runGit(cwd: string, args: string[], call?: GitCall): Promise<string> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of streamGit(cwd, args, call)) chunks.push(chunk);
+  return Buffer.concat(chunks).toString();
+}
+
+/** The records of a stream, a chunk's worth at a time. Each ends with the byte `terminator`, which is left out. */
+export async function* records(chunks: AsyncIterable<Buffer>, terminator: string): AsyncGenerator<string[], void> {
+  let pending: Buffer[] = [];
+  for await (const chunk of chunks) {
+    const end = chunk.lastIndexOf(terminator);
+    if (end >= 0)
+      yield Buffer.concat([...pending, chunk.subarray(0, end)])
+        .toString()
+        .split(terminator);
+    pending = end >= 0 ? [chunk.subarray(end + 1)] : [...pending, chunk];
+  }
+}

@@ -1,0 +1,148 @@
+import { createWriteStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { hasCode } from '../../ledger/errors.js';
+import type { Ancestor, Backend, IndexEntry, ParentBlobs } from './backend.js';
+import { CatFile } from './cat-file.js';
+import { type GitCall, records, runGit, streamGit } from './process.js';
+
+/** Git tests every tree entry against every pathspec, so with more than these it is quicker to filter ourselves. */
+const FEW_PATHS = 8;
+
+/** The backend that uses the `git` program, through plumbing commands, whose output no user setting changes. */
+export async function programBackend(root: string): Promise<Backend | undefined> {
+  try {
+    await runGit(root, ['rev-parse', '--git-dir']);
+    return new Program(root);
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return undefined;
+    throw error;
+  }
+}
+
+class Program implements Backend {
+  readonly #root: string;
+  #catFile: CatFile | undefined;
+
+  constructor(root: string) {
+    this.#root = root;
+  }
+
+  async resolve(revision: string): Promise<string | undefined> {
+    if (revision.includes('\0') || revision.startsWith('^')) return undefined;
+    return this.#line(['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`], [1, 128]);
+  }
+
+  async branch(): Promise<string | undefined> {
+    return (await this.#line(['symbolic-ref', '--quiet', 'HEAD']))?.replace(/^refs\/heads\//, '');
+  }
+
+  object(oid: string, limit: number): Promise<Buffer | 'too-large' | undefined> {
+    this.#catFile ??= new CatFile(this.#root);
+    return this.#catFile.read(oid, limit);
+  }
+
+  saveBlob(oid: string, path: string): Promise<void> {
+    return pipeline(streamGit(this.#root, ['cat-file', 'blob', oid]), createWriteStream(path));
+  }
+
+  async index(): Promise<Map<string, IndexEntry>> {
+    const index = new Map<string, IndexEntry>();
+    for (const record of await this.#list(['ls-files', '-z', '-t', '--stage'])) {
+      const tab = record.indexOf('\t');
+      const [tag, , oid, stage] = record.slice(0, tab).split(' ');
+      const entry = index.get(record.slice(tab + 1)) ?? {};
+      index.set(record.slice(tab + 1), entry);
+      if (tag === 'S') entry.sparseOid = oid;
+      if (stage !== '0') entry.conflict = Object.assign(entry.conflict ?? [], { [Number(stage) - 1]: oid });
+    }
+    return index;
+  }
+
+  async ignored(paths: string[]): Promise<Set<string>> {
+    const check = async (some: string[], accept: number[]) => {
+      // The `./` keeps a leading colon from being read as pathspec magic.
+      const input = some.map((path) => `./${path}\0`).join('');
+      return (await this.#list(['check-ignore', '--no-index', '-z', '--stdin'], { input, accept })).map((path) =>
+        path.slice(2),
+      );
+    };
+    // One path behind a symlink makes Git refuse them all.
+    const separately = async () => {
+      const ignored: string[] = [];
+      for (const path of paths) ignored.push(...(await check([path], [1, 128])));
+      return ignored;
+    };
+    return new Set(await check(paths, [1]).catch(separately));
+  }
+
+  async touchedPaths(): Promise<string[]> {
+    const lists = await Promise.all([
+      this.#list(['diff-index', '-z', '--name-only', '--relative', '--no-renames', 'HEAD', '--']),
+      this.#list(['ls-files', '-z', '--others', '--exclude-standard']),
+    ]);
+    return [...new Set(lists.flat())];
+  }
+
+  async ancestry(tip: string): Promise<Ancestor[]> {
+    const lines = (await runGit(this.#root, ['rev-list', '--date-order', '--parents', tip, '--']))
+      .trimEnd()
+      .split('\n');
+    return lines.map((line) => {
+      const [oid = '', ...parents] = line.split(' ');
+      return { oid, parents };
+    });
+  }
+
+  mergeBase(a: string, b: string): Promise<string | undefined> {
+    return this.#line(['merge-base', a, b]);
+  }
+
+  async *compare(pairs: [string, string][], paths: string[]): AsyncGenerator<ParentBlobs[], void> {
+    const wanted = new Set(paths);
+    const args = [
+      '--literal-pathspecs',
+      'diff-tree',
+      '--stdin',
+      '--always',
+      '-r',
+      '--raw',
+      '-z',
+      '--no-renames',
+      '--relative',
+    ];
+    const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('');
+    const output = streamGit(this.#root, [...args, '--', ...(paths.length <= FEW_PATHS ? paths : [])], { input });
+
+    // Each pair gives the commit's id, then for each file `:<mode> <mode> <oid> <oid> <status>` and its path.
+    let current: ParentBlobs | undefined;
+    let change: string | undefined;
+    for await (const fields of records(output, '\0')) {
+      const finished: ParentBlobs[] = [];
+      for (const field of fields) {
+        if (change !== undefined) {
+          if (wanted.has(field)) current?.set(field, change.startsWith(':100') ? change.split(' ')[2] : undefined);
+          change = undefined;
+        } else if (field.startsWith(':')) {
+          change = field;
+        } else {
+          if (current) finished.push(current);
+          current = new Map();
+        }
+      }
+      yield finished;
+    }
+    if (current) yield [current];
+  }
+
+  close(): void {
+    this.#catFile?.close();
+  }
+
+  async #line(args: string[], accept = [1]): Promise<string | undefined> {
+    return (await runGit(this.#root, args, { accept })).trim() || undefined;
+  }
+
+  async #list(args: string[], call?: GitCall): Promise<string[]> {
+    return (await runGit(this.#root, args, call)).split('\0').slice(0, -1);
+  }
+}

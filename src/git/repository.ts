@@ -1,0 +1,144 @@
+import { readFileSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { ifExists, WitnessError } from '../../ledger/errors.js';
+import { type SizeLimit, tooLarge } from '../limits.js';
+import { memoized, once } from '../memo.js';
+import type { Backend, ParentBlobs } from './backend.js';
+import { type Location, locate } from './location.js';
+import { type Commit, parseCommit, parseTree, type TreeEntry } from './objects.js';
+
+/** A file that differs between two commits, with its blob on each side. */
+export interface FileChange {
+  path: string;
+  before?: string;
+  after?: string;
+}
+
+/** A repository as seen from `root`, which may be a folder inside it. No process starts until one is needed. */
+export class Repository {
+  readonly root: string;
+  readonly location: Location;
+  readonly #prefix: string[];
+  readonly #submodules = new Map<string, Repository | undefined>();
+  #backend: Promise<Backend> | undefined;
+
+  static at(root: string): Repository | undefined {
+    const location = locate(root);
+    return location && new Repository(root, location);
+  }
+
+  private constructor(root: string, location: Location) {
+    this.root = root;
+    this.location = location;
+    this.#prefix = relative(location.top, root).split(sep).filter(Boolean);
+  }
+
+  /** The commits at which a shallow clone's history is cut off. */
+  readonly boundary = once(() => {
+    return new Set(ifExists(() => readFileSync(join(this.location.commonDir, 'shallow'), 'utf8'))?.match(/\w+/g));
+  });
+
+  readonly head = once(() => this.resolve('HEAD'));
+  readonly index = once(async () => (await this.backend()).index());
+  readonly commit = memoized(4096, async (oid): Promise<Commit> => parseCommit(oid, await this.object(oid)));
+  readonly #tree = memoized(4096, async (oid) => parseTree(oid, await this.object(oid)));
+
+  backend(): Promise<Backend> {
+    const embedded = async () => {
+      const prefix = this.#prefix.map((name) => `${name}/`).join('');
+      return (await import('./embedded.js')).embeddedBackend(this.location, prefix, this.boundary());
+    };
+    this.#backend ??= import('./program.js').then(
+      async ({ programBackend }) => (await programBackend(this.root)) ?? embedded(),
+    );
+    return this.#backend;
+  }
+
+  async close(): Promise<void> {
+    for (const submodule of this.#submodules.values()) await submodule?.close();
+    (await this.#backend?.catch(() => undefined))?.close();
+  }
+
+  async resolve(revision: string): Promise<string | undefined> {
+    return (await this.backend()).resolve(revision);
+  }
+
+  async requireCommit(revision: string): Promise<string> {
+    const oid = await this.resolve(revision);
+    if (oid) return oid;
+    const remedy = this.boundary().size > 0 ? ' This is a shallow clone: run `git fetch --unshallow`.' : '';
+    throw new WitnessError('not-found', `"${revision}" is not a commit in this repository.${remedy}`);
+  }
+
+  async object(oid: string, limit?: SizeLimit, name = oid): Promise<Buffer> {
+    const bytes = await (await this.backend()).object(oid, limit?.bytes ?? Infinity);
+    if (bytes instanceof Buffer) return bytes;
+    if (bytes && limit) throw tooLarge(name, limit);
+    throw new WitnessError(
+      'git',
+      `this clone lacks the object ${oid}. Run \`git fetch\`, or \`git fsck\` if it stays.`,
+    );
+  }
+
+  /** The submodule that is checked out at `path`, if one is. */
+  submodule(path: string): Repository | undefined {
+    if (!this.#submodules.has(path)) {
+      const found = Repository.at(join(this.root, path));
+      this.#submodules.set(path, found?.location.top === found?.root ? found : undefined);
+    }
+    return this.#submodules.get(path);
+  }
+
+  /** Goes down `names` through folders. It stops at anything else, and says how many names it has used. */
+  async descend(commit: string, names: string[]): Promise<{ entry: TreeEntry | undefined; depth: number }> {
+    let entry: TreeEntry | undefined = { kind: 'folder', oid: (await this.commit(commit)).tree };
+    let depth = -this.#prefix.length;
+    for (const name of [...this.#prefix, ...names]) {
+      if (entry?.kind !== 'folder') break;
+      entry = (await this.#tree(entry.oid)).get(name);
+      depth++;
+    }
+    return { entry: depth < 0 ? undefined : entry, depth };
+  }
+
+  /** The blob of the regular file at `path`. */
+  async blobAt(commit: string, path: string): Promise<string | undefined> {
+    const names = path.split('/');
+    const { entry, depth } = await this.descend(commit, names);
+    return depth === names.length && entry?.kind === 'file' ? entry.oid : undefined;
+  }
+
+  /** The regular files that differ. Without a parent, all of the commit's files. */
+  async changedFiles(parent: string | undefined, commit: string): Promise<FileChange[]> {
+    const rootOf = async (oid?: string) => (oid === undefined ? undefined : (await this.descend(oid, [])).entry);
+    return this.#differences('', await rootOf(parent), await rootOf(commit));
+  }
+
+  /** For each pair in turn, which of `paths` differ. Results come in runs. */
+  async *compare(pairs: [commit: string, parent: string][], paths: string[]): AsyncGenerator<ParentBlobs[], void> {
+    const backend = await this.backend();
+    if (backend.compare) return yield* backend.compare(pairs, paths);
+    for (const [commit, parent] of pairs) {
+      const differing: ParentBlobs = new Map();
+      for (const path of paths) {
+        const before = await this.blobAt(parent, path);
+        if (before !== (await this.blobAt(commit, path))) differing.set(path, before);
+      }
+      yield [differing];
+    }
+  }
+
+  async #differences(path: string, before: TreeEntry | undefined, after: TreeEntry | undefined): Promise<FileChange[]> {
+    if (before?.oid === after?.oid && before?.kind === after?.kind) return [];
+    const blob = (entry?: TreeEntry) => (entry?.kind === 'file' ? entry.oid : undefined);
+    const children = async (entry?: TreeEntry) =>
+      entry?.kind === 'folder' ? this.#tree(entry.oid) : new Map<string, TreeEntry>();
+    const [old, now] = await Promise.all([children(before), children(after)]);
+    const names = [...new Set([...old.keys(), ...now.keys()])];
+    const below = await Promise.all(
+      names.map((name) => this.#differences(path ? `${path}/${name}` : name, old.get(name), now.get(name))),
+    );
+    const own = blob(before) === blob(after) ? [] : [{ path, before: blob(before), after: blob(after) }];
+    return [...own, ...below.flat()];
+  }
+}

@@ -1,0 +1,38 @@
+// The public face of `git-witness`: one function for each command. Every export here is kept for good.
+export { type ErrorCode, WitnessError } from '../ledger/errors.js';
+export type { TrustedKey } from './config/config.js';
+export type { FixDefinition } from './fixes/fix.js';
+export { ci, type GateOptions, type GateResult } from './fixes/gate/gate.js';
+export { type InitResult, init } from './fixes/init.js';
+export { type AddFromOptions, type AddFromResult, addFromCommit } from './fixes/markers/from-commit.js';
+export { type LintResult, lint, type WeakMarker } from './fixes/markers/lint.js';
+export { type RegenOptions, type RegenResult, regen } from './fixes/regen.js';
+export {
+  type AddOptions,
+  type AmendOptions,
+  addFix,
+  amendFix,
+  type FixChange,
+  type ListedFix,
+  listFixes,
+  retireFix,
+} from './fixes/register.js';
+export { type RepinResult, repin } from './fixes/repin.js';
+export type { FixReason, FixResult, FixStatus } from './fixes/results.js';
+export { type VerifyOptions, type VerifyResult, verify } from './fixes/verify.js';
+export { type DisownResult, type HistoryAudit, historyAudit, historyDisown } from './history/audit.js';
+export type { Culprit } from './history/loss.js';
+export {
+  type HistoryEntry,
+  type HistorySummary,
+  historyList,
+  historySummary,
+  historyTimeline,
+  type TimelinePoint,
+} from './history/queries.js';
+export { historyRegressions, type Regression, type RegressionsResult } from './history/regressions.js';
+export { type LostFix, type ScanOptions, type ScanResult, scan } from './history/scan/scan.js';
+export { historySimilar, historyTrends, type SimilarSnapshot, type Trends } from './history/trends.js';
+export { type ResolveOptions, type ResolveResult, resolve } from './resolve/resolve.js';
+export { type ListedKey, listKeys, type NewKey, newKey, revokeKey, trustKey } from './signing/key-commands.js';
+export type { WorkspaceOptions } from './workspace/workspace.js';

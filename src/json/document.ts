@@ -1,0 +1,145 @@
+import { findNodeAtLocation, type JSONPath, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
+import * as v from 'valibot';
+import { MAX_DEPTH } from '../../ledger/canonical.js';
+import { isConflictMarker } from '../../ledger/entry.js';
+import { WitnessError } from '../../ledger/errors.js';
+import { closest } from '../wording.js';
+
+export const JSONC = { allowTrailingComma: true };
+
+/** A JSON file as people keep it: it may have a BOM, CRLF, comments and trailing commas. */
+export class JsonDocument {
+  readonly name: string;
+  /** With a space in place of a BOM, so that offsets hold. */
+  readonly text: string;
+  readonly hasBom: boolean;
+  readonly value: unknown;
+
+  constructor(name: string, bytes: Uint8Array) {
+    this.name = name;
+    let text: string;
+    try {
+      text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+    } catch {
+      this.text = Buffer.from(bytes).toString();
+      throw this.#errorAt(this.text.indexOf('\ufffd'), 'the file is not UTF-8. Save it as UTF-8.');
+    }
+    this.hasBom = text.startsWith('\ufeff');
+    this.text = this.hasBom ? ` ${text.slice(1)}` : text;
+    this.value = parseIfTidy(this.text) ?? this.#parse();
+  }
+
+  /** An error that points at the value at `path`, or at the nearest thing around it. */
+  error(path: JSONPath, message: string, code: 'invalid-input' | 'limit' = 'invalid-input'): WitnessError {
+    const tree = parseTree(this.text, [], JSONC);
+    let node = tree && findNodeAtLocation(tree, path);
+    for (let depth = path.length - 1; tree && !node && depth >= 0; depth--)
+      node = findNodeAtLocation(tree, path.slice(0, depth));
+    return this.#errorAt((node?.parent?.type === 'property' ? node.parent : node)?.offset ?? 0, message, code);
+  }
+
+  /** Checks `value`, which stands at `path`. */
+  check<S extends v.GenericSchema>(schema: S, value: unknown = this.value, path: JSONPath = []): v.InferOutput<S> {
+    const result = v.safeParse(schema, value, { abortEarly: true });
+    if (result.success) return result.output;
+    const [issue] = result.issues;
+    throw this.error([...path, ...pathOf(issue)], describeIssue(issue));
+  }
+
+  /** Like `check`, for an object that people write: a key that is neither known nor a `_` note is an error. */
+  checkKeys<S extends v.ObjectSchema<v.ObjectEntries, undefined>>(
+    schema: S,
+    value: unknown,
+    path: JSONPath,
+  ): v.InferOutput<S> {
+    if (typeof value !== 'object' || value === null || Array.isArray(value)) {
+      throw this.error(path, 'expected an object here, in { }');
+    }
+    for (const key in value) {
+      if (key.startsWith('_') || Object.hasOwn(schema.entries, key)) continue;
+      const meant = closest(key, Object.keys(schema.entries));
+      const advice = meant
+        ? `Did you mean "${meant}"?`
+        : `Known keys: ${Object.keys(schema.entries).join(', ')}. Notes start with _.`;
+      throw this.error([...path, key], `unknown key ${JSON.stringify(key)}. ${advice}`);
+    }
+    return this.check(schema, value, path);
+  }
+
+  #parse(): unknown {
+    const top: unknown[] = [];
+    const open: (unknown[] | Record<string, unknown>)[] = [top];
+    let key = '';
+    const put = (value: unknown) => {
+      const parent = open.at(-1) ?? top;
+      if (Array.isArray(parent)) parent.push(value);
+      else parent[key] = value;
+    };
+    const begin = (container: unknown[] | Record<string, unknown>, offset: number) => {
+      if (open.length > MAX_DEPTH) throw this.#errorAt(offset, `nested deeper than the limit of ${MAX_DEPTH}`, 'limit');
+      put(container);
+      open.push(container);
+    };
+    const visitor: Parameters<typeof visit>[1] = {
+      onObjectBegin: (offset) => begin(Object.create(null), offset),
+      onArrayBegin: (offset) => begin([], offset),
+      onObjectEnd: () => void open.pop(),
+      onArrayEnd: () => void open.pop(),
+      onLiteralValue: put,
+      onObjectProperty: (name, offset) => {
+        if (name in (open.at(-1) ?? {}))
+          throw this.#errorAt(offset, `the key ${JSON.stringify(name)} stands twice in one object`);
+        key = name;
+      },
+      onError: (code, offset) => {
+        throw this.#syntaxError(printParseErrorCode(code), offset);
+      },
+    };
+    visit(this.text, visitor, JSONC);
+    return top[0];
+  }
+
+  #syntaxError(code: string, offset: number): WitnessError {
+    const conflict = [...this.text.matchAll(/^[<=>|]{7}.*/gm)].find(([line]) => isConflictMarker(line));
+    if (conflict)
+      return this.#errorAt(conflict.index, 'a merge conflict marker. Run `witness resolve`, or settle it by hand.');
+    if (this.text.trim() === '') return this.#errorAt(0, 'the file is empty. Restore it from Git, or delete it.');
+    const words = code.replace(/(?<=.)[A-Z]/g, ' $&').toLowerCase();
+    const found = this.text[offset] ?? '';
+    let hint = '';
+    if (/['“”‘’]/.test(found)) hint = '. Strings take straight double quotes';
+    else if (/[\u00a0\u2000-\u200b\u3000\ufeff]/.test(found))
+      hint = '. There is an invisible character or a special space here';
+    else if (code === 'InvalidEscapeCharacter') hint = '. Write a backslash as \\\\';
+    return this.#errorAt(offset, `not valid JSON: ${words}${hint}`);
+  }
+
+  #errorAt(offset: number, message: string, code: 'invalid-input' | 'limit' = 'invalid-input'): WitnessError {
+    const lines = this.text.slice(0, Math.max(0, offset)).split(/\r\n|\r|\n/);
+    return new WitnessError(code, `${this.name}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}: ${message}`);
+  }
+}
+
+/** The quick way, for text just as we write it. That it prints back the same shows that no key stands twice. */
+function parseIfTidy(text: string): unknown {
+  try {
+    const value: unknown = JSON.parse(text);
+    return !text.includes('  '.repeat(MAX_DEPTH)) && JSON.stringify(value, null, 2) === text.trimEnd()
+      ? value
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function pathOf(issue: v.BaseIssue<unknown>): JSONPath {
+  return (issue.path ?? []).map((step) => step.key as string | number);
+}
+
+export function describeIssue(issue: v.BaseIssue<unknown>): string {
+  const key = pathOf(issue).findLast((step) => typeof step === 'string');
+  const subject = key === undefined ? 'the value' : JSON.stringify(key);
+  // A schema's own message is worded to follow the key. Valibot's would quote the value, which may be a secret.
+  if (!issue.message.startsWith('Invalid ')) return `${subject} ${issue.message}`;
+  return issue.received === 'undefined' ? `${subject} is missing` : `${subject} must be of type ${issue.expected}`;
+}

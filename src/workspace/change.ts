@@ -1,0 +1,35 @@
+import { WitnessError } from '../../ledger/errors.js';
+import type { Change } from '../git/renames.js';
+import type { FileChange, Repository } from '../git/repository.js';
+import { SOURCE_LIMIT } from '../limits.js';
+import { attempt } from './committed.js';
+import { readIfReadable, type Tree } from './tree.js';
+
+/** Stands for the blob of a file that is only in the working tree. */
+const UNCOMMITTED = 'uncommitted';
+
+export async function readBlob(repository: Repository, blob: string | undefined): Promise<Buffer | undefined> {
+  const bytes = blob === undefined ? undefined : await attempt(() => repository.object(blob, SOURCE_LIMIT));
+  return bytes instanceof WitnessError ? undefined : bytes;
+}
+
+export async function committedChange(
+  repository: Repository,
+  parent: string | undefined,
+  commit: string,
+): Promise<Change> {
+  return {
+    files: await repository.changedFiles(parent, commit),
+    read: (file, side) => readBlob(repository, file[side]),
+  };
+}
+
+/** From `head` to the working tree. It may list files that have not changed. */
+export async function uncommittedChange(repository: Repository, head: string, tree: Tree): Promise<Change> {
+  const working = (path: string) => readIfReadable(tree, path);
+  const files: FileChange[] = [];
+  for (const path of await (await repository.backend()).touchedPaths()) {
+    files.push({ path, before: await repository.blobAt(head, path), after: (await working(path)) && UNCOMMITTED });
+  }
+  return { files, read: (file, side) => (side === 'after' ? working(file.path) : readBlob(repository, file.before)) };
+}

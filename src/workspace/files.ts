@@ -1,0 +1,43 @@
+import { closeSync, constants, fstatSync, mkdirSync, openSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { ifExists, messageOf, WitnessError } from '../../ledger/errors.js';
+import { type SizeLimit, tooLarge } from '../limits.js';
+
+export function notAFile(name: string): WitnessError {
+  return new WitnessError('invalid-input', `${name} is a folder or a special file. Name a regular file.`);
+}
+
+/** A regular file's bytes, or undefined where there is none. `name` is what messages call it. */
+export function readFile(path: string, name: string, limit: SizeLimit): Buffer | undefined {
+  let fd: number | undefined;
+  try {
+    // Without O_NONBLOCK, opening a named pipe waits for a writer.
+    fd = ifExists(() => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK));
+    if (fd === undefined) return undefined;
+    const stats = fstatSync(fd);
+    if (!stats.isFile()) throw notAFile(name);
+    if (stats.size > limit.bytes) throw tooLarge(name, limit);
+    return readFileSync(fd);
+  } catch (error) {
+    throw error instanceof WitnessError ? error : new WitnessError('io', `${name} cannot be read: ${messageOf(error)}`);
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+/** Loads the writer, which commands that only read never need. It replaces a file in one step. */
+export async function fileWriter(): Promise<(path: string, content: string | Buffer) => void> {
+  const { default: writeFileAtomic } = await import('write-file-atomic');
+  return (path, content) => {
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileAtomic.sync(path, content);
+    } catch (error) {
+      throw new WitnessError('io', `${path} cannot be written, and is unchanged: ${messageOf(error)}`);
+    }
+  };
+}
+
+export async function replaceFile(path: string, content: string | Buffer): Promise<void> {
+  (await fileWriter())(path, content);
+}

@@ -1,0 +1,189 @@
+import { existsSync, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { ifExists, WitnessError } from '../../ledger/errors.js';
+import { CONFIG_FILE, type Config, DEFAULT_PATHS, parseConfig } from '../config/config.js';
+import { type FileKind, kindOf } from '../file-kinds.js';
+import { locate, nearestFolder } from '../git/location.js';
+import { Repository } from '../git/repository.js';
+import { JsonDocument } from '../json/document.js';
+import { DOCUMENT_LIMIT } from '../limits.js';
+import { once } from '../memo.js';
+import { readFile } from './files.js';
+import { pathInside } from './paths.js';
+import { CommitTree, type Tree, WorkingTree } from './tree.js';
+
+/** Where to work. Relative paths start at `cwd`. */
+export interface WorkspaceOptions {
+  /** By default the process's. */
+  cwd?: string;
+  /** The folder that fixes' paths start from. By default the top of the repository around `cwd`. */
+  root?: string;
+  fixes?: string;
+  /** Given without `history`, no history is used. */
+  manifest?: string;
+  history?: string;
+  /** Where keys and CI settings are looked up. By default the process's environment. */
+  env?: Record<string, string | undefined>;
+}
+
+/** One of our own files. */
+export interface OwnFile {
+  absolute: string;
+  /** From the root; undefined for a file outside it. */
+  path: string | undefined;
+  /** What messages call it. */
+  name: string;
+  /** Named by the caller, not by the config or by default. */
+  explicit: boolean;
+}
+
+export interface OwnFiles {
+  fixes: OwnFile;
+  manifest: OwnFile;
+  history: OwnFile | undefined;
+}
+
+export class Workspace {
+  readonly cwd: string;
+  readonly root: string;
+  readonly env: Record<string, string | undefined>;
+  readonly repository: Repository | undefined;
+  readonly tree: Tree;
+  /** What the user should know besides the result. */
+  readonly notes: string[] = [];
+  readonly #options: WorkspaceOptions;
+  readonly #cleanups: (() => unknown)[] = [];
+
+  /** Runs `work` and then ends every process and closes every file that it has used. */
+  static async use<T>(options: WorkspaceOptions, work: (workspace: Workspace) => Promise<T>): Promise<T> {
+    const workspace = new Workspace(options);
+    try {
+      return await work(workspace);
+    } finally {
+      for (const cleanup of workspace.#cleanups.reverse()) await cleanup();
+      await workspace.repository?.close();
+    }
+  }
+
+  private constructor(options: WorkspaceOptions) {
+    this.#options = options;
+    this.env = options.env ?? process.env;
+    this.cwd = realFolder(resolve(options.cwd ?? '.'));
+    this.root = options.root === undefined ? defaultRoot(this.cwd) : realFolder(resolve(this.cwd, options.root));
+    this.repository = Repository.at(this.root);
+    this.tree = new WorkingTree(this.root, this.repository);
+  }
+
+  readonly configDocument = once(() => this.document(this.fileAt(CONFIG_FILE)));
+  readonly config = once(() => parseConfig(this.configDocument()));
+  readonly files = once(() => this.filesUnder(this.config()));
+
+  /** A folder that is deleted when the work ends. */
+  readonly scratch = once(() => {
+    const folder = mkdtempSync(join(tmpdir(), 'witness-'));
+    this.#cleanups.unshift(() => rmSync(folder, { recursive: true, force: true }));
+    return folder;
+  });
+
+  /** For what stays on this machine: locks and saved file contents. */
+  get localState(): string {
+    return this.repository ? join(this.repository.location.gitDir, 'witness') : join(this.root, '.witness-local');
+  }
+
+  kindOf(path: string): FileKind {
+    return kindOf(
+      path,
+      Object.values(this.files()).map((file) => file?.path),
+    );
+  }
+
+  note(text: string): void {
+    if (!this.notes.includes(text)) this.notes.push(text);
+  }
+
+  closeLater<T extends { close(): unknown }>(resource: T): T {
+    this.#cleanups.push(() => resource.close());
+    return resource;
+  }
+
+  /** Every change to our files reads and writes them inside this. */
+  async locked<T>(work: () => Promise<T>): Promise<T> {
+    const { withLock } = await import('../../ledger/lock.js');
+    return withLock(this.repository ? join(this.localState, 'lock') : `${this.localState}.lock`, work);
+  }
+
+  requireRepository(purpose: string): Repository {
+    if (this.repository) return this.repository;
+    throw new WitnessError(
+      'git',
+      `${this.root} is not in a Git repository, which ${purpose} needs. Run it in one, or pass --root.`,
+    );
+  }
+
+  /** The working tree, or the commit that `--at` names. */
+  async treeAt(revision: string | undefined): Promise<Tree> {
+    if (revision === undefined) return this.tree;
+    const repository = this.requireRepository('--at');
+    return new CommitTree(repository, await repository.requireCommit(revision));
+  }
+
+  fileAt(path: string): OwnFile {
+    return { absolute: join(this.root, path), path, name: path, explicit: false };
+  }
+
+  /** A file that the caller names. */
+  fileNamed(typed: string): OwnFile {
+    const absolute = withRealFolder(resolve(this.cwd, typed));
+    const path = pathInside(this.root, absolute);
+    return { absolute, path, name: path ?? absolute, explicit: true };
+  }
+
+  filesUnder(config: Config): OwnFiles {
+    const file = (kind: keyof Config['paths']) => {
+      const typed = this.#options[kind];
+      return typed === undefined ? this.fileAt(config.paths[kind]) : this.fileNamed(typed);
+    };
+    const noHistory = this.#options.manifest !== undefined && this.#options.history === undefined;
+    const files = {
+      fixes: file('fixes'),
+      manifest: file('manifest'),
+      history: noHistory ? undefined : file('history'),
+    };
+    if (new Set([files.fixes.absolute, files.manifest.absolute, files.history?.absolute]).size < 3) {
+      throw new WitnessError('usage', 'the fix list, the manifest and the history must be three different files');
+    }
+    return files;
+  }
+
+  document(file: OwnFile): JsonDocument | undefined {
+    const bytes = readFile(file.absolute, file.name, DOCUMENT_LIMIT);
+    return bytes && new JsonDocument(file.name, bytes);
+  }
+
+  /** A file that the caller names must exist: going on without it would check less than was asked. */
+  requireIfExplicit(...files: (OwnFile | undefined)[]): void {
+    const absent = files.find((file) => file?.explicit && !existsSync(file.absolute));
+    if (absent) throw new WitnessError('not-found', `${absent.name} does not exist. Check the path.`);
+  }
+}
+
+function realFolder(path: string): string {
+  if (!ifExists(() => statSync(path))?.isDirectory()) throw new WitnessError('not-found', `${path} is not a folder`);
+  return realpathSync.native(path);
+}
+
+export function withRealFolder(path: string): string {
+  const folder = dirname(path);
+  return folder === path
+    ? path
+    : join(ifExists(() => realpathSync.native(folder)) ?? withRealFolder(folder), basename(path));
+}
+
+/** Outside a repository, as in an unpacked release, our own files mark the root. */
+function defaultRoot(cwd: string): string {
+  const marks = [CONFIG_FILE, ...Object.values(DEFAULT_PATHS)];
+  return (
+    locate(cwd)?.top ?? nearestFolder(cwd, (folder) => marks.some((mark) => existsSync(join(folder, mark)))) ?? cwd
+  );
+}
