@@ -1,0 +1,77 @@
+import { canonicalJson, sha256 } from '../../ledger/canonical.js';
+
+/** A fix as the list defines it. docs/formats.md explains each key. */
+export interface FixDefinition {
+  id: string;
+  desc: string;
+  file: string;
+  marker?: string;
+  absent?: string;
+  count?: number;
+  comment?: boolean;
+  exact?: boolean;
+  word?: boolean;
+  commit?: string;
+  amended?: string;
+}
+
+export interface Fix extends FixDefinition {
+  /** A version 1 definition, whose marker is a plain substring. Never stored. */
+  plain?: boolean;
+}
+
+/** A change to the list, with the reason given for it. */
+export interface Explained {
+  id: string;
+  reason: string;
+}
+
+/** What cannot change without an amendment, with defaults left out, in canonical order. */
+export function termsOf(fix: Fix) {
+  return {
+    absent: fix.absent,
+    comment: fix.comment || undefined,
+    commit: fix.commit,
+    count: fix.count === 1 ? undefined : fix.count,
+    exact: fix.exact || undefined,
+    file: fix.file,
+    marker: fix.marker,
+    word: fix.word || undefined,
+  };
+}
+
+export function digestOf(fix: Fix): string {
+  return sha256(canonicalJson(termsOf(fix))).slice(0, 16);
+}
+
+/** A version 1 marker could always stand in a comment, so saying so is no change. */
+export function sameTerms(earlier: Fix, later: Fix): boolean {
+  return (
+    earlier.file === later.file &&
+    earlier.marker === later.marker &&
+    earlier.absent === later.absent &&
+    earlier.commit === later.commit &&
+    (earlier.count ?? 1) === (later.count ?? 1) &&
+    !earlier.exact === !later.exact &&
+    !earlier.word === !later.word &&
+    (earlier.plain === true || !earlier.comment === !later.comment)
+  );
+}
+
+/** The keys of a list entry in the order that people read them. Those that it does not need are undefined. */
+export function entryOf(fix: Fix): FixDefinition {
+  const { file, marker, absent, count, comment, exact, word, commit } = termsOf(fix);
+  return {
+    id: fix.id,
+    desc: fix.desc,
+    file,
+    marker,
+    absent,
+    count,
+    comment,
+    exact,
+    word,
+    commit,
+    amended: fix.amended,
+  };
+}

@@ -1,0 +1,158 @@
+import { WitnessError } from '../../../ledger/errors.js';
+import { byId } from '../../collections.js';
+import { sample } from '../../wording.js';
+import { committedChange, uncommittedChange } from '../../workspace/change.js';
+import { CommitTree, readIfReadable } from '../../workspace/tree.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { type Explained, type Fix, sameTerms } from '../fix.js';
+import { trackedWhenSigned, type WasTracked } from '../generated.js';
+import { type Finding, inspect, isLost } from '../inspect.js';
+import { holds } from '../match/presence.js';
+import { sourceOf } from '../match/source.js';
+import { type Declared, reconcile } from '../reconcile.js';
+import type { BaseSide } from './side.js';
+
+export interface Comparison {
+  /** The merge base; undefined where there is nothing before this branch. */
+  commit: string | undefined;
+  base: BaseSide;
+  tip: BaseSide;
+  declared: Declared;
+}
+
+export interface FixVerdicts {
+  /** How many fixes were found in the working tree. */
+  present: number;
+  newlyRegressed: Finding[];
+  stillRegressed: Finding[];
+  unchecked: Finding[];
+  dropped: Fix[];
+  changed: Fix[];
+  amended: (Explained & { from: Fix | undefined; to: Fix | undefined })[];
+  retired: Explained[];
+  /** Why a verdict could not be reached. */
+  doubt: WitnessError | undefined;
+}
+
+/** Recomputes both sides from content, under the base's definitions and the branch's explained changes to them. */
+export async function compareFixes(workspace: Workspace, comparison: Comparison): Promise<FixVerdicts> {
+  const { base, tip, declared, commit } = comparison;
+  const retiredSince = new Set(tip === base ? [] : tip.declared.retired.map(({ id }) => id));
+  const had = byId(base.reconciled.fixes);
+  const reconciled = reconcile(base.reconciled.fixes, declared);
+  const inForce = byId(reconciled.fixes);
+  const isOld = (fix: Fix) => sameDefinition(had.get(fix.id), fix);
+  const own = reconciled.fixes.filter((fix) => !(retiredSince.has(fix.id) && isOld(fix)));
+  // Fixes that the base has defined since this branch left it. The branch answers for those whose code it had.
+  const redefined = new Set([...reconciled.amended, ...reconciled.retired].map(({ id }) => id));
+  const later = tip.reconciled.fixes.filter(
+    (fix) => !isOld(fix) && !redefined.has(fix.id) && !sameDefinition(inForce.get(fix.id), fix),
+  );
+
+  const baseTree = commit === undefined ? undefined : new CommitTree(workspace.requireRepository('a base'), commit);
+  const whenSigned = trackedWhenSigned(workspace, base.manifest);
+  const wasTracked: WasTracked = async (path) => (await baseTree?.tracks(path)) || whenSigned(path);
+  const findings = await inspect(workspace, workspace.tree, [...own, ...later], base.manifest, wasTracked);
+  const [ownFindings, laterFindings] = [findings.slice(0, own.length), findings.slice(own.length)];
+  const superseded = new Set(
+    laterFindings.filter(({ sighting }) => sighting.state === 'present').map(({ fix }) => fix.id),
+  );
+  const lost = ownFindings.filter(
+    (finding) => isLost(finding) && !(superseded.has(finding.fix.id) && isOld(finding.fix)),
+  );
+  const laterLost = laterFindings.filter(
+    (finding) => isLost(finding) && !lost.some(({ fix }) => fix.id === finding.fix.id),
+  );
+
+  const asked = [
+    ...lost.flatMap(({ fix }) => (isOld(fix) ? (had.get(fix.id) ?? []) : [])),
+    ...laterLost.map(({ fix }) => fix),
+  ];
+  const atBase = new Map(
+    (baseTree ? await inspect(workspace, baseTree, asked, base.manifest, wasTracked) : []).map((finding) => [
+      finding.fix.id,
+      finding,
+    ]),
+  );
+  const signed = byId(base.manifest?.fixes ?? []);
+  const wasLost = ({ fix }: Finding) => {
+    const before = atBase.get(fix.id);
+    if (before?.sighting.state !== 'unbuilt') return before !== undefined && isLost(before);
+    const record = signed.get(fix.id);
+    return (
+      record !== undefined &&
+      sameTerms(record, fix) &&
+      !record.markerVerified &&
+      (!record.unchecked || record.reason !== undefined)
+    );
+  };
+  const stillRegressed = lost.filter(wasLost);
+  const unsure = stillRegressed.filter(({ fix }) => atBase.get(fix.id)?.loss?.kind === 'shallow');
+
+  return {
+    present: ownFindings.filter(({ sighting }) => sighting.state === 'present').length,
+    newlyRegressed: [
+      ...lost.filter((finding) => !wasLost(finding)),
+      ...laterLost.filter(({ fix }) => atBase.get(fix.id)?.sighting.state === 'present'),
+    ],
+    stillRegressed,
+    unchecked: ownFindings.filter(({ sighting }) => sighting.state === 'unbuilt' || sighting.state === 'unreadable'),
+    dropped: blamedOnBranch(workspace, comparison, reconciled.dropped, had, retiredSince),
+    changed: blamedOnBranch(workspace, comparison, reconciled.changed, had, retiredSince),
+    amended: reconciled.amended.map((amendment) => ({
+      ...amendment,
+      from: had.get(amendment.id),
+      to: inForce.get(amendment.id),
+    })),
+    retired: reconciled.retired,
+    doubt: commit === undefined ? undefined : await doubtAbout(workspace, commit, unsure),
+  };
+}
+
+function sameDefinition(earlier: Fix | undefined, later: Fix | undefined): boolean {
+  return earlier && later ? sameTerms(earlier, later) : earlier === later;
+}
+
+/** An unexplained change that the base has already is not this branch's doing. */
+function blamedOnBranch(
+  workspace: Workspace,
+  { base, declared }: Comparison,
+  ids: string[],
+  had: Map<string, Fix>,
+  excused: Set<string>,
+): Fix[] {
+  const [before, now] = [byId(base.declared.fixes), byId(declared.fixes)];
+  const inherited = new Set(ids.filter((id) => sameDefinition(before.get(id), now.get(id))));
+  if (inherited.size > 0) {
+    workspace.note(
+      `The base has dropped or changed ${sample([...inherited])} without a reason, so the signed definitions were checked. \`witness verify\` says what to do.`,
+    );
+  }
+  return ids.filter((id) => !inherited.has(id) && !excused.has(id)).flatMap((id) => had.get(id) ?? []);
+}
+
+/** A fix that seems lost on a shallow base may only have moved. That matters if this branch takes its marker from any file. */
+async function doubtAbout(workspace: Workspace, commit: string, unsure: Finding[]): Promise<WitnessError | undefined> {
+  const repository = workspace.requireRepository('a base');
+  const head = await repository.head();
+  if (unsure.length === 0 || !head) return undefined;
+  const changes = [
+    await committedChange(repository, commit, head),
+    await uncommittedChange(repository, head, workspace.tree),
+  ];
+  const baseTree = new CommitTree(repository, commit);
+  for (const path of new Set(changes.flatMap(({ files }) => files.map((file) => file.path)))) {
+    if (workspace.kindOf(path) !== 'source') continue;
+    const [was, is] = await Promise.all(
+      [baseTree, workspace.tree].map(async (tree) => sourceOf(path, await readIfReadable(tree, path))),
+    );
+    const taken = unsure.find(({ fix }) => fix.marker !== undefined && holds(fix, was) && !holds(fix, is));
+    if (taken) {
+      return new WitnessError(
+        'no-base',
+        `this branch takes the marker of ${taken.fix.id} from ${path}, and this shallow clone cannot tell whether the fix had moved there. Run: git fetch --unshallow`,
+      );
+    }
+  }
+  return undefined;
+}

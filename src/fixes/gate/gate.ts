@@ -1,0 +1,104 @@
+import { WitnessError } from '../../../ledger/errors.js';
+import type { Noted } from '../../options.js';
+import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
+import { type Explained, entryOf, type FixDefinition } from '../fix.js';
+import { type Finding, throwIfUnreadable } from '../inspect.js';
+import { declaredBy } from '../reconcile.js';
+import { readList, readManifest } from '../records.js';
+import { type FixResult, resultOf } from '../results.js';
+import { findBase } from './base.js';
+import { compareFixes } from './fix-check.js';
+import { checkLedger, type KeyChange, keyChanges, type LedgerProblem } from './ledger-check.js';
+import { readBaseSide } from './side.js';
+
+export interface GateOptions extends WorkspaceOptions {
+  /** By default what GitHub Actions or GitLab CI is running for, or else origin's default branch. */
+  base?: string;
+  /** Fail on amendments and retirements too. */
+  strict?: boolean;
+}
+
+export interface GateResult extends Noted {
+  ok: boolean;
+  /** The commit that the working tree was compared with; null on the first push of the default branch. */
+  base: string | null;
+  /** What the base was called. */
+  baseRef: string | null;
+  /** How many fixes were found to be there. */
+  present: number;
+  newlyRegressed: FixResult[];
+  stillRegressed: FixResult[];
+  unchecked: FixResult[];
+  /** The base's definitions of what this branch drops or changes without a reason. */
+  dropped: FixDefinition[];
+  changed: FixDefinition[];
+  amended: (Explained & { from: FixDefinition | null; to: FixDefinition | null })[];
+  retired: Explained[];
+  ledgerProblems: LedgerProblem[];
+  disowned: Explained[];
+  keyChanges: KeyChange[];
+}
+
+/** Fails on what this branch makes worse than its base, and on nothing else. It needs no key and no regen. */
+export function ci(options: GateOptions = {}): Promise<GateResult> {
+  return Workspace.use(options, async (workspace) => {
+    const found = await findBase(workspace, options.base);
+    const [list, manifest] = [readList(workspace), readManifest(workspace)];
+    const base = await readBaseSide(workspace, found?.commit);
+    const tip = found && found.tip !== found.commit ? await readBaseSide(workspace, found.tip) : base;
+    if (!list && !manifest && !base.list && !base.manifest && !tip.list) {
+      throw new WitnessError(
+        'not-found',
+        `nothing is registered: neither this branch nor its base has ${workspace.files().fixes.name}. Check the path, or run \`witness init\`.`,
+      );
+    }
+    if (!base.list) workspace.requireIfExplicit(workspace.files().fixes);
+    if (!base.manifest) workspace.requireIfExplicit(workspace.files().manifest);
+
+    // Putting a version 1 manifest back must not make its looser definitions the ones in force.
+    const declared = declaredBy(list, base.manifest?.version === 2 ? undefined : manifest);
+    const fixes = await compareFixes(workspace, { commit: found?.commit, base, tip, declared });
+    const keys = found ? tip.config.keys : workspace.config().keys;
+    const ledger = await checkLedger(workspace, found, base, keys, manifest);
+
+    const failures = [
+      fixes.newlyRegressed,
+      fixes.dropped,
+      fixes.changed,
+      ledger.problems,
+      ...(options.strict ? [fixes.amended, fixes.retired] : []),
+    ];
+    const ok = failures.every((failure) => failure.length === 0);
+    if (ok) throwIfUnreadable(fixes.unchecked);
+    if (ok && fixes.doubt) throw fixes.doubt;
+    if (fixes.doubt) workspace.note(fixes.doubt.message);
+    if (found && found.commit === (await workspace.repository?.head())) {
+      workspace.note(
+        `HEAD is part of ${found.ref}, so only changes that are not committed were judged. \`witness verify\` checks every fix.`,
+      );
+    }
+
+    const results = (findings: Finding[]) => findings.map((finding) => resultOf(finding, undefined));
+    return {
+      ok,
+      base: found?.commit ?? null,
+      baseRef: found?.ref ?? null,
+      present: fixes.present,
+      newlyRegressed: results(fixes.newlyRegressed),
+      stillRegressed: results(fixes.stillRegressed),
+      dropped: fixes.dropped.map(entryOf),
+      changed: fixes.changed.map(entryOf),
+      amended: fixes.amended.map(({ from, to, ...amendment }) => ({
+        ...amendment,
+        from: from ? entryOf(from) : null,
+        to: to ? entryOf(to) : null,
+      })),
+      retired: fixes.retired,
+      unchecked: results(fixes.unchecked),
+      ledgerProblems: ledger.problems,
+      disowned: ledger.disowned,
+      keyChanges: keyChanges(base.config.keys, workspace.config().keys),
+      notes: workspace.notes,
+    };
+  });
+}

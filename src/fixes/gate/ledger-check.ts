@@ -1,0 +1,105 @@
+import { auditLedger } from '../../../ledger/audit.js';
+import { entriesOnlyIn } from '../../../ledger/join.js';
+import { LineFile } from '../../../ledger/lines.js';
+import type { TrustedKey } from '../../config/config.js';
+import { openHistory } from '../../history/history.js';
+import { snapshotFormat } from '../../history/snapshot.js';
+import { checkSeal } from '../../signing/seal.js';
+import { trustOf } from '../../signing/trust.js';
+import { counted, shellWord } from '../../wording.js';
+import { attempt, spool } from '../../workspace/committed.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import type { Manifest } from '../manifest.js';
+import type { Base } from './base.js';
+import type { BaseSide } from './side.js';
+
+export interface LedgerProblem {
+  /** The entry at fault, or the manifest's name. */
+  id: string;
+  /** 'gone', or a code of `history audit` or of `verify`. */
+  code: string;
+  line: number | null;
+  message: string;
+}
+
+export interface KeyChange {
+  /** The key's name. */
+  id: string;
+  change: 'added' | 'removed' | 'revoked' | 'changed';
+  publicKey: string;
+}
+
+export interface LedgerVerdict {
+  problems: LedgerProblem[];
+  /** What this branch's new entries disown. */
+  disowned: { id: string; reason: string }[];
+}
+
+/** Damage that a branch may undo by restoring the original line. */
+const DAMAGE = ['unreadable', 'bad-signature', 'unsealed'];
+
+/** The history may only grow, by entries that verify under `keys`; a manifest that the branch has changed must verify too. */
+export async function checkLedger(
+  workspace: Workspace,
+  base: Base | undefined,
+  side: BaseSide,
+  keys: TrustedKey[],
+  manifest: Manifest | undefined,
+): Promise<LedgerVerdict> {
+  const file = workspace.files().history;
+  const trust = trustOf({ keys });
+  const verdict: LedgerVerdict = { problems: [], disowned: [] };
+  let historyChanged = false;
+
+  if (file) {
+    const format = snapshotFormat();
+    const now = workspace.closeLater(new LineFile(file.absolute));
+    const then = workspace.closeLater(
+      new LineFile(base && side.files.history ? await spool(workspace, base.commit, side.files.history) : ''),
+    );
+    const edited = now.size !== then.size || now.digest() !== then.digest();
+    const vanished = edited ? entriesOnlyIn(then, now, format) : [];
+    const fresh = edited ? entriesOnlyIn(now, then, format) : [];
+    historyChanged = vanished.length + fresh.length > 0;
+
+    // A line whose signature alone was changed keeps its id, so any edit calls for an audit of both sides.
+    const audit = edited ? auditLedger(now.path, format, { trust }) : undefined;
+    const old = vanished.length > 0 || audit?.ok === false ? auditLedger(then.path, format, { trust }).problems : [];
+    const gone = vanished.filter(({ id }) => !old.some(({ entry, code }) => entry === id && DAMAGE.includes(code)));
+    if (base && gone[0]) {
+      const message = `${file.name} has lost ${counted(gone.length, 'entry', 'entries')} of the base. Run: witness resolve --base ${shellWord(base.ref)}`;
+      verdict.problems.push({ id: gone[0].id, code: 'gone', line: null, message });
+    }
+    const known = new Set(old.map(({ entry, code }) => `${entry} ${code}`));
+    for (const { entry, code, line, message } of audit?.problems ?? []) {
+      if (!known.has(`${entry} ${code}`))
+        verdict.problems.push({ id: entry ?? file.name, code, line, message: `${file.name}:${line}: ${message}` });
+    }
+    verdict.disowned = fresh.flatMap((entry) =>
+      entry.kind === 'signed' ? entry.disowns.map(({ entry: id, reason }) => ({ id, reason })) : [],
+    );
+  }
+
+  const stated = (one: Manifest | undefined) => JSON.stringify(one?.document.value);
+  if (historyChanged || stated(manifest) !== stated(side.manifest)) {
+    // A history that cannot be read has been reported above.
+    const seal = await attempt(() => checkSeal(manifest, file && openHistory(workspace, file, trust), { keys }));
+    const id = workspace.files().manifest.name;
+    if ('problems' in seal) verdict.problems.push(...seal.problems.map((problem) => ({ id, line: null, ...problem })));
+  }
+  return verdict;
+}
+
+export function keyChanges(before: TrustedKey[], after: TrustedKey[]): KeyChange[] {
+  const twinIn = (keys: TrustedKey[], key: TrustedKey) => keys.find(({ publicKey }) => publicKey === key.publicKey);
+  const changeOf = (key: TrustedKey): KeyChange['change'] | undefined => {
+    const [was, is] = [twinIn(before, key), twinIn(after, key)];
+    if (!was || !is) return is ? 'added' : 'removed';
+    if (is.revoked && !was.revoked) return 'revoked';
+    return JSON.stringify(was) === JSON.stringify(is) ? undefined : 'changed';
+  };
+  return [...after, ...before.filter((key) => !twinIn(after, key))].flatMap((key) => {
+    const change = changeOf(key);
+    return change ? { id: key.name, change, publicKey: key.publicKey } : [];
+  });
+}

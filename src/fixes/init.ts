@@ -1,0 +1,53 @@
+import { existsSync } from 'node:fs';
+import { DOCUMENT_LIMIT } from '../limits.js';
+import { readFile, replaceFile } from '../workspace/files.js';
+import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+import { EMPTY_LIST } from './list-edit.js';
+
+export interface InitResult {
+  ok: true;
+  /** The files that were created or, for `.gitattributes`, added to. */
+  created: string[];
+}
+
+/** Creates what is missing: an empty fix list, an empty history, and the history's line in `.gitattributes`. */
+export function init(options: WorkspaceOptions = {}): Promise<InitResult> {
+  return Workspace.use(options, (workspace) =>
+    workspace.locked(async () => {
+      const { fixes, history } = workspace.files();
+      const created: string[] = [];
+      for (const [file, text] of [
+        [fixes, EMPTY_LIST],
+        [history, ''],
+      ] as const) {
+        if (!file || existsSync(file.absolute)) continue;
+        await replaceFile(file.absolute, text);
+        created.push(file.name);
+      }
+      if (history?.path !== undefined && (await addAttributes(workspace, history.path))) created.push('.gitattributes');
+      return { ok: true, created };
+    }),
+  );
+}
+
+async function addAttributes(workspace: Workspace, path: string): Promise<boolean> {
+  const file = workspace.fileAt('.gitattributes');
+  const bytes = readFile(file.absolute, file.name, DOCUMENT_LIMIT) ?? Buffer.alloc(0);
+  const text = bytes.toString();
+  const literal = path.replace(/[*?[]|^[#!]/g, '\\$&');
+  const pattern = /[\s"]/.test(literal) ? JSON.stringify(literal) : literal;
+  // Any merge setting of the user's own stands.
+  const decided = text
+    .split('\n')
+    .some((line) =>
+      [pattern, `/${pattern}`].some(
+        (start) => line.trim().startsWith(start) && /^\s(?:.*\s)?[-!]?merge\b/.test(line.trim().slice(start.length)),
+      ),
+    );
+  if (decided) return false;
+  const eol = text.includes('\r\n') ? '\r\n' : '\n';
+  // With LF on every checkout, lines keep the offsets that let readers stop early.
+  const line = `${text === '' || text.endsWith('\n') ? '' : eol}${pattern} merge=union eol=lf${eol}`;
+  await replaceFile(file.absolute, Buffer.concat([bytes, Buffer.from(line)]));
+  return true;
+}

@@ -1,0 +1,108 @@
+// Chooses markers from the lines of a file.
+import type { Span } from '../match/layout.js';
+import { occurrences, type Pattern, presence } from '../match/presence.js';
+import { fromBytes, isSpace, type Source } from '../match/source.js';
+
+const LONGEST = 240;
+/** Checking a candidate scans whole files, so only the most promising are tried. */
+const MOST_TRIED = 60;
+
+export const VERSION_NUMBER = /(?<![\w.])v?\d+\.\d+\.\d+(?!\.\d)(?:-[\w.]*)?|[~^@]\d+\.\d+|\bv\d+\.\d+/;
+const IMPORT = /^(?:import\b|from \S+ import\b|export .* from\b|use |using |#include\b|package )|\brequire\(/;
+const LOGGING = /^(?:console|log|logger|logging)\.|^print(?:ln|f)?\b/;
+const DECISION = /\b(?:if|unless|while|throw|raise|return|catch|except|assert)\b|[<>=!]=|&&|\|\||\?\?/;
+
+/** The code on each line that has some, without the space and the comments around it. */
+export function codeLines(source: Source): Span[] {
+  const lines: Span[] = [];
+  const isFiller = (at: number) => isSpace(source.text[at]) || source.inComment(at);
+  for (const { 0: line, index } of source.text.matchAll(/[^\n]+/g)) {
+    let [start, end] = [index, index + line.length];
+    while (start < end && isFiller(start)) start++;
+    while (end > start && isFiller(end - 1)) end--;
+    if (start < end) lines.push({ start, end });
+  }
+  return lines;
+}
+
+export function textOf(source: Source, { start, end }: Span): string {
+  return source.text.slice(start, end);
+}
+
+/** Lines `first` to `last`. Several come with the first one's indentation, which says what block they are in. */
+export function spanning(source: Source, first: Span | undefined, last: Span | undefined): string | undefined {
+  if (!first || !last) return undefined;
+  const lineStart = source.lineStart(first.start);
+  const indented =
+    first !== last && source.language?.indentation && source.text.slice(lineStart, first.start).trim() === '';
+  return textOf(source, { start: indented ? lineStart : first.start, end: last.end });
+}
+
+export function liveCount(marker: string, source: Source, rules: Pattern = {}): number {
+  const counts = ({ start, end }: Span) => rules.comment || rules.plain || !source.isCommentedOut(start, end);
+  return [...occurrences(marker, source, { word: rules.word, exact: rules.exact || rules.plain })].filter(counts)
+    .length;
+}
+
+/** How well a piece of code would stand for a fix: a decision beats a statement, and both beat an import. */
+function promise(text: string): number {
+  const substance = Math.min(text.replace(/\W/g, '').length, 50) - Math.max(0, text.length - 100) / 4;
+  const line = text.trim();
+  const penalties =
+    60 * Number(IMPORT.test(line)) +
+    30 * Number(LOGGING.test(line)) +
+    60 * Number(VERSION_NUMBER.test(line)) +
+    40 * Number(text.includes('\n'));
+  return substance + 25 * Number(DECISION.test(line)) - penalties;
+}
+
+/** The most promising of the candidates, given as bytes, that `suits`. */
+export function best(candidates: (string | undefined)[], suits: (marker: string) => boolean): string | undefined {
+  return [...new Set(candidates)]
+    .filter((text): text is string => text !== undefined && text.length <= LONGEST && /\w/.test(text))
+    .sort((a, b) => promise(b) - promise(a))
+    .map(fromBytes)
+    .filter((text) => !/[\ufffd\0]/.test(text))
+    .slice(0, MOST_TRIED)
+    .find(suits);
+}
+
+export interface Versions {
+  before: Source | undefined;
+  after: Source;
+  today: Source;
+}
+
+/** A pattern that fails before a change and holds after it and today: new code or, if there is none, deleted code. */
+export function patternOfChange({ before, after, today }: Versions): Pattern | undefined {
+  const proves = (pattern: Pattern) =>
+    !(before && presence(pattern, before).present) &&
+    [after, today].every((source) => presence(pattern, source).present);
+  const isMarker = (marker: string) =>
+    proves({ marker, word: true }) && [after, today].every((source) => liveCount(marker, source, { word: true }) === 1);
+  const [oldLines, lines] = [before ? codeLines(before) : [], codeLines(after)];
+  const old = oldLines.map((line) => (before ? textOf(before, line) : ''));
+  const now = lines.map((line) => textOf(after, line));
+  const surplus = (own: string[], other: string[]) => {
+    const counts = new Map<string, number>();
+    for (const text of own) counts.set(text, (counts.get(text) ?? 0) + 1);
+    for (const text of other) counts.set(text, (counts.get(text) ?? 0) - 1);
+    return (text: string) => (counts.get(text) ?? 0) > 0;
+  };
+  const [isAdded, isDeleted] = [surplus(now, old), surplus(old, now)];
+
+  if (!now.some(isAdded) && old.some(isDeleted)) {
+    const absent = best(old.filter(isDeleted), (text) => proves({ absent: text }));
+    if (absent !== undefined) return { absent };
+  }
+  // A line that the file has elsewhere too, or that has only moved, is new together with its neighbour.
+  const oldPairs = new Set(old.map((text, index) => `${text}\n${old[index + 1]}`));
+  const onlyMoves = !now.some(isAdded);
+  const pairs = now.map((text, index) => {
+    const next = now[index + 1] ?? '';
+    const involved = isAdded(text) || isAdded(next) || onlyMoves;
+    return involved && !oldPairs.has(`${text}\n${next}`) ? spanning(after, lines[index], lines[index + 1]) : undefined;
+  });
+  const marker = best(now.filter(isAdded), isMarker) ?? best(pairs, isMarker);
+  return marker === undefined ? undefined : { marker, word: true };
+}

@@ -1,0 +1,138 @@
+import { WitnessError } from '../../../ledger/errors.js';
+import type { FileKind } from '../../file-kinds.js';
+import type { Commit } from '../../git/objects.js';
+import { type Change, otherName } from '../../git/renames.js';
+import type { FileChange } from '../../git/repository.js';
+import { once } from '../../memo.js';
+import type { Noted } from '../../options.js';
+import { sample, short } from '../../wording.js';
+import { committedChange } from '../../workspace/change.js';
+import { readIfReadable } from '../../workspace/tree.js';
+import type { Workspace, WorkspaceOptions } from '../../workspace/workspace.js';
+import { checkedFix } from '../define.js';
+import { entryOf, type FixDefinition } from '../fix.js';
+import { saveEntries } from '../list-edit.js';
+import type { Pattern } from '../match/presence.js';
+import { sourceOf } from '../match/source.js';
+import { editList, requireNewId } from '../register.js';
+import { patternOfChange } from './choose.js';
+
+const PREFERENCE: FileKind[] = ['source', 'test', 'doc', 'generated', 'lock'];
+const MOST_FILES = 5;
+
+export interface AddFromOptions extends WorkspaceOptions {
+  /** The commit that made the fix. */
+  from: string;
+  /** By default `fix-<commit>`. Entries for further files get `-2`, `-3` and so on. */
+  id?: string;
+  /** By default the commit's subject. */
+  desc?: string;
+}
+
+export interface AddFromResult extends Noted {
+  ok: true;
+  fixes: FixDefinition[];
+}
+
+export type Witnessed = Pattern & { file: string };
+
+/** Registers a commit's fix with markers that fail on its parent, and hold on it and today. */
+export function addFromCommit(options: AddFromOptions): Promise<AddFromResult> {
+  return editList(options, async (workspace, records) => {
+    const repository = workspace.requireRepository('--from');
+    const commit = await repository.commit(await repository.requireCommit(options.from));
+    const { witnessed, unproven } = await witnessesOf(workspace, commit, MOST_FILES);
+    if (witnessed.length === 0) {
+      const where =
+        unproven.length > 0
+          ? `in ${sample(unproven)} is new, unique and still there today`
+          : 'is left to find: it changes no file that stays';
+      throw new WitnessError(
+        'refused',
+        `nothing was added: no code that ${short(commit.oid)} adds or deletes ${where}. Choose a marker with --file and --marker.`,
+      );
+    }
+    const fixes = witnessed.map((pattern, index) => definitionOf(commit, pattern, options, index));
+    for (const { id } of fixes) requireNewId(records, id);
+    await saveEntries(
+      workspace,
+      records.list,
+      fixes.map((fix) => ({ ...fix })),
+    );
+    if (unproven.length > 0)
+      workspace.note(`The commit also changes ${sample(unproven)}, for which there is no marker.`);
+    return { ok: true, fixes, notes: workspace.notes };
+  });
+}
+
+export function definitionOf(
+  commit: Commit,
+  pattern: Witnessed,
+  names: { id?: string; desc?: string } = {},
+  index = 0,
+): FixDefinition {
+  const id = (names.id ?? `fix-${short(commit.oid)}`) + (index === 0 ? '' : `-${index + 1}`);
+  return entryOf(checkedFix({ id, desc: names.desc ?? commit.subject, ...pattern, commit: commit.oid }));
+}
+
+/**
+ * A pattern for each of up to `most` files, from the best kind of file that the commit changes. It does not fall
+ * back to a lesser kind: a test that has outlived its fix must not stand in for it.
+ */
+export async function witnessesOf(
+  workspace: Workspace,
+  commit: Commit,
+  most: number,
+  kinds = PREFERENCE,
+): Promise<{ witnessed: Witnessed[]; unproven: string[] }> {
+  const repository = workspace.requireRepository('--from');
+  const [parent] = commit.parents;
+  if (parent !== undefined && repository.boundary().has(commit.oid) && !(await repository.resolve(parent))) {
+    throw new WitnessError(
+      'no-base',
+      `this shallow clone lacks the parent of ${short(commit.oid)}. Run: git fetch --unshallow`,
+    );
+  }
+  const change = await committedChange(repository, parent, commit.oid);
+  const since = once(async () => committedChange(repository, commit.oid, (await repository.head()) ?? commit.oid));
+  const ofKind = (kind: FileKind) => change.files.filter((file) => file.after && workspace.kindOf(file.path) === kind);
+  const files = kinds.map(ofKind).find((some) => some.length > 0) ?? [];
+
+  const witnessed: Witnessed[] = [];
+  const unproven: string[] = [];
+  // Code before data and config.
+  for (const file of files.sort((a, b) => Number(isData(a.path)) - Number(isData(b.path)))) {
+    const pattern = witnessed.length < most ? await witnessOfFile(workspace, change, file, since) : undefined;
+    if (pattern) witnessed.push(pattern);
+    else unproven.push(file.path);
+  }
+  return { witnessed, unproven };
+}
+
+function isData(path: string): boolean {
+  return /\.(?:json|ya?ml|toml|ini|cfg|xml|csv)$|(?:^|\/)\.[^/]+$/.test(path);
+}
+
+async function witnessOfFile(
+  workspace: Workspace,
+  change: Change,
+  file: FileChange,
+  since: () => Promise<Change>,
+): Promise<Witnessed | undefined> {
+  let path: string | undefined = file.path;
+  let bytes = await readIfReadable(workspace.tree, path);
+  if (!bytes) {
+    path = (await otherName(await since(), path, 'after'))?.path;
+    bytes = path === undefined ? undefined : await readIfReadable(workspace.tree, path);
+  }
+  const today = path === undefined ? undefined : sourceOf(path, bytes);
+  const after = today && sourceOf(file.path, await change.read(file, 'after'));
+  if (path === undefined || !today || !after) return undefined;
+  const old = file.before ? file : await otherName(change, file.path, 'before');
+  const pattern = patternOfChange({
+    before: old && sourceOf(old.path, await change.read(old, 'before')),
+    after,
+    today,
+  });
+  return pattern && { file: path, ...pattern };
+}

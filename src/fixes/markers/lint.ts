@@ -1,0 +1,175 @@
+import { posix } from 'node:path';
+import { WitnessError } from '../../../ledger/errors.js';
+import { groupBy } from '../../collections.js';
+import type { Noted } from '../../options.js';
+import { policyOf } from '../../signing/trust.js';
+import { sample, short } from '../../wording.js';
+import { CommitTree, readIfReadable } from '../../workspace/tree.js';
+import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
+import type { Fix } from '../fix.js';
+import { generatedAmong, trackedWhenSigned } from '../generated.js';
+import { holds, occurrences } from '../match/presence.js';
+import { type Source, sourceOf } from '../match/source.js';
+import { readRecords } from '../records.js';
+import { best, codeLines, liveCount, spanning, VERSION_NUMBER } from './choose.js';
+import { witnessesOf } from './from-commit.js';
+
+export interface WeakMarker {
+  id: string;
+  code: 'repeated' | 'version-number' | 'generated' | 'predates-fix';
+  message: string;
+  /** A better marker, where one can be found. */
+  suggestion: { file: string; marker: string } | null;
+}
+
+export interface LintResult extends Noted {
+  ok: boolean;
+  checked: number;
+  findings: WeakMarker[];
+}
+
+interface Subject {
+  workspace: Workspace;
+  fix: Fix & { marker: string };
+  source: Source | undefined;
+  generated: boolean;
+}
+
+type Weakness = Omit<WeakMarker, 'id'> | undefined;
+
+const CHECKS = [repeated, holdsVersion, inGeneratedFile, predatesFix];
+
+/** Finds the markers that could stay while their fix goes, or go while it stays. */
+export function lint(options: WorkspaceOptions = {}): Promise<LintResult> {
+  return Workspace.use(options, async (workspace) => {
+    workspace.requireIfExplicit(workspace.files().fixes, workspace.files().manifest);
+    const { reconciled, lastSigned } = await readRecords(workspace, policyOf(workspace), 'read');
+    if (reconciled.fixes.length === 0)
+      throw new WitnessError(
+        'not-found',
+        'nothing is registered, so there is no marker to look at. See `witness add --help`.',
+      );
+    const fixes = reconciled.fixes.filter((fix): fix is Subject['fix'] => fix.marker !== undefined);
+    const generated = await generatedAmong(
+      workspace,
+      workspace.tree,
+      fixes.map((fix) => fix.file),
+      trackedWhenSigned(workspace, lastSigned),
+    );
+
+    const findings: WeakMarker[] = [];
+    const unread: string[] = [];
+    for (const [path, inFile] of groupBy(fixes, (fix) => fix.file)) {
+      const source = sourceOf(path, await readIfReadable(workspace.tree, path));
+      if (!source) unread.push(path);
+      for (const fix of inFile) {
+        const subject = {
+          workspace,
+          fix,
+          source,
+          generated: generated.has(path) || workspace.kindOf(path) === 'generated',
+        };
+        for (const weakness of await Promise.all(CHECKS.map((check) => check(subject))))
+          if (weakness) findings.push({ id: fix.id, ...weakness });
+      }
+    }
+    if (unread.length > 0) workspace.note(`Markers were not counted in ${sample(unread, 3)}, which could not be read.`);
+    return { ok: findings.length === 0, checked: fixes.length, findings, notes: workspace.notes };
+  });
+}
+
+async function repeated(subject: Subject): Promise<Weakness> {
+  const { fix, source } = subject;
+  const times = source ? liveCount(fix.marker, source, fix) : 0;
+  if (times <= (fix.count ?? 1)) return undefined;
+  const message = `the marker occurs ${times} times, so the fix can go while it stays. Choose a longer one, or set --count ${times}.`;
+  return {
+    code: 'repeated',
+    message,
+    suggestion: (await fromItsCommit(subject)) ?? widened(subject, (text) => [text]),
+  };
+}
+
+async function holdsVersion(subject: Subject): Promise<Weakness> {
+  if (!VERSION_NUMBER.test(subject.fix.marker)) return undefined;
+  const suggestion = widened(subject, (text) =>
+    text
+      .split(new RegExp(VERSION_NUMBER, 'g'))
+      .map((part) => part.trim())
+      .filter((part) => part.length >= 8),
+  );
+  return {
+    code: 'version-number',
+    message: 'the marker holds a version number, so the next upgrade will look like a regression.',
+    suggestion,
+  };
+}
+
+async function inGeneratedFile({ workspace, fix, generated }: Subject): Promise<Weakness> {
+  if (!generated) return undefined;
+  const stem = (path: string) => posix.basename(path).split('.')[0];
+  const sharedStart = (path: string) => [...path].findIndex((character, index) => character !== fix.file[index]);
+  const namesakes = [...((await workspace.repository?.index())?.keys() ?? [])].filter(
+    (path) => stem(path) === stem(fix.file) && workspace.kindOf(path) === 'source',
+  );
+  const message =
+    'the marker stands in a generated file, so it is checked only after a build, and Git cannot say who lost it.';
+  for (const file of namesakes.sort((a, b) => sharedStart(b) - sharedStart(a))) {
+    if (holds(fix, sourceOf(file, await readIfReadable(workspace.tree, file))))
+      return { code: 'generated', message, suggestion: { file, marker: fix.marker } };
+  }
+  return { code: 'generated', message, suggestion: null };
+}
+
+async function predatesFix(subject: Subject): Promise<Weakness> {
+  const { workspace, fix } = subject;
+  const { repository } = workspace;
+  if (fix.commit === undefined || !repository) return undefined;
+  const commit = await repository.resolve(fix.commit);
+  const [parent] = commit ? (await repository.commit(commit)).parents : [];
+  if (!commit || (parent !== undefined && !(await repository.resolve(parent)))) {
+    workspace.note(
+      `${fix.id}: this clone lacks its commit or that one's parent, so the marker was not compared with the code before it.`,
+    );
+    return undefined;
+  }
+  if (
+    parent === undefined ||
+    !holds(fix, sourceOf(fix.file, await readIfReadable(new CommitTree(repository, parent), fix.file)))
+  )
+    return undefined;
+  return {
+    code: 'predates-fix',
+    message: `the marker was there before ${short(commit)}, so it proves nothing.`,
+    suggestion: await fromItsCommit(subject),
+  };
+}
+
+async function fromItsCommit({ workspace, fix }: Subject): Promise<WeakMarker['suggestion']> {
+  const { repository } = workspace;
+  const oid = fix.commit === undefined ? undefined : await repository?.resolve(fix.commit);
+  if (!repository || !oid || repository.boundary().has(oid)) return null;
+  const { witnessed } = await witnessesOf(workspace, await repository.commit(oid), 10);
+  const { file, marker } = witnessed.find((pattern) => pattern.file === fix.file) ?? witnessed[0] ?? {};
+  return file !== undefined && marker !== undefined ? { file, marker } : null;
+}
+
+/** The lines that the marker stands on, or the parts of them that `cut` keeps, where that makes it unique. */
+function widened({ fix, source }: Subject, cut: (text: string) => string[]): WeakMarker['suggestion'] {
+  if (!source) return null;
+  const lines = codeLines(source);
+  const candidates = [...occurrences(fix.marker, source, fix)].slice(0, 20).flatMap(({ start, end }) => {
+    const [first, last] = [
+      lines.findIndex((line) => line.end > start),
+      lines.findLastIndex((line) => line.start < end),
+    ];
+    return first < 0 || first > last
+      ? []
+      : [spanning(source, lines[first], lines[last]), spanning(source, lines[first], lines[last + 1])];
+  });
+  const marker = best(
+    candidates.flatMap((text) => (text === undefined ? [] : cut(text))),
+    (text) => liveCount(text, source) === 1,
+  );
+  return marker === undefined ? null : { file: fix.file, marker };
+}

@@ -1,0 +1,132 @@
+import { mapPooled } from '../collections.js';
+import { CommitGraph } from '../git/graph.js';
+import { type Change, otherName } from '../git/renames.js';
+import type { Repository } from '../git/repository.js';
+import { CulpritSearch } from '../history/culprit.js';
+import type { Loss } from '../history/loss.js';
+import { memoized, once } from '../memo.js';
+import { committedChange, uncommittedChange } from '../workspace/change.js';
+import { attempt } from '../workspace/committed.js';
+import { CommitTree, type Tree } from '../workspace/tree.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { type ExpectedHash, lookAt } from './examine.js';
+import type { Fix } from './fix.js';
+import type { Finding } from './inspect.js';
+import { holds } from './match/presence.js';
+import { sourceOf } from './match/source.js';
+
+const SEARCHES_AT_ONCE = 64;
+
+export interface Hints {
+  expected: ExpectedHash;
+  /** Where the manifest says that a fix had moved to. It stands in for history that a shallow clone lacks. */
+  lastSeenIn(fix: Fix): string | undefined;
+}
+
+/** Completes the findings of fixes that are not in their files: with the place each has moved to, or how it was lost. */
+export async function trace(workspace: Workspace, tree: Tree, findings: Finding[], hints: Hints): Promise<void> {
+  const { repository } = workspace;
+  const tip = tree.commit ?? (await repository?.head());
+  if (!repository || !tip) {
+    for (const finding of findings) finding.loss = { kind: repository ? 'never' : 'no-repository' };
+    return;
+  }
+  // History follows the file that a symlink leads to, not the link.
+  const paths = await mapPooled(findings, SEARCHES_AT_ONCE, async ({ fix }) => {
+    const found = await attempt(() => new CommitTree(repository, tip).find(fix.file)).catch(() => undefined);
+    return found && 'blob' in found && found.repository === repository ? found.path : fix.file;
+  });
+  const search = new CulpritSearch(repository, await CommitGraph.of(repository, tip), paths);
+  const tracer = new Tracer(workspace, repository, tree, tip, search, hints);
+  try {
+    await mapPooled([...findings.entries()], SEARCHES_AT_ONCE, ([index, finding]) =>
+      tracer.follow(finding, paths[index] ?? finding.fix.file),
+    );
+  } finally {
+    await search.close();
+  }
+}
+
+class Tracer {
+  readonly #workspace: Workspace;
+  readonly #tree: Tree;
+  readonly #search: CulpritSearch;
+  readonly #hints: Hints;
+  readonly #uncommitted: () => Promise<Change>;
+  /** Keyed by `<parent> <commit>`. */
+  readonly #committed: (step: string) => Promise<Change>;
+
+  constructor(
+    workspace: Workspace,
+    repository: Repository,
+    tree: Tree,
+    tip: string,
+    search: CulpritSearch,
+    hints: Hints,
+  ) {
+    this.#workspace = workspace;
+    this.#tree = tree;
+    this.#search = search;
+    this.#hints = hints;
+    this.#uncommitted = once(() => uncommittedChange(repository, tip, tree));
+    this.#committed = memoized(64, (step) => committedChange(repository, step.split(' ')[0], step.split(' ')[1] ?? ''));
+  }
+
+  async follow(finding: Finding, start: string): Promise<void> {
+    const { fix } = finding;
+    const visited = new Set([start]);
+    for (const path of visited) {
+      const loss = await this.#search.find(fix, path);
+      finding.loss = loss.kind === 'never' ? (finding.loss ?? loss) : loss;
+      if (finding.sighting.state === 'regressed' && finding.sighting.reason === 'came-back') return;
+      const next = await this.#nextPlace(finding, path, loss);
+      if (next === undefined || visited.has(next)) return;
+
+      const sighting = (await lookAt(this.#tree, next, this.#hints.expected))(fix);
+      Object.assign(finding, { sighting, movedTo: next });
+      if (sighting.state === 'present' || sighting.state === 'unreadable') {
+        finding.loss = undefined;
+        return;
+      }
+      visited.add(next);
+    }
+  }
+
+  async #nextPlace({ fix, sighting }: Finding, path: string, loss: Loss): Promise<string | undefined> {
+    const change = await this.#changeOf(loss);
+    const moved = change && fix.marker !== undefined ? await this.#markerMovedTo(fix, path, change) : undefined;
+    const renamed = moved === undefined && sighting.state === 'missing' ? await this.#fileRenamedTo(path) : undefined;
+    return moved ?? renamed ?? (loss.kind === 'shallow' && !change ? this.#hints.lastSeenIn(fix) : undefined);
+  }
+
+  /** The one source file that the change put the marker into. */
+  async #markerMovedTo(fix: Fix, from: string, change: Change): Promise<string | undefined> {
+    const pattern = { ...fix, absent: undefined };
+    const places: string[] = [];
+    for (const file of change.files) {
+      if (file.path === from || !file.after || this.#workspace.kindOf(file.path) !== 'source') continue;
+      if (!holds(pattern, sourceOf(file.path, await change.read(file, 'after')))) continue;
+      // A copy that was already elsewhere does not count, not even in a file that this change renames.
+      const was = file.before ? file : await otherName(change, file.path, 'before');
+      if (!was || was.path === from || !holds(pattern, sourceOf(was.path, await change.read(was, 'before'))))
+        places.push(file.path);
+    }
+    return places.length === 1 ? places[0] : undefined;
+  }
+
+  /** Serves fixes that have no marker to follow, and those lost before the rename. */
+  async #fileRenamedTo(path: string): Promise<string | undefined> {
+    const change = await this.#changeOf(await this.#search.find({}, path));
+    const renamed = change && (await otherName(change, path, 'after'))?.path;
+    const kinds = ['source', this.#workspace.kindOf(path)];
+    return renamed !== undefined && kinds.includes(this.#workspace.kindOf(renamed)) ? renamed : undefined;
+  }
+
+  async #changeOf(loss: Loss): Promise<Change | undefined> {
+    if (loss.kind === 'uncommitted') return this.#tree.commit === undefined ? this.#uncommitted() : undefined;
+    if (loss.kind === 'commit') return this.#committed(`${loss.parent} ${loss.commit.oid}`);
+    return loss.kind === 'shallow' && loss.across
+      ? this.#committed(`${loss.across.parent} ${loss.across.commit}`)
+      : undefined;
+  }
+}

@@ -1,0 +1,66 @@
+import { WitnessError } from '../../ledger/errors.js';
+import { type History, openHistory, storedSnapshot } from '../history/history.js';
+import { type Policy, trustOf } from '../signing/trust.js';
+import { attempt, documentAt } from '../workspace/committed.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { type FixList, parseList } from './list.js';
+import { type Manifest, parseManifest } from './manifest.js';
+import { type Declared, declaredBy, type Earlier, type Reconciled, reconcile } from './reconcile.js';
+
+/** Our three files as the working tree has them, and what follows from them. */
+export interface Records {
+  list: FixList | undefined;
+  manifest: Manifest | undefined;
+  history: History | undefined;
+  /** The manifest or, where that has been deleted, HEAD's: deleting it must not erase what was signed. */
+  lastSigned: Manifest | undefined;
+  declared: Declared;
+  earlier: Earlier[];
+  reconciled: Reconciled;
+}
+
+export function readList(workspace: Workspace): FixList | undefined {
+  const document = workspace.document(workspace.files().fixes);
+  return document && parseList(document);
+}
+
+export function readManifest(workspace: Workspace): Manifest | undefined {
+  const document = workspace.document(workspace.files().manifest);
+  return document && parseManifest(document);
+}
+
+export function readHistory(workspace: Workspace, policy: Policy): History | undefined {
+  const file = workspace.files().history;
+  return file && openHistory(workspace, file, trustOf(policy));
+}
+
+/** A command that writes always looks for a deleted manifest. One that reads does so only if the history says there was one. */
+export async function readRecords(workspace: Workspace, policy: Policy, purpose: 'read' | 'write'): Promise<Records> {
+  const list = readList(workspace);
+  const manifest = readManifest(workspace);
+  const history = readHistory(workspace, policy);
+  const heads = history?.latest() ?? [];
+  const lastSigned =
+    manifest ?? (purpose === 'write' || heads.length > 0 ? await committedManifest(workspace) : undefined);
+
+  const earlier: Earlier[] = [...(lastSigned?.fixes ?? [])];
+  for (const head of heads) {
+    const inStep = head.value.manifestHash === lastSigned?.hash && lastSigned?.signature().manifestHashOk;
+    // Under version 1 a fix left by being cut from the manifest, so those lines speak only where there is none.
+    if (!history || inStep || (head.kind === 'unsigned' && lastSigned)) continue;
+    for (const [id, state] of Object.entries(storedSnapshot(history.ledger, head).fixes)) {
+      earlier.push({ id, digest: state.def, amended: state.amended });
+    }
+  }
+  const declared = declaredBy(list, lastSigned);
+  return { list, manifest, history, lastSigned, declared, earlier, reconciled: reconcile(earlier, declared) };
+}
+
+async function committedManifest(workspace: Workspace): Promise<Manifest | undefined> {
+  const head = await workspace.repository?.head();
+  const manifest = await attempt(async () => {
+    const document = head === undefined ? undefined : await documentAt(workspace, head, workspace.files().manifest);
+    return document && parseManifest(document);
+  });
+  return manifest instanceof WitnessError ? undefined : manifest;
+}

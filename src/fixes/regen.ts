@@ -1,0 +1,246 @@
+import { append } from '../../ledger/append.js';
+import { canonicalJson } from '../../ledger/canonical.js';
+import { WitnessError } from '../../ledger/errors.js';
+import { type SigningKey, selfAttestedKey } from '../../ledger/keys.js';
+import { byId, mapPooled } from '../collections.js';
+import { snapshotOf } from '../history/snapshot.js';
+import type { Noted } from '../options.js';
+import { type KeyOption, signerFor } from '../signing/private-keys.js';
+import { checkSeal } from '../signing/seal.js';
+import { fileWriter } from '../workspace/files.js';
+import { CommitTree, readIfReadable, type Tree } from '../workspace/tree.js';
+import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+import { hashMatcher } from './examine.js';
+import { type Explained, sameTerms } from './fix.js';
+import { generatedAmong } from './generated.js';
+import { type Finding, inspect, isLost, throwIfUnreadable } from './inspect.js';
+import { saveEntries } from './list-edit.js';
+import { formatManifest, type ManifestBody, Releases, type SignedFix, type Summary, storedFix } from './manifest.js';
+import { type Migration, migrate } from './migrate.js';
+import { type Records, readRecords } from './records.js';
+import { type FixResult, resultOf } from './results.js';
+
+const NO_COMMIT = '0'.repeat(40);
+const OS_NAMES: Record<string, string> = { darwin: 'macos', win32: 'windows' };
+
+export interface RegenOptions extends WorkspaceOptions, KeyOption {
+  /** A JSON file of package names and versions to record. By default the last manifest's carry over. */
+  releases?: string;
+  dryRun?: boolean;
+  /** Write nothing unless a result, a definition or the kind of signer has changed. */
+  ifChanged?: boolean;
+  /** Sign this revision's files. */
+  at?: string;
+}
+
+export interface RegenResult extends Noted {
+  /** False only where it has refused. Regressions are recorded, not refused. */
+  ok: boolean;
+  status: 'written' | 'dry-run' | 'unchanged' | 'refused';
+  /** What was signed, or would be. Null where it has refused. */
+  snapshot: {
+    commit: string;
+    manifestHash: string;
+    authenticity: 'self-attested' | 'external-key';
+    summary: Summary;
+    dirty: string[];
+  } | null;
+  /** The id of the new history entry. */
+  entry: string | null;
+  /** The files that were written. */
+  written: string[];
+  regressed: FixResult[];
+  unchecked: FixResult[];
+  added: string[];
+  amended: Explained[];
+  retired: Explained[];
+  /** Ids that the list has dropped or changed without a reason, which is why it has refused. */
+  dropped: string[];
+  changed: string[];
+  migration: Migration | null;
+}
+
+/** Signs the state of every fix into the manifest and the history. */
+export function regen(options: RegenOptions = {}): Promise<RegenResult> {
+  return Workspace.use(options, async (workspace) => {
+    const key = signerFor(workspace, options);
+    const work = () => signSnapshot(workspace, key, options);
+    return options.dryRun ? work() : workspace.locked(work);
+  });
+}
+
+/** The caller holds the lock. */
+export async function signSnapshot(
+  workspace: Workspace,
+  key: SigningKey | undefined,
+  options: RegenOptions = {},
+): Promise<RegenResult> {
+  const files = workspace.files();
+  const records = await readRecords(workspace, { keys: workspace.config().keys }, 'write');
+  const { lastSigned, history } = records;
+  if (lastSigned?.version !== 1) workspace.requireIfExplicit(files.fixes);
+  const { fixes: inForce, undefinedIds: _, ...changes } = records.reconciled;
+  const nothing = {
+    snapshot: null,
+    entry: null,
+    written: [],
+    regressed: [],
+    unchecked: [],
+    migration: null,
+    ...changes,
+    notes: workspace.notes,
+  };
+  if (changes.dropped.length + changes.changed.length > 0) return { ok: false, status: 'refused', ...nothing };
+  if (!records.list && !lastSigned) {
+    throw new WitnessError(
+      'not-found',
+      `nothing is registered: ${files.fixes.name} does not exist. Start with: witness add <id> --file <file> --marker <text>`,
+    );
+  }
+
+  const tree = await workspace.treeAt(options.at);
+  const migrated = lastSigned?.version === 1 ? await migrate(workspace, tree, records.list, inForce) : undefined;
+  const findings = await inspect(workspace, tree, migrated?.fixes ?? inForce, lastSigned);
+  throwIfUnreadable(findings);
+  const body = await describe(workspace, tree, findings, records, options);
+  const manifest = formatManifest(body, key);
+  const results = (wanted: (finding: Finding) => boolean) =>
+    findings.filter(wanted).map((finding) => resultOf(finding, undefined));
+  const result = {
+    ...nothing,
+    snapshot: {
+      commit: body.gitCommit,
+      manifestHash: manifest.hash,
+      authenticity: key ? 'external-key' : 'self-attested',
+      summary: body.summary,
+      dirty: body.dirty,
+    } as const,
+    regressed: results(isLost),
+    unchecked: results(({ sighting }) => sighting.state === 'unbuilt'),
+    migration: migrated?.migration ?? null,
+  };
+  const sound = reviewSeal(workspace, records, key);
+  if (options.ifChanged && sound && saysTheSame(records, body)) return { ok: true, status: 'unchanged', ...result };
+  if (options.dryRun) return { ok: true, status: 'dry-run', ...result };
+
+  // The list goes first and the manifest last: stopped anywhere between, the next regen finds what it needs.
+  const listChanges = migrated?.changes ?? [];
+  if (listChanges.length > 0) await saveEntries(workspace, records.list, listChanges);
+  const write = await fileWriter();
+  const writeManifest = () => write(files.manifest.absolute, manifest.text);
+  const entry = history
+    ? append(history.ledger, snapshotOf(body, manifest.hash, changes.retired), key ?? selfAttestedKey(), writeManifest)
+    : null;
+  if (!history) writeManifest();
+  const written = [listChanges.length > 0 ? files.fixes : undefined, files.manifest, files.history].flatMap(
+    (file) => file?.name ?? [],
+  );
+  return { ok: true, status: 'written', ...result, entry, written };
+}
+
+async function describe(
+  workspace: Workspace,
+  tree: Tree,
+  findings: Finding[],
+  { lastSigned }: Records,
+  options: RegenOptions,
+): Promise<ManifestBody> {
+  const { repository } = workspace;
+  const head = await repository?.head();
+  const commit = tree.commit ?? head;
+  // A file that is there is generated or not as it stands now. Only of an absent one do we need to remember.
+  const existing = findings.filter(({ sighting }) => 'hash' in sighting);
+  const generated = await generatedAmong(
+    workspace,
+    tree,
+    existing.map(({ fix, movedTo }) => movedTo ?? fix.file),
+  );
+  const earlier = byId(lastSigned?.fixes ?? []);
+  const fixes = findings.map((finding) => signedFix(finding, earlier.get(finding.fix.id), generated));
+  return {
+    branch: (commit === head && (await (await repository?.backend())?.branch())) || 'HEAD',
+    dirty: tree.commit === undefined ? await dirtyFiles(workspace, head, fixes, findings) : [],
+    fixes,
+    gitCommit: commit ?? NO_COMMIT,
+    issuedAt: new Date().toISOString(),
+    os: OS_NAMES[process.platform] ?? 'linux',
+    releases: options.releases === undefined ? (lastSigned?.releases ?? {}) : readReleases(workspace, options.releases),
+    summary: {
+      missing: findings.filter(({ sighting }) => sighting.state === 'missing').length,
+      totalFixes: fixes.length,
+      verified: fixes.filter((fix) => fix.markerVerified).length,
+    },
+  };
+}
+
+function signedFix(
+  { fix, sighting, movedTo }: Finding,
+  earlier: SignedFix | undefined,
+  generated: Set<string>,
+): SignedFix {
+  const lastHash = earlier?.file === fix.file ? earlier.sha256 : '';
+  if (sighting.state === 'unbuilt') {
+    const reason = earlier && sameTerms(earlier, fix) ? earlier.reason : undefined;
+    return { ...fix, sha256: lastHash, markerVerified: false, generated: true, unchecked: true, reason };
+  }
+  if (!('hash' in sighting))
+    return { ...fix, sha256: lastHash, markerVerified: false, generated: false, unchecked: false, reason: 'missing' };
+  return {
+    ...fix,
+    // A hash that still holds in the other line-ending form is kept, or each checkout would rewrite them all.
+    sha256: earlier && sighting.hash.matches ? earlier.sha256 : sighting.hash.sha256,
+    markerVerified: sighting.state === 'present',
+    reason: sighting.state === 'regressed' ? sighting.reason : undefined,
+    generated: generated.has(movedTo ?? fix.file),
+    unchecked: false,
+    movedTo,
+  };
+}
+
+async function dirtyFiles(
+  { repository }: Workspace,
+  head: string | undefined,
+  fixes: SignedFix[],
+  findings: Finding[],
+): Promise<string[]> {
+  const hashes = new Map<string, string | undefined>();
+  for (const [index, { fix, sighting, movedTo }] of findings.entries()) {
+    if (!fixes[index]?.generated)
+      hashes.set(movedTo ?? fix.file, 'hash' in sighting ? sighting.hash.sha256 : undefined);
+  }
+  const committed = repository && head ? new CommitTree(repository, head) : undefined;
+  const dirty = await mapPooled([...hashes], 32, async ([path, hash]) => {
+    const bytes = committed && (await readIfReadable(committed, path));
+    return (bytes ? hashMatcher(bytes)(hash).matches : hash === undefined) ? [] : path;
+  });
+  return dirty.flat().sort();
+}
+
+function readReleases(workspace: Workspace, typed: string): Record<string, unknown> {
+  const file = workspace.fileNamed(typed);
+  workspace.requireIfExplicit(file);
+  return workspace.document(file)?.check(Releases) ?? {};
+}
+
+/** Says what is wrong with the manifest that is being replaced. True if it could stay. */
+function reviewSeal(workspace: Workspace, { manifest, history }: Records, key: SigningKey | undefined): boolean {
+  const { keys } = workspace.config();
+  const { signature, problems } = checkSeal(manifest, history, {
+    keys,
+    pinned: keys.length === 0 ? key?.publicKey : undefined,
+  });
+  for (const { code } of problems.filter(({ code }) => code !== 'downgrade' && code !== 'no-manifest')) {
+    workspace.note(
+      `The last manifest did not verify (${code}). If you do not know why, look at its history in Git before you commit.`,
+    );
+  }
+  const revoked = keys.some(({ publicKey, revoked }) => revoked && publicKey === signature?.publicKey);
+  const historyWhole = !history || (history.ledger.file.exists && !history.ledger.torn);
+  return manifest?.version === 2 && problems.length === 0 && !revoked && historyWhole;
+}
+
+function saysTheSame({ manifest }: Records, body: ManifestBody): boolean {
+  const results = ({ fixes, releases }: Pick<ManifestBody, 'fixes' | 'releases'>) =>
+    [canonicalJson(releases), ...fixes.map((fix) => JSON.stringify(storedFix(fix))).sort()].join();
+  return manifest !== undefined && results(manifest) === results(body);
+}

@@ -1,0 +1,186 @@
+import { WitnessError } from '../../ledger/errors.js';
+import { byId } from '../collections.js';
+import { type Noted, requireText } from '../options.js';
+import { closest, shellWord } from '../wording.js';
+import { validVersions } from '../workspace/committed.js';
+import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+import {
+  checkedFix,
+  type DefinitionOptions,
+  onlyInComments,
+  pathFromRoot,
+  requirePresent,
+  sourceFor,
+  withWord,
+} from './define.js';
+import { entryOf, type Fix, type FixDefinition, sameTerms } from './fix.js';
+import { type ListEntry, parseList } from './list.js';
+import { saveEntries } from './list-edit.js';
+import { declaredBy } from './reconcile.js';
+import { type Records, readList, readManifest, readRecords } from './records.js';
+
+export interface AddOptions extends WorkspaceOptions, DefinitionOptions {
+  id: string;
+  file: string;
+}
+
+export interface AmendOptions extends WorkspaceOptions, DefinitionOptions {
+  id: string;
+  reason: string;
+}
+
+export interface FixChange extends Noted {
+  ok: true;
+  fix: FixDefinition;
+}
+
+export type ListedFix = Partial<FixDefinition> & { id: string; desc: string; retired?: string };
+
+/** Runs `work` on the records, under the lock. */
+export function editList<T>(
+  options: WorkspaceOptions,
+  work: (workspace: Workspace, records: Records) => Promise<T>,
+): Promise<T> {
+  return Workspace.use(options, (workspace) =>
+    workspace.locked(async () =>
+      work(workspace, await readRecords(workspace, { keys: workspace.config().keys }, 'write')),
+    ),
+  );
+}
+
+export function isKnown({ list, earlier }: Records, id: string): boolean {
+  return [...(list?.entries ?? []), ...earlier].some((known) => known.id === id);
+}
+
+export function requireNewId(records: Records, id: string): void {
+  if (!isKnown(records, id)) return;
+  throw new WitnessError(
+    'usage',
+    `the id ${JSON.stringify(id)} is taken. Choose another, or run: witness amend ${shellWord(id)} --reason "…"`,
+  );
+}
+
+/** Registers a fix, once it has seen that the fix is there. */
+export function addFix(options: AddOptions): Promise<FixChange> {
+  return editList(options, async (workspace, records) => {
+    const { id, desc, marker, absent, count, comment, exact } = options;
+    let fix = checkedFix({
+      id,
+      desc,
+      file: pathFromRoot(workspace, requireText(options.file, '--file')),
+      marker,
+      absent,
+      count,
+      comment,
+      exact,
+    });
+    requireNewId(records, fix.id);
+    const source = await sourceFor(workspace, fix.file);
+    if (onlyInComments(fix, source)) {
+      fix = { ...fix, comment: true };
+      workspace.note(
+        `The marker stands only in a comment, so the fix has "comment": true. The code can go while a comment stays: a marker of code proves more.`,
+      );
+    }
+    requirePresent(fix, source);
+    const entry = entryOf(withWord(fix, source));
+    await saveEntries(workspace, records.list, [{ ...entry }]);
+    return { ok: true, fix: entry, notes: workspace.notes };
+  });
+}
+
+/** Changes a fix's definition, or accepts a change made by hand, for a reason. An empty `marker` or `absent` removes it. */
+export function amendFix(options: AmendOptions): Promise<FixChange> {
+  return editList(options, async (workspace, records) => {
+    const { id } = options;
+    const reason = requireText(options.reason, '--reason');
+    const old = await recall(workspace, records, id);
+    const { retired: _, plain, ...base } = { plain: false, ...old };
+    const renewed = options.marker !== undefined && options.marker !== base.marker;
+    let fix = checkedFix({
+      ...base,
+      desc: options.desc ?? base.desc,
+      file: options.file === undefined ? base.file : pathFromRoot(workspace, options.file),
+      marker: (options.marker ?? base.marker) || undefined,
+      absent: (options.absent ?? base.absent) || undefined,
+      count: options.count ?? base.count,
+      comment: options.comment ?? (renewed ? undefined : base.comment),
+      exact: options.exact ?? base.exact,
+      word: renewed ? undefined : base.word,
+      amended: newReason(records, id, reason),
+    });
+
+    const unbuilt = records.lastSigned?.fixes.some((signed) => signed.generated && signed.file === fix.file) || plain;
+    const untouched = base.file !== undefined && sameTerms({ ...base, file: base.file, plain: true }, fix);
+    if (!(unbuilt && untouched) || (await workspace.tree.read(fix.file))) {
+      const source = await sourceFor(workspace, fix.file);
+      if (plain && !renewed && onlyInComments(fix, source)) fix = { ...fix, comment: true };
+      requirePresent(fix, source);
+      if (renewed) fix = withWord(fix, source);
+    }
+    const entry = entryOf(fix);
+    await saveEntries(workspace, records.list, [{ ...entry, retired: undefined }]);
+    return { ok: true, fix: entry, notes: workspace.notes };
+  });
+}
+
+/** Stops checking a fix, for a reason that stays in the list. */
+export function retireFix(
+  options: WorkspaceOptions & { id: string; reason: string },
+): Promise<{ ok: true; fix: ListedFix }> {
+  return editList(options, async (workspace, records) => {
+    const retired = requireText(options.reason, '--reason');
+    const old = await recall(workspace, records, options.id);
+    const listed = records.list?.entries.some(({ id }) => id === old.id);
+    const definition = old.file === undefined ? { id: old.id, desc: old.desc } : entryOf({ ...old, file: old.file });
+    await saveEntries(workspace, records.list, [listed ? { id: old.id, retired } : { ...definition, retired }]);
+    return { ok: true, fix: { ...definition, retired } };
+  });
+}
+
+/** Every fix that is declared, and then the retired ones. */
+export function listFixes(options: WorkspaceOptions = {}): Promise<ListedFix[]> {
+  return Workspace.use(options, async (workspace) => {
+    workspace.requireIfExplicit(workspace.files().fixes, workspace.files().manifest);
+    const list = readList(workspace);
+    const retired = list?.entries.filter((entry) => entry.retired !== undefined) ?? [];
+    return [...declaredBy(list, readManifest(workspace)).fixes.map(entryOf), ...retired];
+  });
+}
+
+/** An amendment counts by having a reason that the earlier definition has not, so a repeated one is numbered. */
+export function newReason({ earlier, list }: Records, id: string, reason: string): string {
+  const used = [...earlier, ...(list?.entries ?? [])]
+    .filter((version) => version.id === id)
+    .map((version) => version.amended);
+  let numbered = reason;
+  for (let number = 2; used.includes(numbered); number++) numbered = `${reason} (${number})`;
+  return numbered;
+}
+
+/** The latest that is known of an id: from the list, the manifest or the history, or from Git, as after a revert. */
+async function recall(
+  workspace: Workspace,
+  records: Records,
+  id: string,
+): Promise<ListEntry | (Partial<Fix> & { id: string; desc: string; retired?: undefined })> {
+  const entries = records.list?.entries ?? [];
+  const known = byId([...records.reconciled.fixes, ...entries, ...records.declared.fixes]).get(id);
+  if (known)
+    return known.file === undefined ? known : { ...entryOf({ ...known, file: known.file }), plain: known.plain };
+
+  const head = await workspace.repository?.head();
+  for await (const { value } of head ? validVersions(workspace, head, workspace.files().fixes, parseList) : []) {
+    const entry = value.entries.find((candidate) => candidate.id === id);
+    if (entry) return entry;
+  }
+  if (isKnown(records, id)) return { id, desc: '' };
+  const meant = closest(
+    id,
+    entries.map((entry) => entry.id),
+  );
+  throw new WitnessError(
+    'not-found',
+    `no fix has the id ${JSON.stringify(id)}. ${meant ? `Did you mean ${JSON.stringify(meant)}?` : 'See `witness list`.'}`,
+  );
+}

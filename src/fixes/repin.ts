@@ -1,0 +1,34 @@
+import { blameFor } from '../history/loss.js';
+import type { Noted } from '../options.js';
+import type { WorkspaceOptions } from '../workspace/workspace.js';
+import { entryOf } from './fix.js';
+import { inspect } from './inspect.js';
+import { saveEntries } from './list-edit.js';
+import { editList, newReason } from './register.js';
+
+export interface RepinResult extends Noted {
+  ok: true;
+  moved: { id: string; from: string; to: string }[];
+}
+
+/** Writes each move into the fix list as an amendment. */
+export function repin(options: WorkspaceOptions & { dryRun?: boolean } = {}): Promise<RepinResult> {
+  return editList(options, async (workspace, records) => {
+    const findings = await inspect(workspace, workspace.tree, records.reconciled.fixes, records.lastSigned);
+    const moves = findings.flatMap(({ fix, sighting, movedTo }) =>
+      sighting.state === 'present' && movedTo !== undefined ? { fix, to: movedTo } : [],
+    );
+    const entries = moves.map(({ fix, to }) => {
+      const amended = newReason(records, fix.id, `moved from ${fix.file} to ${to}`);
+      return { ...entryOf({ ...fix, file: to, comment: fix.comment || fix.plain, amended }) };
+    });
+    if (entries.length > 0 && !options.dryRun) await saveEntries(workspace, records.list, entries);
+    for (const { fix, loss } of findings)
+      if (loss?.kind === 'shallow') workspace.note(`${fix.id}: ${blameFor(loss).culpritNote}`);
+    return {
+      ok: true,
+      moved: moves.map(({ fix, to }) => ({ id: fix.id, from: fix.file, to })),
+      notes: workspace.notes,
+    };
+  });
+}

@@ -1,0 +1,79 @@
+import { type Blame, blameFor } from '../history/loss.js';
+import { sameTerms } from './fix.js';
+import type { Finding } from './inspect.js';
+import type { SignedFix } from './manifest.js';
+import type { LossReason } from './match/presence.js';
+
+export type FixStatus = 'pass' | 'drift' | 'regressed' | 'missing' | 'unchecked';
+
+export type FixReason = 'content' | 'layout' | 'moved' | LossReason | 'not-built' | 'unreadable' | 'definition-lost';
+
+export interface FixResult extends Blame {
+  id: string;
+  desc: string;
+  file: string;
+  /** Empty for a fix that has only `absent`. */
+  marker: string;
+  absent: string | null;
+  /** Whether the manifest has this definition. */
+  signed: boolean;
+  /** The signed hash of the file. */
+  sha256: string | null;
+  status: FixStatus;
+  reason: FixReason | null;
+  /** The file in which the fix now stands, or last stood, if that is not `file`. */
+  movedTo: string | null;
+  sha256Match: boolean;
+  markerPresent: boolean;
+  localSha256: string | null;
+}
+
+export function resultOf(finding: Finding, inManifest: SignedFix | undefined): FixResult {
+  const { fix, sighting, movedTo } = finding;
+  const signed = inManifest && sameTerms(inManifest, fix) ? inManifest : undefined;
+  const hash = 'hash' in sighting ? sighting.hash : undefined;
+  const [status, reason] = statusOf(finding, signed);
+  const { culprit, culpritNote } = blameFor(finding.loss);
+  return {
+    id: fix.id,
+    desc: fix.desc,
+    file: fix.file,
+    marker: fix.marker ?? '',
+    absent: fix.absent ?? null,
+    signed: signed !== undefined,
+    sha256: signed?.sha256 ?? null,
+    status,
+    reason,
+    movedTo: movedTo ?? null,
+    sha256Match: signed !== undefined && hash?.matches === true,
+    markerPresent: sighting.state === 'present',
+    localSha256: hash?.sha256 ?? null,
+    culprit,
+    culpritNote,
+  };
+}
+
+function statusOf({ sighting, movedTo }: Finding, signed: SignedFix | undefined): [FixStatus, FixReason | null] {
+  switch (sighting.state) {
+    case 'present':
+      if (movedTo !== undefined) return ['drift', 'moved'];
+      if (signed && sighting.hash.matches) return ['pass', null];
+      if (sighting.relaid) return ['drift', 'layout'];
+      // A fix that is not signed yet has no hash to drift from.
+      return signed ? ['drift', 'content'] : ['pass', null];
+    case 'regressed':
+      return ['regressed', sighting.reason];
+    case 'missing':
+      return ['missing', null];
+    case 'unbuilt':
+      return ['unchecked', 'not-built'];
+    case 'unreadable':
+      return ['unchecked', 'unreadable'];
+  }
+}
+
+/** For an id of which only a digest is left. */
+export function resultWithoutDefinition(id: string): FixResult {
+  const nothing: Finding = { fix: { id, desc: '', file: '' }, sighting: { state: 'unbuilt' } };
+  return { ...resultOf(nothing, undefined), reason: 'definition-lost' };
+}

@@ -1,0 +1,67 @@
+import { canonicalJson } from '../../ledger/canonical.js';
+import type { FixList } from '../fixes/list.js';
+import { placed } from '../fixes/list-edit.js';
+import { type ArrayChanges, JsonEditor } from '../json/edit.js';
+
+export interface MergedList {
+  text: string;
+  /** The ids that the two sides have changed in different ways. Each stands between conflict markers in `text`. */
+  conflicts: string[];
+}
+
+interface Item {
+  index: number;
+  /** What the entry says, notes included, in a form that can be compared. */
+  meaning: string;
+  retired: boolean;
+  text: string;
+  comments: string;
+}
+
+function itemsOf(list: FixList | undefined): Map<string, Item> {
+  if (!list) return new Map();
+  const texts = new JsonEditor(list.document).items(list.path);
+  const raw = (
+    list.path.length === 0 ? list.document.value : (list.document.value as { fixes: unknown }).fixes
+  ) as object[];
+  return new Map(
+    list.entries.map((entry, index) => {
+      const meaning = canonicalJson({ ...raw[index], ...entry });
+      return [
+        entry.id,
+        { index, meaning, retired: entry.retired !== undefined, text: '', comments: '', ...texts[index] },
+      ];
+    }),
+  );
+}
+
+/** Merges by id, into our side's text. A fix that one side lacks stays, unless it had been retired: no merge drops one. */
+export function mergeLists(base: FixList | undefined, ours: FixList, theirs: FixList | undefined): MergedList {
+  const [before, mine, other] = [itemsOf(base), itemsOf(ours), itemsOf(theirs)];
+  const tidiedAway = (id: string, kept: Item) => kept.retired && before.get(id)?.meaning === kept.meaning;
+  const replace: NonNullable<ArrayChanges['replace']> = [];
+  const conflicts: string[] = [];
+
+  for (const [id, item] of mine) {
+    const [was, theirItem] = [before.get(id)?.meaning, other.get(id)];
+    if (!theirItem && tidiedAway(id, item)) replace.push({ index: item.index });
+    if (!theirItem || theirItem.meaning === item.meaning || theirItem.meaning === was) continue;
+    if (item.meaning !== was) conflicts.push(id);
+    const text =
+      item.meaning === was
+        ? theirItem.text
+        : `\n<<<<<<< ours\n${item.text}\n=======\n${theirItem.text}\n>>>>>>> theirs\n`;
+    replace.push({ index: item.index, text });
+  }
+  const newcomers = [...other].filter(([id, item]) => !mine.has(id) && !tidiedAway(id, item));
+  const insert = placed(
+    ours,
+    newcomers.map(([id, item]) => ({ id, text: item.comments + item.text })),
+  );
+  const text = new JsonEditor(ours.document).changeArray(ours.path, { insert, replace }).text;
+  // Git and editors know conflict markers only at the start of a line.
+  return {
+    text: text.replace(/^(?:[ \t]*\r?\n(?=[ \t]*<{7}))?[ \t]*(?=<{7} ours|={7}\r?$|>{7} theirs)/gm, ''),
+    conflicts,
+  };
+}

@@ -1,0 +1,243 @@
+import { copyFileSync, mkdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { WitnessError } from '../../ledger/errors.js';
+import { entriesOf, joinEntries, type Sourced, saveJoined } from '../../ledger/join.js';
+import { LineFile } from '../../ledger/lines.js';
+import { findBase } from '../fixes/gate/base.js';
+import { parseList } from '../fixes/list.js';
+import { saveEntries } from '../fixes/list-edit.js';
+import { type Manifest, parseManifest } from '../fixes/manifest.js';
+import { describeUnexplained } from '../fixes/reconcile.js';
+import { readHistory, readList, readManifest, readRecords } from '../fixes/records.js';
+import { signSnapshot } from '../fixes/regen.js';
+import { operationUnderWay } from '../git/operation.js';
+import type { Repository } from '../git/repository.js';
+import { snapshotFormat } from '../history/snapshot.js';
+import { JsonDocument } from '../json/document.js';
+import { DOCUMENT_LIMIT } from '../limits.js';
+import type { Noted } from '../options.js';
+import { type KeyOption, trySigner } from '../signing/private-keys.js';
+import { checkSeal } from '../signing/seal.js';
+import { sample } from '../wording.js';
+import { attempt, documentAt, spool } from '../workspace/committed.js';
+import { replaceFile } from '../workspace/files.js';
+import { type OwnFile, Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+import { mergeLists } from './merge-lists.js';
+
+export interface ResolveOptions extends WorkspaceOptions, KeyOption {
+  /** Also put back the entries that this branch had from that revision, and those that its own entries follow there. */
+  base?: string;
+}
+
+export interface ResolveResult extends Noted {
+  ok: boolean;
+  /** The ids that the two sides have changed in different ways. */
+  conflicts: string[];
+  /** Ids that the joined history knows and the list has dropped or changed without a reason. */
+  dropped: string[];
+  changed: string[];
+  /** How many entries the history has gained. */
+  restored: number;
+  /** 'kept' where there was no key to sign with, or nothing new to sign. Null where there is no manifest. */
+  manifest: 'rebuilt' | 'kept' | null;
+  /** The files to `git add`. */
+  written: string[];
+}
+
+/** Puts our files right after a merge, rebase, cherry-pick or revert. It leaves the index alone. */
+export function resolve(options: ResolveOptions = {}): Promise<ResolveResult> {
+  return Workspace.use(options, (workspace) =>
+    workspace.locked(async () => {
+      const repository = workspace.requireRepository('resolve');
+      const operation = await operationUnderWay(repository);
+      const base = options.base === undefined ? undefined : await findBase(workspace, options.base);
+      const key = trySigner(workspace, options);
+      const whole = [await repository.head(), operation?.theirs, base?.commit].filter((commit) => commit !== undefined);
+      const resolution = new Resolution(workspace, repository, whole, base?.tip);
+
+      const conflicts = await resolution.mergeList();
+      const restored = await resolution.joinHistory();
+      const manifest = await resolution.keepManifest();
+      const outcome = {
+        conflicts,
+        dropped: [],
+        changed: [],
+        restored,
+        manifest: manifest ? ('kept' as const) : null,
+        notes: workspace.notes,
+      };
+      if (conflicts.length > 0) return { ok: false, ...outcome, written: [...resolution.written] };
+
+      await resolution.putBackFixes();
+      const { reconciled, history } = await readRecords(workspace, { keys: workspace.config().keys }, 'write');
+      const { dropped, changed } = reconciled;
+      const index = await repository.index();
+      const unmerged = [...new Set(reconciled.fixes.map((fix) => fix.file))].filter(
+        (path) => index.get(path)?.conflict,
+      );
+      if (dropped.length + changed.length > 0) {
+        for (const text of describeUnexplained(reconciled)) workspace.note(text);
+        return { ok: false, ...outcome, dropped, changed, written: [...resolution.written] };
+      }
+      if (manifest && key instanceof WitnessError)
+        workspace.note("There is no trusted key here, so one side's manifest is kept until the next signed regen.");
+      else if (manifest && unmerged.length > 0)
+        workspace.note(
+          `One side's manifest is kept, since ${sample(unmerged)} must be merged first. Then run \`witness regen\`.`,
+        );
+      else if (manifest && !(key instanceof WitnessError)) {
+        const { written, regressed } = await signSnapshot(workspace, key, {
+          ifChanged: history?.latest().length === 1,
+        });
+        for (const name of written) resolution.written.add(name);
+        if (regressed.length > 0)
+          workspace.note(
+            `Not in the merged files: ${sample(regressed.map(({ id }) => id))}. \`witness verify\` says more.`,
+          );
+        if (written.length > 0) return { ok: true, ...outcome, manifest: 'rebuilt', written: [...resolution.written] };
+      }
+      return { ok: true, ...outcome, written: [...resolution.written] };
+    }),
+  );
+}
+
+class Resolution {
+  readonly written = new Set<string>();
+  readonly #workspace: Workspace;
+  readonly #repository: Repository;
+  /** The commits of which every entry must be kept. */
+  readonly #whole: string[];
+  /** Those, and one of which only the entries that others follow are wanted. */
+  readonly #commits: string[];
+
+  constructor(workspace: Workspace, repository: Repository, whole: string[], spare: string | undefined) {
+    this.#workspace = workspace;
+    this.#repository = repository;
+    this.#whole = whole;
+    this.#commits = spare === undefined ? whole : [...whole, spare];
+  }
+
+  /** A list that opens is taken as it is: Git has merged it, or a person has settled it. */
+  async mergeList(): Promise<string[]> {
+    const file = this.#workspace.files().fixes;
+    const current = await attempt(() => readList(this.#workspace));
+    if (!(current instanceof WitnessError)) return [];
+    // Git merges two additions of one id without a conflict, so the sides may be only in the commits.
+    const stages = await this.#stages(file, parseList);
+    const operation = await operationUnderWay(this.#repository);
+    const [base, ours, theirs] =
+      stages ??
+      (await Promise.all(
+        [operation?.base, operation?.ours, operation?.theirs].map((commit) => this.#at(commit, file, parseList)),
+      ));
+    const mine = ours ?? theirs;
+    if (!mine) throw current;
+    const { text, conflicts } = mergeLists(base, mine, theirs);
+    this.#keepCopy(file);
+    await this.#write(file, text);
+    return conflicts;
+  }
+
+  async joinHistory(): Promise<number> {
+    const workspace = this.#workspace;
+    const file = workspace.files().history;
+    if (!file) return 0;
+    const read = (path: string) => entriesOf(workspace.closeLater(new LineFile(path)), snapshotFormat());
+    const current = read(file.absolute);
+    const committed: Sourced[][] = [];
+    for (const commit of this.#commits) committed.push(read(await spool(workspace, commit, file)));
+    const readable = (entries: Sourced[]) => entries.filter(({ kind }) => kind !== 'unreadable');
+    // Committed lines come first, so that the usual file only grows. A damaged line returns only if an entry names it.
+    const joined = joinEntries(
+      [...readable(committed.slice(0, this.#whole.length).flat()), ...current],
+      committed.flat(),
+    );
+    const had = new Set(current.map(({ id }) => id));
+    if (joined.length > 0 && saveJoined(file.absolute, joined)) this.written.add(file.name);
+    return joined.filter(({ id }) => !had.has(id)).length;
+  }
+
+  /** Leaves a manifest in place that opens, and if possible one that a head records. False if no side has one. */
+  async keepManifest(): Promise<boolean> {
+    const workspace = this.#workspace;
+    const file = workspace.files().manifest;
+    const policy = { keys: workspace.config().keys };
+    const current = await attempt(() => readManifest(workspace));
+    const others = [
+      ...((await this.#stages(file, parseManifest))?.slice(1) ?? []),
+      ...(await Promise.all(this.#commits.map((commit) => this.#at(commit, file, parseManifest)))),
+    ];
+    const candidates = [current, ...others].filter(
+      (one): one is Manifest => one !== undefined && !(one instanceof WitnessError),
+    );
+    const history = readHistory(workspace, policy);
+    const chosen =
+      candidates.find((manifest) => checkSeal(manifest, history, policy).problems.length === 0) ?? candidates[0];
+    if (!chosen && current instanceof WitnessError) throw current;
+    if (chosen && chosen !== current) await this.#write(file, chosen.document.text.trimStart());
+    return chosen !== undefined;
+  }
+
+  /** A revert or a cherry-pick can take fixes from the list, without a conflict, that the joined history knows. */
+  async putBackFixes(): Promise<void> {
+    const workspace = this.#workspace;
+    const file = workspace.files().fixes;
+    for (const commit of this.#commits) {
+      const { list, reconciled } = await readRecords(workspace, { keys: workspace.config().keys }, 'write');
+      const side = reconciled.dropped.length > 0 ? await this.#at(commit, file, parseList) : undefined;
+      const found = side?.entries.filter(({ id }) => reconciled.dropped.includes(id)) ?? [];
+      if (found.length === 0) continue;
+      await saveEntries(
+        workspace,
+        list,
+        found.map((entry) => ({ ...entry })),
+      );
+      this.written.add(file.name);
+      workspace.note(
+        `Put back in the fix list: ${sample(found.map(({ id }) => id))}. If one is meant to go, run: witness retire <id> --reason "…"`,
+      );
+    }
+  }
+
+  async #at<T>(
+    commit: string | undefined,
+    file: OwnFile,
+    parse: (document: JsonDocument) => T,
+  ): Promise<T | undefined> {
+    const value = await attempt(async () => {
+      const document = commit === undefined ? undefined : await documentAt(this.#workspace, commit, file);
+      return document && parse(document);
+    });
+    return value instanceof WitnessError ? undefined : value;
+  }
+
+  /** The base's, our and their version of a file that is in conflict. */
+  async #stages<T>(file: OwnFile, parse: (document: JsonDocument) => T): Promise<(T | undefined)[] | undefined> {
+    const blobs = (await this.#repository.index()).get(file.path ?? '')?.conflict;
+    const read = async (side: string, stage: number) => {
+      const blob = blobs?.[stage];
+      const value =
+        blob &&
+        (await attempt(async () =>
+          parse(new JsonDocument(`${file.name} (${side})`, await this.#repository.object(blob, DOCUMENT_LIMIT))),
+        ));
+      // A broken base only makes the merge more careful. A broken side would lose its fixes.
+      if (value instanceof WitnessError && stage > 0) throw value;
+      return value instanceof WitnessError || value === '' ? undefined : value;
+    };
+    return blobs && Promise.all(['base', 'ours', 'theirs'].map(read));
+  }
+
+  /** The file may hold a person's half-finished edits. */
+  #keepCopy(file: OwnFile): void {
+    const copy = join(this.#workspace.localState, 'before-resolve', `${Date.now()}-${basename(file.absolute)}`);
+    mkdirSync(dirname(copy), { recursive: true });
+    copyFileSync(file.absolute, copy);
+    this.#workspace.note(`${file.name} was merged afresh from the three sides. As it was before, it is in ${copy}`);
+  }
+
+  async #write(file: OwnFile, text: string): Promise<void> {
+    await replaceFile(file.absolute, text);
+    this.written.add(file.name);
+  }
+}
