@@ -1,0 +1,158 @@
+// Finds the commit that took a fix away, from content alone. Going back from a commit that lacks the fix:
+//
+//   - a commit whose parents all have it is the culprit;
+//   - so is a merge of a side that has it with one that lacks it, unless their merge base had it too: then the merge
+//     has only carried over a loss on the other side, and the search goes on there;
+//   - where several sides have a loss, the first parent's counts, unless another's descends from it.
+import { holds, type Pattern } from '../fixes/match/presence.js';
+import { sourceOf } from '../fixes/match/source.js';
+import type { CommitGraph, GraphCommit } from '../git/graph.js';
+import { PathHistory, type Version } from '../git/path-history.js';
+import { otherName } from '../git/renames.js';
+import type { Repository } from '../git/repository.js';
+import { memoized } from '../memo.js';
+import { committedChange, readBlob } from '../workspace/change.js';
+import type { Loss } from './loss.js';
+
+type Verdict =
+  { kind: 'commit'; commit: GraphCommit; parent: GraphCommit } | Extract<Loss, { kind: 'shallow' }> | undefined;
+
+/** One search: for one pattern in one path. */
+interface Quest {
+  path: string;
+  pattern: Pattern;
+  history: PathHistory;
+  has(blob: string | undefined): Promise<boolean>;
+  verdicts: Map<GraphCommit, Verdict>;
+}
+
+/** Searches may run at once. Those for `paths` share one pass over the history. */
+export class CulpritSearch {
+  readonly #repository: Repository;
+  readonly #graph: CommitGraph;
+  readonly #histories = new Map<string, PathHistory>();
+
+  constructor(repository: Repository, graph: CommitGraph, paths: string[]) {
+    this.#repository = repository;
+    this.#graph = graph;
+    const shared = new PathHistory(repository, graph, [...new Set(paths)]);
+    for (const path of paths) this.#histories.set(path, shared);
+  }
+
+  /** Keyed by a blob's id and its path, with a space between. */
+  readonly #source = memoized(64, async (key) => {
+    const space = key.indexOf(' ');
+    return sourceOf(key.slice(space + 1), await readBlob(this.#repository, key.slice(0, space)));
+  });
+
+  async close(): Promise<void> {
+    for (const history of new Set(this.#histories.values())) await history.close();
+  }
+
+  /** 'uncommitted' if the graph's tip has the pattern in `path`. */
+  async find(pattern: Pattern, path: string): Promise<Loss> {
+    const quest = this.#quest(pattern, path);
+    const tip = await this.#version(this.#graph.tip, path);
+    if (await quest.has(tip.blob)) return { kind: 'uncommitted' };
+    const verdict = await this.#acrossRenames(quest, tip);
+    if (verdict?.kind !== 'commit') return verdict ?? { kind: 'never' };
+    const [commit, landedIn] = await Promise.all([
+      this.#repository.commit(verdict.commit.oid),
+      this.#repository.commit(this.#graph.landingOf(verdict.commit).oid),
+    ]);
+    return { kind: 'commit', commit, parent: verdict.parent.oid, landedIn };
+  }
+
+  #quest(pattern: Pattern, path: string): Quest {
+    const history = this.#histories.get(path) ?? new PathHistory(this.#repository, this.#graph, [path]);
+    this.#histories.set(path, history);
+    const inBlob = memoized(4096, async (blob) => holds(pattern, await this.#source(`${blob} ${path}`)));
+    return { path, pattern, history, has: async (blob) => blob !== undefined && inBlob(blob), verdicts: new Map() };
+  }
+
+  async #version(commit: GraphCommit, path: string): Promise<Version> {
+    return { commit, blob: await this.#repository.blobAt(commit.oid, path) };
+  }
+
+  /** A path that has never had the fix may be the new name of a file that had. */
+  async #acrossRenames(quest: Quest, start: Version): Promise<Verdict> {
+    const verdict = await this.#before(quest, start);
+    if (verdict || start.blob === undefined) return verdict;
+
+    let birth = await quest.history.lastEvent(quest.path, start);
+    for (;;) {
+      const older = birth.parents.find(({ blob }) => blob !== undefined);
+      if (!older) break;
+      birth = await quest.history.lastEvent(quest.path, older);
+    }
+    const parent = birth.parents[0]?.commit;
+    const old =
+      parent &&
+      (await otherName(await committedChange(this.#repository, parent.oid, birth.commit.oid), quest.path, 'before'));
+    if (!parent || !old) return undefined;
+    const earlier = this.#quest(quest.pattern, old.path);
+    if (await earlier.has(old.before)) return { kind: 'commit', commit: birth.commit, parent };
+    return this.#acrossRenames(earlier, { commit: parent, blob: old.before });
+  }
+
+  /** The verdict for a version that lacks the fix. It loops along first parents, and recurses only into other sides. */
+  async #before(quest: Quest, start: Version): Promise<Verdict> {
+    const passed: { commit: GraphCommit; sides: Version[]; had: Version | undefined }[] = [];
+    let verdict: Verdict;
+    for (let version: Version | undefined = start; version; ) {
+      const { commit, parents }: { commit: GraphCommit; parents: Version[] } = await quest.history.lastEvent(
+        quest.path,
+        version,
+      );
+      if (quest.verdicts.has(commit)) {
+        verdict = quest.verdicts.get(commit);
+        break;
+      }
+      const having = await Promise.all(parents.map(({ blob }) => quest.has(blob)));
+      const had = parents.find((_, index) => having[index]);
+      const lacking = parents.filter((_, index) => !having[index]);
+      const suspects = had ? await this.#sidesThatLost(quest, had, lacking) : lacking;
+      version = suspects[0] === parents[0] ? suspects[0] : undefined;
+      passed.push({ commit, sides: suspects.slice(version ? 1 : 0), had });
+      if (had && suspects.length === 0) verdict = { kind: 'commit', commit, parent: had.commit };
+      else if (parents.length === 0) verdict = await this.#atRoot(quest, commit);
+    }
+
+    for (const { commit, sides, had } of passed.reverse()) {
+      for (const side of sides) verdict = this.#later(verdict, await this.#before(quest, side));
+      // In a shallow clone a side can be suspect merely because its merge base is cut off.
+      if (had && !verdict) verdict = { kind: 'shallow' };
+      if (had && verdict?.kind === 'shallow')
+        verdict = { kind: 'shallow', across: { parent: had.commit.oid, commit: commit.oid } };
+      quest.verdicts.set(commit, verdict);
+    }
+    return verdict;
+  }
+
+  async #sidesThatLost(quest: Quest, had: Version, lacking: Version[]): Promise<Version[]> {
+    const sides: Version[] = [];
+    for (const side of lacking) {
+      const base = this.#graph.mergeBase(had.commit, side.commit);
+      if (base ? await quest.has((await this.#version(base, quest.path)).blob) : this.#repository.boundary().size > 0)
+        sides.push(side);
+    }
+    return sides;
+  }
+
+  /** The boundary of a shallow clone looks like a first commit, and is never blamed. Its parent may have been fetched. */
+  async #atRoot(quest: Quest, commit: GraphCommit): Promise<Verdict> {
+    const repository = this.#repository;
+    const [parent] = repository.boundary().has(commit.oid) ? (await repository.commit(commit.oid)).parents : [];
+    if (parent === undefined) return undefined;
+    const had =
+      (await repository.resolve(parent)) !== undefined &&
+      (await quest.has(await repository.blobAt(parent, quest.path)));
+    return { kind: 'shallow', across: had ? { parent, commit: commit.oid } : undefined };
+  }
+
+  #later(first: Verdict, other: Verdict): Verdict {
+    const supersedes =
+      first?.kind === 'commit' && other?.kind === 'commit' && this.#graph.leadsTo(first.commit, other.commit);
+    return supersedes || !first ? other : first;
+  }
+}

@@ -1,0 +1,122 @@
+import { existsSync } from 'node:fs';
+import { type Finding, isLost, throwIfUnreadable } from '../fixes/inspect.js';
+import { readRecords } from '../fixes/records.js';
+import { type FixReason, resultOf } from '../fixes/results.js';
+import { judge } from '../fixes/verify.js';
+import type { Noted } from '../options.js';
+import { policyOf, trustOf } from '../signing/trust.js';
+import { counted } from '../wording.js';
+import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+import { lastPassOf, standingLoss } from './brackets.js';
+import { type History, openHistory, type SnapshotEntry } from './history.js';
+import type { Blame } from './loss.js';
+import { noteDoubts, requireHistoryFile } from './queries.js';
+
+export interface Regression extends Blame {
+  id: string;
+  /** The last snapshot in which the fix passed; null if none has. */
+  lastPassCommit: string | null;
+  lastPassIssuedAt: string | null;
+  /** The first snapshot after that in which it is lost. If none records the loss yet: HEAD, or null while HEAD has the fix. */
+  regressedAtCommit: string | null;
+  /** Null if no snapshot records the loss yet. */
+  regressedAtIssuedAt: string | null;
+  /** From today's tree, and so null in an answer from the history alone. */
+  desc: string | null;
+  file: string | null;
+  reason: FixReason | 'missing' | null;
+}
+
+export interface RegressionsResult extends Noted {
+  /** What was judged: today's files, or the newest snapshots. */
+  basis: 'tree' | 'recorded';
+  regressions: Regression[];
+}
+
+/** The fixes that are lost, each with the snapshots around its loss and the commit that did it. */
+export function historyRegressions(
+  options: WorkspaceOptions & { recorded?: boolean } = {},
+): Promise<RegressionsResult> {
+  return Workspace.use(options, async (workspace) => {
+    const files = workspace.files();
+    workspace.requireIfExplicit(files.fixes, files.manifest, files.history);
+    const policy = policyOf(workspace);
+    if (options.recorded || !isAtHand(workspace)) {
+      const history = openHistory(workspace, requireHistoryFile(workspace), trustOf(policy));
+      const regressions = recorded(history, () => true);
+      if (history.latest().length === 0) workspace.note('The history is empty, so nothing was checked.');
+      noteDoubts(workspace, history);
+      return { basis: 'recorded', regressions, notes: workspace.notes };
+    }
+
+    const records = await readRecords(workspace, policy, 'read');
+    const { history } = records;
+    const { findings } = await judge(workspace, workspace.tree, records);
+    const lost = findings.filter(isLost);
+    const head = lost.length > 0 ? await workspace.repository?.head() : undefined;
+    // What today's tree cannot speak for is answered from the history.
+    const judged = findings.filter(({ sighting }) => sighting.state === 'present').concat(lost);
+    const settled = new Set([...judged.map(({ fix }) => fix), ...records.declared.retired].map(({ id }) => id));
+    const regressions = [
+      ...lost.map((finding) => fromTree(history, finding, head)),
+      ...(history ? recorded(history, (id) => !settled.has(id)) : []),
+    ];
+
+    if (regressions.length === 0) throwIfUnreadable(findings);
+    const unjudged = findings.length - judged.length + records.reconciled.undefinedIds.length;
+    if (unjudged > 0)
+      workspace.note(
+        `${counted(unjudged, 'fix', 'fixes')} could not be checked in today's tree. \`witness verify\` says why.`,
+      );
+    else if (findings.length === 0) workspace.note('No fix is registered, so nothing was checked.');
+    if (history) noteDoubts(workspace, history);
+    return { basis: 'tree', regressions, notes: workspace.notes };
+  });
+}
+
+/** A history from somewhere else says nothing about the fixes that happen to be registered here. */
+function isAtHand(workspace: Workspace): boolean {
+  const { fixes, history } = workspace.files();
+  const ownHistory = !history || history.path === workspace.config().paths.history;
+  return workspace.repository !== undefined && existsSync(fixes.absolute) && (ownHistory || fixes.explicit);
+}
+
+function recorded(history: History, wanted: (id: string) => boolean): Regression[] {
+  const heads = history.latest();
+  const suspects = new Set(heads.toReversed().flatMap((head) => [...(head.value.notPassing?.keys() ?? [])]));
+  return [...suspects].filter(wanted).flatMap((id) => {
+    const bracket = standingLoss(history, heads, id);
+    if (!bracket) return [];
+    const culpritNote =
+      "answered from the history alone: the search needs the fix list, the repository and the fix's file";
+    return {
+      id,
+      ...span(bracket.lastPass, bracket.regressedAt),
+      desc: null,
+      file: null,
+      reason: null,
+      culprit: null,
+      culpritNote,
+    };
+  });
+}
+
+function fromTree(history: History | undefined, finding: Finding, head: string | undefined): Regression {
+  const { id, desc, file, movedTo, reason, culprit, culpritNote } = resultOf(finding, undefined);
+  const heads = history?.latest().filter((entry) => entry.value.ids.has(id)) ?? [];
+  const bracket = history && standingLoss(history, history.latest(), id);
+  const snapshots = bracket
+    ? span(bracket.lastPass, bracket.regressedAt)
+    : span(history && lastPassOf(history, heads, id), undefined);
+  if (!bracket && finding.loss?.kind !== 'uncommitted') snapshots.regressedAtCommit = head ?? null;
+  return { id, ...snapshots, desc, file: movedTo ?? file, reason: reason ?? 'missing', culprit, culpritNote };
+}
+
+function span(lastPass: SnapshotEntry | undefined, regressedAt: SnapshotEntry | undefined) {
+  return {
+    lastPassCommit: lastPass?.value.commit ?? null,
+    lastPassIssuedAt: lastPass?.value.issuedAt ?? null,
+    regressedAtCommit: regressedAt?.value.commit ?? null,
+    regressedAtIssuedAt: regressedAt?.value.issuedAt ?? null,
+  };
+}

@@ -1,0 +1,144 @@
+import { WitnessError } from '../../ledger/errors.js';
+import type { Noted } from '../options.js';
+import type { WorkspaceOptions } from '../workspace/workspace.js';
+import { checkedAt, standingLoss } from './brackets.js';
+import { type History, type SnapshotEntry, storedSnapshot } from './history.js';
+import { queryHistory } from './queries.js';
+import { type FixState, statusIn } from './snapshot.js';
+
+/** A file "always" drifts when it changes in this share of at least this many steps from one snapshot to the next. */
+const DRIFT = { share: 0.8, steps: 3 };
+
+export interface Trends extends Noted {
+  entries: number;
+  /** Lost at least twice. */
+  flapping: { id: string; losses: number }[];
+  alwaysDrifting: { id: string; changes: number; steps: number }[];
+  stillLost: { id: string; sinceCommit: string; since: string }[];
+  /** Each loss that was repaired, with the time between the two snapshots. */
+  repairs: { id: string; lostAtCommit: string; repairedAtCommit: string; seconds: number }[];
+  medianRepairSeconds: number | null;
+}
+
+export interface SimilarSnapshot {
+  commit: string;
+  issuedAt: string;
+  /** From 0 to 1. Each fix that either snapshot has gives half for the same status and half for the same file hash. */
+  similarity: number;
+  /** The fixes whose status differs. */
+  differences: string[];
+}
+
+type States = Map<string, FixState>;
+
+function statesOf(history: History, entry: SnapshotEntry): States {
+  return new Map(Object.entries(storedSnapshot(history.ledger, entry).fixes));
+}
+
+/** The fixes that flap, always drift or stay lost, and how long repairs take. */
+export function historyTrends(options: WorkspaceOptions = {}): Promise<Trends> {
+  return queryHistory(options, (history) => {
+    const entries = history.all();
+    const heads = history.latest();
+    const current = new Set(heads.flatMap((head) => [...head.value.ids]));
+    const { losses, repairs } = lossesAndRepairs(history, entries);
+    const seconds = repairs.map((repair) => repair.seconds).sort((a, b) => a - b);
+    const middle = (seconds.length - 1) / 2;
+    return {
+      entries: entries.length,
+      flapping: [...losses]
+        .flatMap(([id, losses]) => (losses > 1 ? { id, losses } : []))
+        .sort((a, b) => b.losses - a.losses),
+      alwaysDrifting: drift(history, entries).filter(
+        ({ id, changes, steps }) => current.has(id) && steps >= DRIFT.steps && changes / steps >= DRIFT.share,
+      ),
+      stillLost: [...current].flatMap((id) => {
+        const since = standingLoss(history, heads, id)?.regressedAt.value;
+        return since ? { id, sinceCommit: since.commit, since: since.issuedAt } : [];
+      }),
+      repairs,
+      medianRepairSeconds:
+        seconds.length === 0 ? null : ((seconds[Math.floor(middle)] ?? 0) + (seconds[Math.ceil(middle)] ?? 0)) / 2,
+    };
+  });
+}
+
+function lossesAndRepairs(history: History, entries: SnapshotEntry[]) {
+  const losses = new Map<string, number>();
+  const repairs: Trends['repairs'] = [];
+  for (const entry of entries) {
+    const parents = history.parents(entry);
+    for (const id of new Set([entry, ...parents].flatMap(({ value }) => [...(value.notPassing?.keys() ?? [])]))) {
+      const status = statusIn(entry.value, id);
+      if (status !== 'regressed' && status !== 'pass') continue;
+      const passedBefore = checkedAt(history, parents, id).some(({ value }) => statusIn(value, id) === 'pass');
+      if (status === 'regressed' && !passedBefore) continue;
+      // A merge that carries over one side's loss or repair is not another one.
+      const lost = standingLoss(history, parents, id)?.regressedAt.value;
+      if (status === 'regressed' && !lost) losses.set(id, (losses.get(id) ?? 0) + 1);
+      if (status === 'pass' && lost) {
+        const seconds = Math.max(0, (Date.parse(entry.value.issuedAt) - Date.parse(lost.issuedAt)) / 1000) || 0;
+        repairs.push({ id, lostAtCommit: lost.commit, repairedAtCommit: entry.value.commit, seconds });
+      }
+    }
+  }
+  return { losses, repairs };
+}
+
+function drift(history: History, entries: SnapshotEntry[]): Trends['alwaysDrifting'] {
+  const tallies = new Map<string, { id: string; changes: number; steps: number }>();
+  let last: { entry: SnapshotEntry; states: States } | undefined;
+  for (const entry of entries) {
+    const before = history
+      .parents(entry)
+      .map((parent) => (parent === last?.entry ? last.states : statesOf(history, parent)));
+    last = { entry, states: statesOf(history, entry) };
+    for (const [id, state] of last.states) {
+      const hashes = before.flatMap((states) => (states.get(id)?.markerVerified ? (states.get(id)?.sha256 ?? []) : []));
+      if (!state.markerVerified || hashes.length === 0) continue;
+      const tally = tallies.get(id) ?? { id, changes: 0, steps: 0 };
+      tallies.set(id, tally);
+      tally.steps++;
+      if (!hashes.includes(state.sha256 ?? '')) tally.changes++;
+    }
+  }
+  return [...tallies.values()];
+}
+
+/** The snapshots most like the newest one of `commit`, which may be a revision or the start of a recorded id. */
+export function historySimilar(
+  options: WorkspaceOptions & { commit: string; limit?: number },
+): Promise<{ similar: SimilarSnapshot[] } & Noted> {
+  return queryHistory(options, async (history, workspace) => {
+    const entries = history.all();
+    const recorded =
+      options.commit.length < 4
+        ? []
+        : entries.filter(({ value }) => value.commit.startsWith(options.commit.toLowerCase()));
+    if (new Set(recorded.map(({ value }) => value.commit)).size > 1) {
+      throw new WitnessError('usage', `several recorded commits start with ${options.commit}. Give more digits.`);
+    }
+    const resolved = recorded.length > 0 ? undefined : await workspace.repository?.resolve(options.commit);
+    const target = recorded.at(-1) ?? entries.findLast(({ value }) => value.commit === resolved);
+    if (!target)
+      throw new WitnessError('not-found', `no snapshot was made at ${options.commit}. See \`witness history list\`.`);
+
+    const own = statesOf(history, target);
+    const similar = entries
+      .filter((entry) => entry !== target)
+      .map((entry) => {
+        const other = statesOf(history, entry);
+        const ids = [...new Set([...own.keys(), ...other.keys()])];
+        const differences = ids.filter((id) => statusIn(entry.value, id) !== statusIn(target.value, id));
+        const sameHash = ids.filter((id) => own.get(id)?.sha256 === other.get(id)?.sha256).length;
+        const similarity = ids.length === 0 ? 1 : (ids.length - differences.length + sameHash) / (2 * ids.length);
+        return { commit: entry.value.commit, issuedAt: entry.value.issuedAt, similarity, differences };
+      });
+    return {
+      similar: similar
+        .reverse()
+        .sort((a, b) => b.similarity - a.similarity)
+        .slice(0, options.limit ?? 5),
+    };
+  });
+}
