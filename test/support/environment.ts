@@ -1,0 +1,24 @@
+// Tests see neither the developer's Git config and keys nor the CI service that runs them.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { afterAll } from 'vitest';
+
+for (const name of Object.keys(process.env)) {
+  if (/^(?:GIT|GITHUB|GITLAB|CI|WITNESS|RUFLO|XDG)_/.test(name) && name !== 'GIT_SSL_CAINFO') delete process.env[name];
+}
+const home = mkdtempSync(join(tmpdir(), 'witness-home-'));
+Object.assign(process.env, {
+  XDG_CONFIG_HOME: home,
+  GIT_CONFIG_GLOBAL: join(home, 'gitconfig'),
+  GIT_CONFIG_NOSYSTEM: '1',
+  GIT_AUTHOR_NAME: 'Test Author',
+  GIT_AUTHOR_EMAIL: 'author@example.com',
+  GIT_COMMITTER_NAME: 'Test Author',
+  GIT_COMMITTER_EMAIL: 'author@example.com',
+  GIT_EDITOR: 'true',
+});
+afterAll(() => rmSync(home, { recursive: true, force: true }));
+
+fc.configureGlobal({ seed: Number(process.env.SEED ?? 20_261_225) });

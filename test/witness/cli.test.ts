@@ -1,0 +1,82 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { COMMANDS } from '../../witness/commands/index.js';
+import { BROKEN, CLI, LIST, PROJECT, Sandbox } from '../support/sandbox.js';
+
+const PATHS = COMMANDS.flatMap((entry) =>
+  entry.commands ? entry.commands.map((inner) => [[entry.name, inner.name], inner]) : [[[entry.name], entry]],
+);
+
+test.each(PATHS)('%j has help with an example, and each flag is in the manual', (path, command) => {
+  const help = new Sandbox().ok(...path, '--help').stdout;
+  expect(help).toMatch(new RegExp(`Examples:\\s+witness ${path.join(' ')}`));
+  const manual = readFileSync(join(PROJECT, 'docs/commands.md'), 'utf8');
+  expect(manual).toContain(`witness ${path.join(' ')}`);
+  for (const [key, option] of Object.entries(command.options)) {
+    if (!option.positional) expect(manual).toContain(`--${key.replace(/[A-Z]/g, '-$&').toLowerCase()}`);
+  }
+});
+
+test.each([
+  [[]],
+  [['verfy']],
+  [['verify', '--strct']],
+  [['verify', 'extra']],
+  [['history']],
+  [['verify', '--at']],
+  [['ci', '--base', 'a', '--base', 'b']],
+  [['history', 'timeline']],
+  [['verify', '--no-at']],
+])('%j is a usage error, without a stack trace', (args) => {
+  const repo = Sandbox.repository();
+  const { status, stdout, stderr } = repo.witness(...args);
+  expect([status, stdout]).toEqual([2, '']);
+  expect(stderr).toMatch(/^witness: [^\n]+\n$/);
+  expect(JSON.parse(repo.witness('--json', ...args).stdout)).toMatchObject({ ok: false, error: { code: 'usage' } });
+});
+
+test('prints its version, and `history` is `witness history`', () => {
+  const repo = Sandbox.signed();
+  expect(repo.ok('--version').stdout.trim()).toBe(
+    JSON.parse(readFileSync(join(PROJECT, 'package.json'), 'utf8')).version,
+  );
+  expect(repo.run(process.execPath, [CLI.replace(/witness.cjs$/, 'history.cjs'), 'summary']).stdout).toBe(
+    repo.ok('history', 'summary').stdout,
+  );
+});
+
+test("users' text stays text", () => {
+  const nasty = '::error::x\n::stop-commands::y\r\x1b[2J\x9b##[error]\u202e';
+  const repo = Sandbox.repository({
+    'a.txt': nasty,
+    [LIST]: { fixes: [{ id: nasty, desc: nasty, file: 'a.txt', marker: nasty }] },
+  });
+  repo.sign();
+  repo.commit(nasty, { 'a.txt': '' });
+  repo.ok('regen');
+  for (const args of [
+    ['list'],
+    ['verify'],
+    ['regen', '--dry-run'],
+    ['history', 'regressions'],
+    ['history', 'summary'],
+    ['ci', '--base', 'HEAD~1'],
+  ]) {
+    for (const { output } of [repo.witness(...args), repo.witness(...args, '--json')]) {
+      expect(output).toContain('stop-commands');
+      expect(output.replaceAll('\n', '')).not.toMatch(/\p{Cc}|\u202e|##\[/u);
+      expect(output).not.toMatch(/^\s*::/m);
+    }
+  }
+  expect(repo.json(0, 'list')[0].id).toBe(nasty);
+});
+
+test('a large document arrives whole through a pipe, and a closed pipe changes no verdict', () => {
+  const fixes = Array.from({ length: 3000 }, (_, id) => ({ id, file: 'a.js', marker: 'sum' }));
+  const repo = Sandbox.repository({ 'a.js': BROKEN, [LIST]: { fixes } });
+  const shell = (pipe) =>
+    repo.run('bash', ['-c', `set -o pipefail; "$0" "$1" verify --json | ${pipe}`, process.execPath, CLI]);
+  expect(JSON.parse(shell('(sleep 0.2; cat)').stdout).results).toHaveLength(3000);
+  expect(shell('head -c 1')).toMatchObject({ status: 0, stderr: '' });
+});

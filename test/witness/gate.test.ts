@@ -1,0 +1,294 @@
+import { describe, expect, test } from 'vitest';
+import {
+  BROKEN,
+  CONFIG,
+  FIXED,
+  HISTORY,
+  ids,
+  LIST,
+  MANIFEST,
+  MARKER,
+  Sandbox,
+  temporaryFolder,
+} from '../support/sandbox.js';
+import { manifestV1 } from '../support/version-1.js';
+
+const gate = (repo, status, ...flags) => repo.json(status, 'ci', '--base', 'main', ...flags);
+
+function losing() {
+  const repo = Sandbox.signed().branch('work');
+  repo.commit('Lose it', { 'src/cart.js': BROKEN });
+  return repo;
+}
+
+test('passes a harmless change, with the documented JSON', () => {
+  const repo = Sandbox.signed();
+  const base = repo.head();
+  repo.branch('work').commit('More', { 'src/cart.js': `${FIXED}more();\n` });
+  expect(gate(repo, 0, '--strict')).toMatchObject({
+    ok: true,
+    base,
+    newlyRegressed: [],
+    stillRegressed: [],
+    dropped: [],
+    changed: [],
+    amended: [],
+    retired: [],
+    unchecked: [],
+  });
+});
+
+test.each([
+  ['nothing', () => {}],
+  ['a regen', (repo) => repo.ok('regen')],
+  ['a second regen', (repo) => [repo.sign(), repo.sign()]],
+  ['editing the manifest', (repo) => repo.editJson(MANIFEST, ({ manifest }) => manifest.fixes.pop())],
+  ['deleting all our files', (repo) => repo.write({ [MANIFEST]: null, [HISTORY]: null, [LIST]: null })],
+  ['dropping the fix', (repo) => repo.write({ [LIST]: { fixes: [] } })],
+  ['changing its marker', (repo) => repo.editJson(LIST, ({ fixes }) => Object.assign(fixes[0], { marker: 'sum' }))],
+  [
+    'a reason with no new definition',
+    (repo) => repo.editJson(LIST, ({ fixes }) => Object.assign(fixes[0], { amended: 'fine' })),
+  ],
+  [
+    'an amendment to a marker that is not there',
+    (repo) => repo.editJson(LIST, ({ fixes }) => Object.assign(fixes[0], { marker: 'nope', amended: 'fine' })),
+  ],
+  [
+    'pointing the config elsewhere',
+    (repo) => repo.write({ [CONFIG]: { fixes: 'empty.json', manifest: 'm', history: 'h' }, 'empty.json': '[]' }),
+  ],
+  ['deleting and ignoring the file', (repo) => repo.write({ src: null, '.gitignore': 'src' })],
+  [
+    'a version 1 manifest and a comment',
+    (repo) =>
+      repo.write({ 'src/cart.js': `// ${MARKER}` }).write({ [MANIFEST]: manifestV1(repo, repo.readJson(LIST).fixes) }),
+  ],
+  [
+    'replacing the base commit',
+    (repo) => repo.git('replace', 'main', repo.git('commit-tree', '-m', 'x', 'HEAD^{tree}')),
+  ],
+])('%s does not clear a new regression', (_, attempt) => {
+  const repo = losing();
+  attempt(repo);
+  repo.commit('Try');
+  expect(ids(gate(repo, 1).newlyRegressed)).toEqual(['CART-1']);
+});
+
+test('an amendment or a retirement clears it, is listed, and fails under --strict', () => {
+  const amending = losing();
+  amending.ok('amend', 'CART-1', '--marker', 'sum(items)', '--reason', 'sum checks now');
+  expect(gate(amending, 0).amended).toMatchObject([
+    { id: 'CART-1', reason: 'sum checks now', from: { marker: MARKER }, to: { marker: 'sum(items)' } },
+  ]);
+  gate(amending, 1, '--strict');
+  const retiring = losing();
+  retiring.ok('retire', 'CART-1', '--reason', 'allowed now');
+  expect(retiring.ok('ci', '--base', 'main').stdout).toContain('retired CART-1: allowed now');
+  gate(retiring, 1, '--strict');
+});
+
+test('dropping or changing a fix fails even while its code is there', () => {
+  const repo = Sandbox.signed().branch('work');
+  expect(
+    gate(
+      repo.editJson(LIST, ({ fixes }) => Object.assign(fixes[0], { marker: 'sum' })),
+      1,
+    ),
+  ).toMatchObject({ changed: [{ id: 'CART-1' }], newlyRegressed: [] });
+  expect(gate(repo.write({ [LIST]: '[]' }), 1)).toMatchObject({ dropped: [{ id: 'CART-1' }] });
+});
+
+test('what the base has lost or dropped already is not blamed on the branch', () => {
+  const repo = Sandbox.signed();
+  repo.commit('Lose and drop it', { 'src/cart.js': BROKEN, [LIST]: '[]' });
+  repo.branch('work').commit('Other', { x: 'x' });
+  expect(gate(repo, 0)).toMatchObject({
+    stillRegressed: [{ id: 'CART-1' }],
+    dropped: [],
+    notes: [expect.stringMatching(/base has dropped/)],
+  });
+});
+
+test('needs no manifest, and a new fix must be present', () => {
+  const repo = Sandbox.repository({ 'src/cart.js': FIXED }).branch('work').addFix('A');
+  repo.commit('Add');
+  expect(gate(repo, 0).present).toBe(1);
+  expect(ids(gate(repo.write({ 'src/A.js': '' }), 1).newlyRegressed)).toEqual(['A']);
+});
+
+test('with no list on either side there is no pass', () => {
+  expect(gate(Sandbox.repository({ a: 'a' }), 2).error.message).toMatch(/nothing is registered/);
+});
+
+describe('a branch that is behind', () => {
+  test('is not blamed for fixes it never had', () => {
+    const repo = Sandbox.signed();
+    repo.branch('work').commit('Other', { x: 'x' });
+    repo
+      .checkout('main')
+      .addFix('later')
+      .write({ 'src/cart.js': FIXED.replace(MARKER, 'isEmpty(items)') });
+    repo.ok('amend', 'CART-1', '--marker', 'isEmpty(items)', '--reason', 'helper');
+    repo.sign();
+    expect(gate(repo.checkout('work'), 0, '--strict')).toMatchObject({
+      newlyRegressed: [],
+      dropped: [],
+      ledgerProblems: [],
+    });
+  });
+
+  test('is blamed for code that it had, though the base registered it later', () => {
+    const repo = Sandbox.repository({ 'src/cart.js': FIXED });
+    repo.branch('work').commit('Lose it', { 'src/cart.js': BROKEN });
+    repo.checkout('main').ok('add', 'CART-1', '--file', 'src/cart.js', '--marker', MARKER);
+    repo.commit('Register');
+    expect(ids(gate(repo.checkout('work'), 1).newlyRegressed)).toEqual(['CART-1']);
+  });
+
+  test('is not blamed for a fix that the base has retired since', () => {
+    const repo = losing().checkout('main');
+    repo.ok('retire', 'CART-1', '--reason', 'allowed');
+    repo.commit('Retire');
+    expect(gate(repo.checkout('work'), 0).newlyRegressed).toEqual([]);
+  });
+});
+
+test('an unbuilt file is not checked; a built one without its marker is new unless the base records the loss', () => {
+  const repo = Sandbox.repository({
+    '.gitignore': 'dist',
+    [LIST]: { fixes: [{ id: 'D', file: 'dist/a.js', marker: 'ok' }] },
+  });
+  const build = (content) => repo.write({ 'dist/a.js': content });
+  build('ok').sign();
+  expect(gate(build(null), 0)).toMatchObject({ present: 0, unchecked: [{ id: 'D' }] });
+  expect(ids(gate(build('no'), 1).newlyRegressed)).toEqual(['D']);
+  build(null).sign();
+  expect(ids(gate(build('no'), 1).newlyRegressed)).toEqual(['D']);
+  for (const content of ['no', null]) {
+    build(content).sign();
+    expect(ids(gate(build('no'), 0).stillRegressed)).toEqual(['D']);
+  }
+});
+
+test('a broken list on the base does not block its repair, and its last valid version still guards', () => {
+  const repo = Sandbox.repository().addFix('A').addFix('B');
+  repo.commit('Two fixes');
+  const valid = repo.read(LIST);
+  repo.commit('Break it', { [LIST]: `${valid}}` });
+  repo.commit('Break it more', { [LIST]: '<<<<<<< HEAD' });
+  repo.branch('work').commit('Repair', { [LIST]: valid });
+  expect(gate(repo, 0).notes).toEqual([expect.stringMatching(/broken on the base, so its last valid version/)]);
+  expect(
+    ids(
+      gate(
+        repo.editJson(LIST, ({ fixes }) => fixes.pop()),
+        1,
+      ).dropped,
+    ),
+  ).toEqual(['B']);
+
+  const shallow = repo.clone('--depth=2');
+  const { message } = shallow.json(2, 'ci', '--base', 'HEAD~1').error;
+  shallow.follow(message, 'git fetch');
+  shallow.ok('ci', '--base', 'HEAD~1');
+});
+
+describe('finding the base', () => {
+  const github = (repo, payload, env = {}) => {
+    const event = new Sandbox(temporaryFolder()).write({
+      'event.json': { repository: { default_branch: 'main' }, ...payload },
+    });
+    return repo.withEnv({ GITHUB_ACTIONS: 'true', GITHUB_EVENT_PATH: event.path('event.json'), ...env });
+  };
+  const gitlab = (repo, env) =>
+    repo.withEnv({ GITLAB_CI: 'true', CI_DEFAULT_BRANCH: 'main', CI_COMMIT_BEFORE_SHA: '0'.repeat(40), ...env });
+  const pushes = {
+    github: (repo, branch, before, forced = false) => github(repo, { ref: `refs/heads/${branch}`, before, forced }),
+    gitlab: (repo, branch, before) =>
+      gitlab(repo, { CI_PIPELINE_SOURCE: 'push', CI_COMMIT_BRANCH: branch, CI_COMMIT_BEFORE_SHA: before }),
+  };
+
+  test('a base that is absent is exit 2, with a fetch command that works', () => {
+    const origin = losing();
+    origin.checkout('main').commit('Ahead');
+    for (const flags of [['--depth=1'], ['--depth=1', '--no-single-branch'], ['--single-branch']]) {
+      origin.checkout('work').commit('More');
+      const clone = origin.clone('-b', 'work', ...flags);
+      clone.follow(clone.json(2, 'ci', '--base', 'origin/main').error.message, 'git fetch');
+      expect(ids(clone.json(1, 'ci', '--base', 'origin/main').newlyRegressed)).toEqual(['CART-1']);
+    }
+  });
+
+  test("without a service it is origin's default branch, or must be named", () => {
+    const origin = losing();
+    expect(origin.json(2, 'ci').error.code).toBe('no-base');
+    expect(origin.checkout('main').clone().checkout('work').json(1, 'ci').baseRef).toBe('origin/HEAD');
+  });
+
+  test("a pull request on GitHub is measured against its merge's first parent, not the event's stale base", () => {
+    const origin = Sandbox.signed().addFix('B');
+    const stale = origin.commit('B');
+    const head = origin.branch('work').commit('Lose B', { 'src/B.js': '' });
+    const target = origin.checkout('main').commit('Lose the cart', { 'src/cart.js': BROKEN });
+    origin.branch('merge').merge('work');
+    const event = { pull_request: { base: { sha: stale, ref: 'main' }, head: { sha: head } } };
+    const checkout = (depth) =>
+      github(origin.clone(`--depth=${depth}`, '-b', 'merge'), event, { GITHUB_BASE_REF: 'main' });
+    const expected = { base: target, newlyRegressed: [{ id: 'B' }], stillRegressed: [{ id: 'CART-1' }] };
+    expect(checkout(2).json(1, 'ci')).toMatchObject(expected);
+    const thin = checkout(1);
+    thin.follow(thin.json(2, 'ci').error.message, 'git fetch');
+    expect(thin.json(1, 'ci')).toMatchObject(expected);
+  });
+
+  test('a merge queue on GitHub, and both kinds of merge request on GitLab', () => {
+    const repo = losing();
+    const base = repo.git('rev-parse', 'main');
+    const jobs = [
+      github(repo, { merge_group: { base_sha: base } }),
+      gitlab(repo, {
+        CI_MERGE_REQUEST_DIFF_BASE_SHA: base,
+        CI_MERGE_REQUEST_TARGET_BRANCH_SHA: '',
+        CI_MERGE_REQUEST_TARGET_BRANCH_NAME: 'main',
+      }),
+      gitlab(repo, {
+        CI_MERGE_REQUEST_DIFF_BASE_SHA: repo.git('rev-parse', 'main~1'),
+        CI_MERGE_REQUEST_TARGET_BRANCH_SHA: base,
+      }),
+    ];
+    for (const job of jobs) expect(job.json(1, 'ci').base).toBe(base);
+  });
+
+  describe.each(['github', 'gitlab'])('a push on %s', (service) => {
+    const push = pushes[service];
+
+    test('is measured against the commit before; a first or forced one against the merge base', () => {
+      const origin = losing();
+      const before = origin.head();
+      origin.commit('More');
+      const clone = origin.clone('-b', 'work');
+      expect(push(clone, 'work', before).json(0, 'ci').base).toBe(before);
+      const base = origin.git('rev-parse', 'main');
+      expect(push(clone, 'work', '0'.repeat(40)).json(1, 'ci').base).toBe(base);
+      expect(push(clone, 'work', 'f'.repeat(40), true).json(1, 'ci').base).toBe(base);
+      expect(push(origin.clone('--depth=1', '-b', 'work'), 'work', before).json(2, 'ci').error.message).toMatch(
+        /git fetch --unshallow/,
+      );
+    });
+
+    test('the default branch is never compared with itself', () => {
+      const origin = Sandbox.signed();
+      const before = origin.head();
+      origin.git('branch', 'old');
+      origin.write({ 'src/cart.js': BROKEN }).git('commit', '-a', '--amend', '--no-edit');
+      const clone = origin.clone('--single-branch');
+      clone.follow(push(clone, 'main', before, true).json(2, 'ci').error.message, 'git fetch');
+      expect(push(clone, 'main', before, true).json(1, 'ci').base).toBe(before);
+      expect(push(clone, 'main', '0'.repeat(40)).json(1, 'ci')).toMatchObject({
+        base: null,
+        newlyRegressed: [{ id: 'CART-1' }],
+      });
+    });
+  });
+});

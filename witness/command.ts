@@ -1,0 +1,53 @@
+import type { Line } from './render/terminal.js';
+
+export interface Option {
+  /** A `count` is a whole number from 1. */
+  type: 'string' | 'boolean' | 'count';
+  describe: string;
+  required?: true;
+  positional?: true;
+}
+
+export type Options = Record<string, Option>;
+
+type ValueOf<O extends Option> = { string: string; boolean: boolean; count: number }[O['type']];
+
+/** Keys are in camel case, as the library takes them. Flags are the same words with dashes. */
+export type Arguments<O extends Options> = {
+  [K in keyof O]: ValueOf<O[K]> | (O[K]['required'] extends true ? never : undefined);
+};
+
+export const EXIT = { holds: 0, fails: 1, unchecked: 2 } as const;
+
+export interface Output {
+  /** What `--json` prints. */
+  json: unknown;
+  text(): Line[];
+  /** By default the claim holds. */
+  exit?: (typeof EXIT)[keyof typeof EXIT];
+  notes?: string[];
+}
+
+export interface Command<O extends Options = Options> {
+  name: string;
+  summary: string;
+  options: O;
+  /** Without the leading `witness`. */
+  example: string;
+  /** Imports the engine itself, so that no command pays for loading another. */
+  run(args: Arguments<O>): Promise<Output>;
+}
+
+export interface Group {
+  name: string;
+  summary: string;
+  commands: Command[];
+}
+
+export function command<const O extends Options>(definition: Command<O>): Command {
+  return definition as unknown as Command;
+}
+
+export function exitFor(ok: boolean): Output['exit'] {
+  return ok ? EXIT.holds : EXIT.fails;
+}

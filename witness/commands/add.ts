@@ -1,0 +1,36 @@
+import { WitnessError } from '../../ledger/errors.js';
+import type { FixDefinition } from '../../src/fixes/fix.js';
+import { command } from '../command.js';
+import { DEFINITION, FILES } from '../options.js';
+import { definitionLines, title } from '../render/fixes.js';
+import { passed } from '../render/terminal.js';
+
+const lines = (fixes: FixDefinition[]) =>
+  fixes.flatMap((fix) => [passed(`added ${title(fix)}`), ...definitionLines(fix)]);
+
+export const add = command({
+  name: 'add',
+  summary: 'Register a fix, by a marker or from its commit',
+  options: {
+    id: { type: 'string', positional: true, describe: "The fix's id; with --from it may be left out" },
+    ...DEFINITION,
+    from: { type: 'string', describe: 'Pick the markers from the commit that made the fix' },
+    ...FILES,
+  },
+  example: "add CART-1 --file src/cart.js --marker 'items.length === 0'",
+  async run(args) {
+    const { id, file, from } = args;
+    if (from !== undefined) {
+      const clash = Object.keys(DEFINITION).find(
+        (key) => key !== 'desc' && args[key as keyof typeof DEFINITION] !== undefined,
+      );
+      if (clash) throw new WitnessError('usage', `--from picks the markers itself, and does not go with --${clash}`);
+      const result = await (await import('../../src/fixes/markers/from-commit.js')).addFromCommit({ ...args, from });
+      return { json: result, text: () => lines(result.fixes), notes: result.notes };
+    }
+    if (id === undefined || file === undefined)
+      throw new WitnessError('usage', 'add needs an id, --file and --marker (or --absent); or else --from <commit>');
+    const result = await (await import('../../src/fixes/register.js')).addFix({ ...args, id, file });
+    return { json: result, text: () => lines([result.fix]), notes: result.notes };
+  },
+});

@@ -1,0 +1,19 @@
+import { command } from '../command.js';
+import { DEFINITION, FILES, id, reason } from '../options.js';
+import { definitionLines, title } from '../render/fixes.js';
+import { passed } from '../render/terminal.js';
+
+export const amend = command({
+  name: 'amend',
+  summary: "Change a fix's definition, for a reason",
+  options: { id, reason, ...DEFINITION, ...FILES },
+  example: "amend CART-1 --marker 'isEmpty(items)' --reason 'Uses the helper now'",
+  async run(args) {
+    const result = await (await import('../../src/fixes/register.js')).amendFix(args);
+    return {
+      json: result,
+      text: () => [passed(`amended ${title(result.fix)}`), ...definitionLines(result.fix)],
+      notes: result.notes,
+    };
+  },
+});

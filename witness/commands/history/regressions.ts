@@ -1,0 +1,43 @@
+import type { Regression } from '../../../src/history/regressions.js';
+import { counted, short } from '../../../src/wording.js';
+import { command, exitFor } from '../../command.js';
+import { FILES } from '../../options.js';
+import { blameLines, describeLoss, title } from '../../render/fixes.js';
+import { detail, failed, type Line, paragraphs, passed } from '../../render/terminal.js';
+
+export const regressions = command({
+  name: 'regressions',
+  summary: 'Show the fixes that are lost, and the commit that lost each',
+  options: {
+    recorded: { type: 'boolean', describe: "Answer from the history alone, not from today's files" },
+    ...FILES,
+  },
+  example: 'history regressions',
+  async run(args) {
+    const { basis, regressions, notes } = await (
+      await import('../../../src/history/regressions.js')
+    ).historyRegressions(args);
+    const ok = regressions.length === 0;
+    const verdict = (ok ? passed : failed)(
+      `${counted(regressions.length, 'regression')} ${basis === 'tree' ? "in today's files" : 'in the newest snapshot'}`,
+    );
+    return {
+      json: regressions,
+      text: () => paragraphs(regressions.flatMap(rowLines), [verdict]),
+      exit: exitFor(ok),
+      notes,
+    };
+  },
+});
+
+function rowLines(row: Regression): Line[] {
+  const snapshot = (commit: string | null, time: string | null) =>
+    commit !== null && time !== null && `${short(commit)} (${time.slice(0, 10)})`;
+  const lastPass = snapshot(row.lastPassCommit, row.lastPassIssuedAt) || 'none';
+  const firstLoss = snapshot(row.regressedAtCommit, row.regressedAtIssuedAt) || 'not recorded yet';
+  return [
+    failed(title(row)),
+    ...(row.file === null ? [] : [detail(describeLoss(row.reason, row.file)), ...blameLines(row, row.file)]),
+    detail(`snapshots: last pass ${lastPass}, first loss ${firstLoss}`),
+  ];
+}

@@ -1,0 +1,49 @@
+import type { Trends } from '../../../src/history/trends.js';
+import { counted, short } from '../../../src/wording.js';
+import { command } from '../../command.js';
+import { history, root } from '../../options.js';
+import { failed, type Line, notable, paragraphs } from '../../render/terminal.js';
+
+const UNITS = [
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+] as const;
+
+export const trends = command({
+  name: 'trends',
+  summary: 'Show the fixes that flap, always drift or stay lost, and the time to repair',
+  options: { history, root },
+  example: 'history trends',
+  async run(args) {
+    const result = await (await import('../../../src/history/trends.js')).historyTrends(args);
+    return { json: result, text: () => render(result), notes: result.notes };
+  },
+});
+
+function duration(seconds: number): string {
+  const [unit, size] = UNITS.find(([, size]) => seconds >= size) ?? ['second', 1];
+  return counted(Math.round(seconds / size), unit);
+}
+
+function render({
+  entries,
+  stillLost,
+  flapping,
+  alwaysDrifting,
+  repairs,
+  medianRepairSeconds: median,
+}: Trends): Line[] {
+  return paragraphs(
+    stillLost.map(({ id, sinceCommit, since }) =>
+      failed(`${id}  lost since ${short(sinceCommit)} (${since.slice(0, 10)})`),
+    ),
+    flapping.map(({ id, losses }) => notable(`${id}  flaps: lost ${losses} times`)),
+    alwaysDrifting.map(({ id, changes, steps }) =>
+      notable(`${id}  always drifts: its file changed in ${changes} of ${steps} snapshots`),
+    ),
+    [
+      `${counted(entries, 'snapshot')} · ${counted(repairs.length, 'repair')}${median === null ? '' : ` · median time to repair ${duration(median)}`}`,
+    ],
+  );
+}

@@ -1,0 +1,47 @@
+import type { Command, Group } from '../command.js';
+import { add } from './add.js';
+import { amend } from './amend.js';
+import { ci } from './ci.js';
+import { audit } from './history/audit.js';
+import { disown } from './history/disown.js';
+import { list as historyList } from './history/list.js';
+import { regressions } from './history/regressions.js';
+import { similar } from './history/similar.js';
+import { summary } from './history/summary.js';
+import { timeline } from './history/timeline.js';
+import { trends } from './history/trends.js';
+import { init } from './init.js';
+import { list as keyList } from './key/list.js';
+import { create } from './key/new.js';
+import { revoke } from './key/revoke.js';
+import { trust } from './key/trust.js';
+import { lint } from './lint.js';
+import { list } from './list.js';
+import { regen } from './regen.js';
+import { repin } from './repin.js';
+import { resolve } from './resolve.js';
+import { retire } from './retire.js';
+import { scan } from './scan.js';
+import { verify } from './verify.js';
+
+/** In the order of the help. */
+export const COMMANDS: (Command | Group)[] = [
+  regen,
+  verify,
+  {
+    name: 'history',
+    summary: 'Ask the history: regressions and their culprits, timelines, audit',
+    commands: [regressions, summary, historyList, timeline, trends, similar, audit, disown],
+  },
+  ci,
+  scan,
+  init,
+  add,
+  amend,
+  retire,
+  list,
+  lint,
+  repin,
+  resolve,
+  { name: 'key', summary: 'Make, trust and revoke signing keys', commands: [create, trust, keyList, revoke] },
+];

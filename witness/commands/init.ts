@@ -1,0 +1,21 @@
+import { command } from '../command.js';
+import { fixes, history, root } from '../options.js';
+import { passed } from '../render/terminal.js';
+
+export const init = command({
+  name: 'init',
+  summary: "Create an empty fix list and history, and the history's merge rule",
+  options: { fixes, history, root },
+  example: 'init',
+  async run(args) {
+    const result = await (await import('../../src/fixes/init.js')).init(args);
+    const done =
+      result.created.length === 0
+        ? ['Everything is there already.']
+        : result.created.map((name) => passed(`wrote ${name}`));
+    return {
+      json: result,
+      text: () => [...done, 'Register a fix with: witness add <id> --file <file> --marker <text>'],
+    };
+  },
+});

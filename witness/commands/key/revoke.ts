@@ -1,0 +1,22 @@
+import { command } from '../../command.js';
+import { history, reason, root } from '../../options.js';
+import { passed } from '../../render/terminal.js';
+
+export const revoke = command({
+  name: 'revoke',
+  summary: 'Stop trusting a key; what it has signed so far stays valid',
+  options: {
+    name: { type: 'string', positional: true, required: true, describe: "The key's name" },
+    reason,
+    history,
+    root,
+  },
+  example: "key revoke release --reason 'Rotated'",
+  async run(args) {
+    const key = await (await import('../../../src/signing/key-commands.js')).revokeKey(args);
+    return {
+      json: key,
+      text: () => [passed(`revoked ${key.name}. What the history has of it now stays valid, and nothing else.`)],
+    };
+  },
+});

@@ -1,0 +1,24 @@
+import { command } from '../../command.js';
+import { history, root } from '../../options.js';
+import { passed } from '../../render/terminal.js';
+
+export const trust = command({
+  name: 'trust',
+  summary: 'Add a public key to the config',
+  options: {
+    publicKey: { type: 'string', positional: true, required: true, describe: '64 hex digits' },
+    name: { type: 'string', required: true, describe: 'Whose it is' },
+    history,
+    root,
+  },
+  example: 'key trust <public key> --name release',
+  async run(args) {
+    const key = await (await import('../../../src/signing/key-commands.js')).trustKey(args);
+    const next = key.selfAttestedUpTo
+      ? [
+          'From now on the manifest must be signed with a trusted key: merge this change, then run `witness regen` with the key.',
+        ]
+      : [];
+    return { json: key, text: () => [passed(`trusted ${key.name}`), ...next] };
+  },
+});

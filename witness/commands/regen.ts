@@ -1,0 +1,72 @@
+import type { RegenResult } from '../../src/fixes/regen.js';
+import { counted, sample, short } from '../../src/wording.js';
+import { command, exitFor } from '../command.js';
+import { dryRun, FILES, key } from '../options.js';
+import { definitionLines, lossLines, uncheckedLines } from '../render/fixes.js';
+import { failed, type Line, notable, paragraphs, passed } from '../render/terminal.js';
+
+export const regen = command({
+  name: 'regen',
+  summary: 'Sign the state of every fix into the manifest and the history',
+  options: {
+    ifChanged: { type: 'boolean', describe: 'Write nothing unless a result has changed' },
+    dryRun,
+    at: { type: 'string', describe: "Sign this revision's files, not the working tree's" },
+    releases: { type: 'string', describe: 'A JSON file of package versions to record (default: the last ones)' },
+    key,
+    ...FILES,
+  },
+  example: 'regen --if-changed',
+  async run(args) {
+    const result = await (await import('../../src/fixes/regen.js')).regen(args);
+    const { describeUnexplained } = await import('../../src/fixes/reconcile.js');
+    const text = () =>
+      result.ok ? render(result) : [...describeUnexplained(result).map(failed), '', 'Nothing was written.'];
+    return { json: result, text, exit: exitFor(result.ok), notes: result.notes };
+  },
+});
+
+function render(result: RegenResult): Line[] {
+  const { snapshot, regressed, migration } = result;
+  if (!snapshot) return [];
+  const { verified, totalFixes } = snapshot.summary;
+  const signer = snapshot.authenticity === 'self-attested' ? 'self-attested' : 'signed with a key';
+  const state = `${verified} of ${counted(totalFixes, 'fix', 'fixes')} present at ${short(snapshot.commit)}`;
+  const outcome = {
+    written: (regressed.length > 0 ? notable : passed)(`${state}; ${signer}. Wrote ${result.written.join(', ')}`),
+    'dry-run': `${state}. Dry run: nothing was written.`,
+    unchanged: `${state}. No result has changed: nothing was written.`,
+  }[result.status as string];
+  return paragraphs(
+    [
+      ...(migration?.added.length
+        ? [
+            notable(
+              `from the version 1 manifest into the fix list: ${counted(migration.added.length, 'fix', 'fixes')} (${sample(migration.added)})`,
+            ),
+          ]
+        : []),
+      ...(migration?.replaced ?? []).flatMap(({ id, was }) => [
+        notable(`${id}: the version 1 manifest's definition replaces the list's`),
+        ...definitionLines(was, 'was: '),
+      ]),
+      ...result.amended.map(({ id, reason }) => notable(`amended ${id}: ${reason}`)),
+      ...result.retired.map(({ id, reason }) => notable(`retired ${id}: ${reason}`)),
+    ],
+    regressed.flatMap((fix) => lossLines(fix)),
+    uncheckedLines(result.unchecked),
+    [
+      ...(regressed.length > 0
+        ? [
+            failed(
+              `${counted(regressed.length, 'fix is', 'fixes are')} REGRESSED. Recording that does not clear it: verify and ci still fail.`,
+            ),
+          ]
+        : []),
+      ...(snapshot.dirty.length > 0
+        ? [notable(`signed with changes that are not committed: ${sample(snapshot.dirty, 3)}`)]
+        : []),
+      outcome ?? '',
+    ],
+  );
+}

@@ -1,0 +1,34 @@
+// Options that several commands share.
+export const root = {
+  type: 'string',
+  describe: 'The folder that paths start from (default: the top of the repository)',
+} as const;
+export const history = { type: 'string', describe: 'The history (default: verification-history.jsonl)' } as const;
+export const manifest = {
+  type: 'string',
+  describe: 'The manifest (default: verification.md.json); without --history, no history is used',
+} as const;
+export const fixes = { type: 'string', describe: 'The fix list (default: witness-fixes.json)' } as const;
+export const FILES = { fixes, manifest, history, root };
+
+export const id = { type: 'string', positional: true, required: true, describe: "The fix's id" } as const;
+export const reason = { type: 'string', required: true, describe: 'Why; it is kept for reviewers' } as const;
+export const key = {
+  type: 'string',
+  describe: 'A private key file (default: WITNESS_SIGNING_KEY, or your key that is trusted here)',
+} as const;
+export const publicKey = {
+  type: 'string',
+  describe: 'Accept only this signing key (default: WITNESS_PUBLIC_KEY)',
+} as const;
+export const dryRun = { type: 'boolean', describe: 'Write nothing' } as const;
+
+export const DEFINITION = {
+  file: { type: 'string', describe: 'The file that holds the fix' },
+  marker: { type: 'string', describe: 'A piece of the fixed code' },
+  desc: { type: 'string', describe: 'What the fix does' },
+  absent: { type: 'string', describe: 'Text that must not come back' },
+  count: { type: 'count', describe: 'How often the marker must occur, at least' },
+  comment: { type: 'boolean', describe: 'The marker may stand in a comment' },
+  exact: { type: 'boolean', describe: 'Allow no change of layout' },
+} as const;

@@ -1,0 +1,66 @@
+// All output goes through here, where users' text is kept from acting on a terminal or a CI log.
+export type Tone = 'good' | 'bad' | 'warn' | 'dim';
+
+export type Line = string | { tone: Tone; text: string };
+
+const COLOURS: Record<Tone, number> = { good: 32, bad: 31, warn: 33, dim: 2 };
+const NAMED: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+
+/** Control characters, and those that reorder text or break lines. */
+const ACTIVE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+const ACTIVE_IN_JSON = /[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]|#(?=#(?:vso)?\[)/g;
+
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** GitHub Actions obeys `::` at the start of a line and `##[` anywhere in it; Azure Pipelines obeys `##vso[`. */
+export function inert(text: string): string {
+  return text
+    .replace(ACTIVE, (character) => NAMED[character] ?? escaped(character))
+    .replace(/^(\s*)::/, '$1\\::')
+    .replace(/##(vso)?\[/g, '##$1\\[');
+}
+
+export function printLines(stream: NodeJS.WriteStream, lines: Line[]): void {
+  const coloured = stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+  const painted = lines.map((line) => {
+    if (typeof line === 'string') return inert(line);
+    return coloured ? `\x1b[${COLOURS[line.tone]}m${inert(line.text)}\x1b[0m` : inert(line.text);
+  });
+  if (lines.length > 0) stream.write(`${painted.join('\n')}\n`);
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value, null, 2).replace(ACTIVE_IN_JSON, escaped)}\n`);
+}
+
+/** Runs `work` with a progress line on stderr, if that is a terminal. */
+export async function withProgress<T>(
+  label: string,
+  work: (onProgress?: (share: number) => void) => Promise<T>,
+): Promise<T> {
+  if (!process.stderr.isTTY) return work();
+  let shown = -1;
+  try {
+    return await work((share) => {
+      const percent = Math.floor(share * 100);
+      if (percent > shown) process.stderr.write(`\r${label} ${percent}%`);
+      shown = Math.max(shown, percent);
+    });
+  } finally {
+    if (shown >= 0) process.stderr.write('\r\x1b[K');
+  }
+}
+
+export const passed = (text: string): Line => ({ tone: 'good', text: `✓ ${text}` });
+export const failed = (text: string): Line => ({ tone: 'bad', text: `✗ ${text}` });
+export const notable = (text: string): Line => ({ tone: 'warn', text: `~ ${text}` });
+/** What did not run has a mark of its own. */
+export const notRun = (text: string): Line => ({ tone: 'warn', text: `? ${text}` });
+export const detail = (text: string): Line => `    ${text}`;
+
+/** Paragraphs with a blank line between those that have lines. */
+export function paragraphs(...blocks: Line[][]): Line[] {
+  return blocks.filter((block) => block.length > 0).flatMap((block, index) => (index === 0 ? block : ['', ...block]));
+}
