@@ -4,6 +4,9 @@
 // file above it is what its writer saw, and all of that is its ancestry. Merges, duplicated lines and CRLF checkouts
 // shift lines, so those cost a longer read and nothing else. A batch ends at an anchored line once the parents of all
 // shifted lines have been seen too, since a shifted line may be the copy of one that stands higher up.
+//
+// An anchor can mislead where a duplicate above it has given way to a foreign line of exactly its size. That line then
+// stays a head that only full reads see, which is still a valid ledger.
 import type { Entry } from './entry.js';
 import { parentsFirst } from './order.js';
 

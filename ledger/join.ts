@@ -1,9 +1,9 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { createHash } from 'node:crypto';
 import { sha256 } from './canonical.js';
 import { decodeEntry, type Entry, isConflictMarker, isTorn, type RecordFormat } from './entry.js';
 import { LineFile } from './lines.js';
 import { parentsFirst } from './order.js';
+import { replaceFile } from './replace.js';
 
 export type Sourced = Entry<unknown> & { file: LineFile };
 
@@ -52,22 +52,14 @@ export function joinEntries(whole: Sourced[], spare: Sourced[]): Sourced[] {
 
 /** Replaces a ledger in one step, a line at a time since it may not fit in memory. False if it says the same already. */
 export function saveJoined(path: string, entries: Sourced[]): boolean {
-  mkdirSync(dirname(path), { recursive: true });
-  const draft = `${path}.joining`;
-  const fd = openSync(draft, 'w');
-  try {
-    try {
-      for (const entry of entries) writeFileSync(fd, `${entry.file.text(entry)}\n`);
-      fsyncSync(fd);
-    } finally {
-      closeSync(fd);
-    }
-    const differs = digestOf(draft) !== digestOf(path);
-    if (differs) renameSync(draft, path);
-    return differs;
-  } finally {
-    rmSync(draft, { force: true });
+  function* lines() {
+    for (const entry of entries) yield `${entry.file.text(entry)}\n`;
   }
+  const hash = createHash('sha256');
+  for (const line of lines()) hash.update(line);
+  const differs = hash.digest('hex') !== digestOf(path);
+  if (differs) replaceFile(path, lines());
+  return differs;
 }
 
 function digestOf(path: string): string {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
+import { replaceFile } from '../../ledger/replace.js';
 import { DOCUMENT_LIMIT } from '../limits.js';
-import { readFile, replaceFile } from '../workspace/files.js';
+import { readFile } from '../workspace/files.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { EMPTY_LIST } from './list-edit.js';
 
@@ -21,16 +22,16 @@ export function init(options: WorkspaceOptions = {}): Promise<InitResult> {
         [history, ''],
       ] as const) {
         if (!file || existsSync(file.absolute)) continue;
-        await replaceFile(file.absolute, text);
+        replaceFile(file.absolute, text);
         created.push(file.name);
       }
-      if (history?.path !== undefined && (await addAttributes(workspace, history.path))) created.push('.gitattributes');
+      if (history?.path !== undefined && addAttributes(workspace, history.path)) created.push('.gitattributes');
       return { ok: true, created };
     }),
   );
 }
 
-async function addAttributes(workspace: Workspace, path: string): Promise<boolean> {
+function addAttributes(workspace: Workspace, path: string): boolean {
   const file = workspace.fileAt('.gitattributes');
   const bytes = readFile(file.absolute, file.name, DOCUMENT_LIMIT) ?? Buffer.alloc(0);
   const text = bytes.toString();
@@ -48,6 +49,6 @@ async function addAttributes(workspace: Workspace, path: string): Promise<boolea
   const eol = text.includes('\r\n') ? '\r\n' : '\n';
   // With LF on every checkout, lines keep the offsets that let readers stop early.
   const line = `${text === '' || text.endsWith('\n') ? '' : eol}${pattern} merge=union eol=lf${eol}`;
-  await replaceFile(file.absolute, Buffer.concat([bytes, Buffer.from(line)]));
+  replaceFile(file.absolute, Buffer.concat([bytes, Buffer.from(line)]));
   return true;
 }

@@ -1,7 +1,7 @@
 import { byCodeUnits } from '../../ledger/canonical.js';
+import { replaceFile } from '../../ledger/replace.js';
 import { JsonDocument } from '../json/document.js';
 import { JsonEditor, type Members } from '../json/edit.js';
-import { replaceFile } from '../workspace/files.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { type FixList, parseList } from './list.js';
 
@@ -54,5 +54,5 @@ export async function saveEntries(
   const { text } = editor.changeArray(list.path, { update, insert: placed(list, newcomers) });
   // What we write must open again: this refuses a list that has grown past a limit.
   listFromText(file.name, text);
-  await replaceFile(file.absolute, text);
+  replaceFile(file.absolute, text);
 }

@@ -126,12 +126,14 @@ export function parseManifest(document: JsonDocument): Manifest {
 
   const signature = once((): SignatureReport => {
     const body = (document.value as { manifest: unknown }).manifest;
+    const hashed = integrity.canonicalization ? canonicalJson(body) : JSON.stringify(body);
     const { manifestHash, publicKey } = integrity;
     const publicKeyReproducible = [SEED_SUFFIX, manifest.schema].some(
       (suffix) => keyOfCommit(manifest.gitCommit, suffix).publicKey === publicKey,
     );
     return {
-      manifestHashOk: sha256(integrity.canonicalization ? canonicalJson(body) : JSON.stringify(body)) === manifestHash,
+      // No signer writes a key twice, and readers disagree on which of the two counts.
+      manifestHashOk: !document.repeatedKey && sha256(hashed) === manifestHash,
       publicKeyReproducible,
       signatureValid: signatureHolds(publicKey, Buffer.from(manifestHash, 'hex'), integrity.signature),
       authenticity: publicKeyReproducible ? 'self-attested' : 'external-key',

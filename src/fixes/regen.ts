@@ -2,12 +2,12 @@ import { append } from '../../ledger/append.js';
 import { canonicalJson } from '../../ledger/canonical.js';
 import { WitnessError } from '../../ledger/errors.js';
 import { type SigningKey, selfAttestedKey } from '../../ledger/keys.js';
+import { replaceFile } from '../../ledger/replace.js';
 import { byId, mapPooled } from '../collections.js';
 import { snapshotOf } from '../history/snapshot.js';
 import type { Noted } from '../options.js';
 import { type KeyOption, signerFor } from '../signing/private-keys.js';
 import { checkSeal } from '../signing/seal.js';
-import { fileWriter } from '../workspace/files.js';
 import { CommitTree, readIfReadable, type Tree } from '../workspace/tree.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { hashMatcher } from './examine.js';
@@ -126,8 +126,7 @@ export async function signSnapshot(
   // The list goes first and the manifest last: stopped anywhere between, the next regen finds what it needs.
   const listChanges = migrated?.changes ?? [];
   if (listChanges.length > 0) await saveEntries(workspace, records.list, listChanges);
-  const write = await fileWriter();
-  const writeManifest = () => write(files.manifest.absolute, manifest.text);
+  const writeManifest = () => replaceFile(files.manifest.absolute, manifest.text);
   const entry = history
     ? append(history.ledger, snapshotOf(body, manifest.hash, changes.retired), key ?? selfAttestedKey(), writeManifest)
     : null;

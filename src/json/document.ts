@@ -14,6 +14,8 @@ export class JsonDocument {
   readonly text: string;
   readonly hasBom: boolean;
   readonly value: unknown;
+  /** Set where a key stands twice in one object. `value` has the later one. */
+  repeatedKey: WitnessError | undefined;
 
   constructor(name: string, bytes: Uint8Array) {
     this.name = name;
@@ -46,12 +48,13 @@ export class JsonDocument {
     throw this.error([...path, ...pathOf(issue)], describeIssue(issue));
   }
 
-  /** Like `check`, for an object that people write: a key that is neither known nor a `_` note is an error. */
+  /** Like `check`, for an object that people write: a key that is repeated, or neither known nor a `_` note, is an error. */
   checkKeys<S extends v.ObjectSchema<v.ObjectEntries, undefined>>(
     schema: S,
     value: unknown,
     path: JSONPath,
   ): v.InferOutput<S> {
+    if (this.repeatedKey) throw this.repeatedKey;
     if (typeof value !== 'object' || value === null || Array.isArray(value)) {
       throw this.error(path, 'expected an object here, in { }');
     }
@@ -88,7 +91,7 @@ export class JsonDocument {
       onLiteralValue: put,
       onObjectProperty: (name, offset) => {
         if (name in (open.at(-1) ?? {}))
-          throw this.#errorAt(offset, `the key ${JSON.stringify(name)} stands twice in one object`);
+          this.repeatedKey ??= this.#errorAt(offset, `the key ${JSON.stringify(name)} stands twice in one object`);
         key = name;
       },
       onError: (code, offset) => {

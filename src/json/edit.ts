@@ -3,7 +3,8 @@
 import { applyEdits, type Edit, findNodeAtLocation, type JSONPath, type Node, parseTree } from 'jsonc-parser';
 import { JSONC, type JsonDocument } from './document.js';
 
-const COMMENT = String.raw`//[^\r\n]*|/\*[^]*?\*/`;
+/** Each kind can end in one place only, or a search for a comma would backtrack into a comment that has one. */
+const COMMENT = String.raw`//[^\r\n]*(?![^\r\n])|/\*(?:[^*]|\*(?!/))*\*/`;
 const NEXT_COMMA = new RegExp(String.raw`(?:\s|${COMMENT})*,`, 'y');
 const REST_OF_LINE = new RegExp(String.raw`(?:[ \t]*(?:${COMMENT}))*`, 'y');
 
@@ -135,13 +136,14 @@ export class JsonEditor {
     }
     const edits = [...bySlot].flatMap(([index, texts]): Edit[] => {
       const offset = slotOf(text, container, index);
-      const content = texts.join(',');
+      const previous = children[index - 1];
+      const between = text.slice(previous ? endOf(previous) : container.offset, offset);
+      // Nothing can follow a line comment on its line.
+      const content = (between.includes('//') && lead === ' ' ? this.#eol : '') + texts.join(',');
       if (!last) return [{ offset, length: 0, content: inline ? content + this.#eol + outer : content }];
       if (index < children.length || matchEnd(NEXT_COMMA, text, endOf(last)))
         return [{ offset, length: 0, content: `${content},` }];
-      const between = text.slice(endOf(last), offset);
-      const broken = between.includes('//') && lead === ' ' ? this.#eol : '';
-      return [{ offset: endOf(last), length: between.length, content: `,${between}${broken}${content}` }];
+      return [{ offset: endOf(last), length: between.length, content: `,${between}${content}` }];
     });
     return applyEdits(text, edits);
   }

@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { WitnessError } from '../../ledger/errors.js';
 import { entriesOf, joinEntries, type Sourced, saveJoined } from '../../ledger/join.js';
 import { LineFile } from '../../ledger/lines.js';
+import { replaceFile } from '../../ledger/replace.js';
 import { findBase } from '../fixes/gate/base.js';
 import { parseList } from '../fixes/list.js';
 import { saveEntries } from '../fixes/list-edit.js';
@@ -20,7 +21,6 @@ import { type KeyOption, trySigner } from '../signing/private-keys.js';
 import { checkSeal } from '../signing/seal.js';
 import { sample } from '../wording.js';
 import { attempt, documentAt, spool } from '../workspace/committed.js';
-import { replaceFile } from '../workspace/files.js';
 import { type OwnFile, Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { mergeLists } from './merge-lists.js';
 
@@ -134,7 +134,7 @@ class Resolution {
     if (!mine) throw current;
     const { text, conflicts } = mergeLists(base, mine, theirs);
     this.#keepCopy(file);
-    await this.#write(file, text);
+    this.#write(file, text);
     return conflicts;
   }
 
@@ -174,7 +174,7 @@ class Resolution {
     const chosen =
       candidates.find((manifest) => checkSeal(manifest, history, policy).problems.length === 0) ?? candidates[0];
     if (!chosen && current instanceof WitnessError) throw current;
-    if (chosen && chosen !== current) await this.#write(file, chosen.document.text.trimStart());
+    if (chosen && chosen !== current) this.#write(file, chosen.document.text.trimStart());
     return chosen !== undefined;
   }
 
@@ -236,8 +236,8 @@ class Resolution {
     this.#workspace.note(`${file.name} was merged afresh from the three sides. As it was before, it is in ${copy}`);
   }
 
-  async #write(file: OwnFile, text: string): Promise<void> {
-    await replaceFile(file.absolute, text);
+  #write(file: OwnFile, text: string): void {
+    replaceFile(file.absolute, text);
     this.written.add(file.name);
   }
 }

@@ -3,12 +3,12 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode, WitnessError } from '../../ledger/errors.js';
 import { isKeyHex, signingKey } from '../../ledger/keys.js';
+import { replaceFile } from '../../ledger/replace.js';
 import { CONFIG_FILE, parseConfig, type TrustedKey } from '../config/config.js';
 import { openHistory } from '../history/history.js';
 import { JsonDocument } from '../json/document.js';
 import { JsonEditor } from '../json/edit.js';
 import { requireText } from '../options.js';
-import { replaceFile } from '../workspace/files.js';
 import { pathInside } from '../workspace/paths.js';
 import { Workspace, type WorkspaceOptions, withRealFolder } from '../workspace/workspace.js';
 import { chosenKey, KEY_EXTENSION, keyFolder, userKeys } from './private-keys.js';
@@ -140,7 +140,7 @@ function editKeys(
       const editor = new JsonEditor(workspace.configDocument() ?? new JsonDocument(CONFIG_FILE, Buffer.from('{}\n')));
       const key = edit(workspace, editor, workspace.config().keys, heads);
       parseConfig(new JsonDocument(CONFIG_FILE, Buffer.from(editor.text)));
-      await replaceFile(workspace.fileAt(CONFIG_FILE).absolute, editor.text);
+      replaceFile(workspace.fileAt(CONFIG_FILE).absolute, editor.text);
       return key;
     }),
   );

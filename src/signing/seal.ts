@@ -35,15 +35,14 @@ const CONDITIONS = [hashHolds, signatureHolds, signerCounts, isRecorded, entryHo
 
 /** Whether the manifest is whole, comes from a signer who counts, and is the newest that the history records. */
 export function checkSeal(manifest: Manifest | undefined, history: History | undefined, policy: Policy): Seal {
-  const heads = history?.latest() ?? [];
   if (!manifest) {
-    const needed = policy.pinned !== undefined || (policy.keys.length > 0 && heads.length > 0);
+    const needed = policy.pinned !== undefined || policy.keys.length > 0;
     const message =
       'there is no manifest for the key to vouch for. Restore it from Git, or run `witness regen` with the key.';
     return { signature: null, problems: needed ? [{ code: 'no-manifest', message }] : [] };
   }
   const signature = manifest.signature();
-  const recording = heads.filter((head) => head.value.manifestHash === manifest.hash);
+  const recording = history?.latest().filter((head) => head.value.manifestHash === manifest.hash) ?? [];
   const problems = CONDITIONS.flatMap(
     (condition) => condition({ manifest, signature, history, recording, policy }) ?? [],
   );
@@ -106,11 +105,13 @@ function isRecorded({ manifest, history, recording, policy }: Sealed): SealProbl
   };
 }
 
-function entryHolds({ signature, history, recording }: Sealed): SealProblem | undefined {
-  const holds = (head: SnapshotEntry) =>
-    head.kind === 'unsigned' ||
-    (history?.ledger.signatureHolds(head) &&
-      (signature.authenticity === 'self-attested' || head.signer === signature.publicKey));
+function entryHolds({ manifest, signature, history, recording }: Sealed): SealProblem | undefined {
+  const holds = (head: SnapshotEntry) => {
+    // Anyone can add an unsigned line, so one vouches only for its own kind of manifest, and only where it counts.
+    if (head.kind === 'unsigned') return manifest.version === 1 && history && counts(history.ledger.standing(head));
+    const sameSigner = signature.authenticity === 'self-attested' || head.signer === signature.publicKey;
+    return sameSigner && history?.ledger.signatureHolds(head);
+  };
   if (recording.length === 0 || recording.some(holds)) return undefined;
   return {
     code: 'bad-entry',

@@ -1,5 +1,4 @@
-import { closeSync, constants, fstatSync, mkdirSync, openSync, readFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs';
 import { ifExists, messageOf, WitnessError } from '../../ledger/errors.js';
 import { type SizeLimit, tooLarge } from '../limits.js';
 
@@ -23,21 +22,4 @@ export function readFile(path: string, name: string, limit: SizeLimit): Buffer |
   } finally {
     if (fd !== undefined) closeSync(fd);
   }
-}
-
-/** Loads the writer, which commands that only read never need. It replaces a file in one step. */
-export async function fileWriter(): Promise<(path: string, content: string | Buffer) => void> {
-  const { default: writeFileAtomic } = await import('write-file-atomic');
-  return (path, content) => {
-    try {
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileAtomic.sync(path, content);
-    } catch (error) {
-      throw new WitnessError('io', `${path} cannot be written, and is unchanged: ${messageOf(error)}`);
-    }
-  };
-}
-
-export async function replaceFile(path: string, content: string | Buffer): Promise<void> {
-  (await fileWriter())(path, content);
 }

@@ -32,6 +32,7 @@ export function temporaryFolder() {
 }
 
 export const ids = (rows) => rows.map((row) => row.id);
+export const codes = (rows) => rows.map((row) => row.code);
 
 /** A folder in which to run Git and the built command line. */
 export class Sandbox {
@@ -195,6 +196,18 @@ export class Sandbox {
     this.ok('regen', ...flags);
     this.commit('Sign');
     return recorded;
+  }
+
+  /** Makes a key of the user's and trusts it here. */
+  trust(name = 'release') {
+    const key = this.json(0, 'key', 'new', '--name', name);
+    this.ok('key', 'trust', key.publicKey, '--name', name);
+    return { ...key, seed: readFileSync(key.path, 'utf8').trim() };
+  }
+
+  /** The same folder for a user who has no key. */
+  keyless() {
+    return this.withEnv({ XDG_CONFIG_HOME: temporaryFolder() });
   }
 
   /** Registers a fix in a file of its own. */

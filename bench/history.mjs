@@ -1,0 +1,75 @@
+import { deepStrictEqual } from 'node:assert';
+import { git, job, run, witness } from './measure.mjs';
+import { emptyRepository, filler, importCommits, markerOf, range, writeList } from './projects.mjs';
+
+const [FILES, LOST] = [200, 50];
+const pathOf = (file) => `src/part${file % 10}/${file}.js`;
+
+/** Each commit edits one file, and every fifth says that it fixes something. Fifty, spread evenly, undo a real fix. */
+function* commits(length) {
+  const blocks = range(FILES).map((file) => [...filler(file, 4000), `accept(order, ${file}, limits.none);\n`]);
+  const change = (message, files) => ({
+    message,
+    files: Object.fromEntries(files.map((file) => [pathOf(file), blocks[file].join('')])),
+  });
+  const unfixed = blocks.map((file) => file.at(-1));
+  yield change('Start', range(FILES));
+  for (let index = 1; index < length; index++) {
+    const undone = (index - 100) / Math.floor((length - 100) / LOST);
+    const file = (index * 37) % FILES;
+    if (index <= LOST) {
+      blocks[index - 1].splice(-1, 1, `${markerOf(index - 1)};\n`);
+      yield change(`fix: reject order ${index - 1}`, [index - 1]);
+    } else if (Number.isInteger(undone) && undone >= 0 && undone < LOST) {
+      blocks[undone].splice(-1, 1, unfixed[undone]);
+      yield change(`Update ${undone}`, [undone]);
+    } else {
+      const block = index % (blocks[file].length - 1);
+      blocks[file][block] = blocks[file][block].replace(/\/ \d+;/, `/ ${index + 1000};`);
+      yield change(`${index % 5 ? 'Tune' : 'fix:'} page size ${index}`, [file]);
+    }
+  }
+}
+
+function busyProject(scratch, length) {
+  const root = emptyRepository(scratch);
+  importCommits(root, commits(length));
+  return root;
+}
+
+export function* culprit(scratch, scale) {
+  const root = busyProject(scratch, 10_000 * scale);
+  writeList(root, LOST, pathOf);
+  const ours = witness(root, ['history', 'regressions'], { status: 1 });
+  deepStrictEqual(
+    ours.json().map(({ culprit }) => culprit.subject),
+    range(LOST).map((fix) => `Update ${fix}`),
+  );
+  const each = (work) => ({ work: () => range(LOST).map(work) });
+  const name = `culprits, ${LOST} in ${10_000 * scale} commits`;
+  const pickaxe = each((fix) => git(root, 'log', '--first-parent', '-1', `-S${markerOf(fix)}`, '--', pathOf(fix)));
+  yield { name, ours, unit: 'git log -S per fix', against: pickaxe, most: 1 / 3 };
+
+  const good = git(root, 'rev-list', '--reverse', 'HEAD').split('\n')[LOST];
+  const bisect = each((fix) => {
+    git(root, 'bisect', 'start', 'main', good);
+    run(root, ['git', 'bisect', 'run', 'grep', '-qF', markerOf(fix), pathOf(fix)]);
+    git(root, 'bisect', 'reset');
+  });
+  yield { name, ours, unit: 'git bisect run per fix', against: bisect, most: 1 / 15 };
+}
+
+export function* scan(scratch, scale) {
+  const root = busyProject(scratch, 10_000 * scale);
+  const ours = witness(root, ['scan'], { status: 1 });
+  deepStrictEqual(ours.json().lost.length, LOST);
+  const against = job(root, ['git', 'log', '-p', '-U0']);
+  yield {
+    name: `scan, ${10_000 * scale} commits`,
+    ours,
+    unit: 'git log -p -U0',
+    against,
+    most: 1.5,
+    mostMegabytes: 300,
+  };
+}

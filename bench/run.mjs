@@ -1,0 +1,36 @@
+// npm run bench -- [--scale N] [group…]
+// Prints each time as a ratio to something else that is timed in the same run. Targets hold for a scale of 1.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import * as history from './history.mjs';
+import * as ledger from './ledger.mjs';
+import { medians } from './measure.mjs';
+
+const GROUPS = { ...ledger, ...history };
+const { values, positionals } = parseArgs({
+  options: { scale: { type: 'string', default: '1' } },
+  allowPositionals: true,
+});
+const scale = Number(values.scale);
+const unknown = positionals.find((name) => !Object.hasOwn(GROUPS, name));
+if (unknown) throw new Error(`there is no group "${unknown}", only ${Object.keys(GROUPS).join(', ')}`);
+
+const figure = (number) => String(Number(number.toPrecision(number < 100 ? 2 : 3)));
+const within = (value, most, unit = '') =>
+  `${figure(value)}${unit}${most === undefined || scale !== 1 ? '' : ` (${value <= most ? 'within' : 'MISSES'} ${figure(most)})`}`;
+
+console.log('| work | time, as a ratio | to | ms | peak memory |\n| --- | --- | --- | --- | --- |');
+for (const group of positionals.length > 0 ? positionals : Object.keys(GROUPS)) {
+  const scratch = mkdtempSync(join(tmpdir(), 'witness-bench-'));
+  try {
+    for (const { name, ours, against, unit, most, mostMegabytes } of GROUPS[group](scratch, scale)) {
+      const [time, baseline] = medians([ours, against]);
+      const memory = within(ours.megabytes(), mostMegabytes, ' MB');
+      console.log(`| ${name} | ${within(time / baseline, most)} | ${unit} | ${figure(time)} | ${memory} |`);
+    }
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
