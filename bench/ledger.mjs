@@ -5,19 +5,15 @@ import { nodeStart, witness } from './measure.mjs';
 import { HISTORY, lengthenHistory, signedProject, write } from './projects.mjs';
 
 export function* verify(scratch, scale) {
-  for (const [fixes, files, most] of [
+  for (const [fixes, files, most, glob] of [
     [117, 60, 3],
     [10_000, 1000, 8],
+    [117, 60, undefined, 'src/**/*.ts'],
   ]) {
-    const ours = witness(signedProject(scratch, fixes * scale, files * scale), ['verify']);
+    const ours = witness(signedProject(scratch, fixes * scale, files * scale, glob), ['verify']);
     strictEqual(ours.json().summary.pass, fixes * scale);
-    yield {
-      name: `verify, ${fixes * scale} fixes in ${files * scale} files`,
-      ours,
-      unit: 'node -e 0',
-      against: nodeStart,
-      most,
-    };
+    const name = `verify, ${fixes * scale} fixes in ${files * scale} files${glob ? ', all tokenized' : ''}`;
+    yield { name, ours, unit: 'node -e 0', against: nodeStart, most };
   }
 }
 

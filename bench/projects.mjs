@@ -10,10 +10,10 @@ export const HISTORY = 'verification-history.jsonl';
 export const range = (length) => Array.from({ length }, (_, index) => index);
 export const markerOf = (fix) => `if (order.total${fix} > limits.max) throw new RangeError('over ${fix}')`;
 
-/** Code with the comments, strings and slashes that make a matcher work. */
-export function filler(file, bytes) {
+/** Code with comments, strings and slashes. A glob looks like the start of a comment, and calls for the tokenizer. */
+export function filler(file, bytes, path = 'src/index.ts') {
   const block = (n) =>
-    `/** Fetches page ${n}. */\nexport async function load${file}x${n}(id) {\n  const url = \`https://example.com/v${n}/\${id}\`; // the API's\n  return (await get(url, 'src/**/*.ts')).size / ${n + 1};\n}\n`;
+    `/** Fetches page ${n}. */\nexport async function load${file}x${n}(id) {\n  const url = \`https://example.com/v${n}/\${id}\`; // the API's\n  return (await get(url, '${path}')).size / ${n + 1};\n}\n`;
   return range(Math.round(bytes / block(10).length)).map(block);
 }
 
@@ -42,10 +42,10 @@ export function writeList(root, fixes, fileOf) {
 }
 
 /** Fixes spread through files of 20 KB, signed once. */
-export function signedProject(scratch, fixes, files) {
+export function signedProject(scratch, fixes, files, path) {
   const root = emptyRepository(scratch);
   for (const file of range(files)) {
-    const blocks = filler(file, 20_000);
+    const blocks = filler(file, 20_000, path);
     for (let fix = file; fix < fixes; fix += files)
       blocks[(fix * 7 + Math.floor(fix / files) * 11) % blocks.length] += `${markerOf(fix)};\n`;
     write(root, `src/${file}.js`, blocks.join(''));

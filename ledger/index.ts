@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 // The public face of `git-witness/ledger`. Every export here is kept for good.
 import { append } from './append.js';
 import type { JsonObject, RecordFormat } from './entry.js';

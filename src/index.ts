@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 // The public face of `git-witness`: one function for each command. Every export here is kept for good.
 export { type ErrorCode, WitnessError } from '../ledger/errors.js';
 export type { TrustedKey } from './config/config.js';

@@ -11,10 +11,7 @@ export const DEFAULT_PATHS = {
   history: 'verification-history.jsonl',
 };
 
-export const Text = v.pipe(
-  v.string(),
-  v.check((text) => text.trim() !== '', 'must not be empty'),
-);
+export const Text = v.pipe(v.string(), v.regex(/\S/, 'must not be empty'));
 
 export const RootPath = v.pipe(
   Text,
@@ -22,18 +19,19 @@ export const RootPath = v.pipe(
   v.string('leaves the repository. Give a path from its root.'),
 );
 
+export const Count = v.pipe(v.number(), v.safeInteger('must be a whole number'), v.minValue(1, 'must be at least 1'));
+
 const EntryIds = v.array(v.pipe(v.string(), v.regex(/^[0-9a-f]{64}$/, 'must list entry ids')));
 
 export const PublicKey = v.pipe(
   v.string(),
-  v.trim(),
-  v.toLowerCase(),
-  v.regex(/^[0-9a-f]{64}$/, 'must be 64 hex digits'),
+  v.regex(/^\s*[0-9a-fA-F]{64}\s*$/, 'must be 64 hex digits'),
+  v.transform((typed) => typed.trim().toLowerCase()),
   v.check(isSoundKey, 'is not a usable Ed25519 public key: it is of small order, or not on the curve'),
   v.check((key) => key !== selfAttestedKey().publicKey, 'is the self-attested key, with which anyone can sign'),
 );
 
-export const KeySchema = v.object({
+const KeySchema = v.object({
   name: Text,
   publicKey: PublicKey,
   selfAttestedUpTo: v.optional(EntryIds),
@@ -45,7 +43,7 @@ export const ConfigSchema = v.object({
   fixes: v.optional(RootPath, DEFAULT_PATHS.fixes),
   manifest: v.optional(RootPath, DEFAULT_PATHS.manifest),
   history: v.optional(RootPath, DEFAULT_PATHS.history),
-  keys: v.optional(v.array(v.unknown()), []),
+  keys: v.optional(v.array(KeySchema), []),
 });
 
 export interface TrustedKey {
@@ -64,11 +62,10 @@ export interface Config {
 
 export function parseConfig(document: JsonDocument | undefined): Config {
   if (!document) return { paths: DEFAULT_PATHS, keys: [] };
-  const { fixes, manifest, history, ...rest } = document.checkKeys(ConfigSchema, document.value, []);
+  const { fixes, manifest, history, keys } = document.checkKeys(ConfigSchema);
   if (new Set([fixes, manifest, history, CONFIG_FILE]).size < 4) {
     throw document.error([], '"fixes", "manifest" and "history" must each name a file of their own');
   }
-  const keys = rest.keys.map((key, index) => document.checkKeys(KeySchema, key, ['keys', index]));
   for (const [index, key] of keys.entries()) {
     const twin = keys.slice(0, index).find((other) => other.name === key.name || other.publicKey === key.publicKey);
     if (twin)

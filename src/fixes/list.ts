@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { RootPath, Text } from '../config/config.js';
+import { Count, RootPath, Text } from '../config/config.js';
 import type { JsonDocument } from '../json/document.js';
 import { MAX_FIXES, MAX_MARKER_BYTES } from '../limits.js';
 import type { Fix } from './fix.js';
@@ -22,12 +22,7 @@ export const FixSchema = v.object({
   file: v.optional(RootPath),
   marker: v.optional(Marker),
   absent: v.optional(Marker),
-  count: v.optional(
-    v.pipe(
-      v.number(),
-      v.check((count) => Number.isSafeInteger(count) && count > 0, 'must be a whole number from 1'),
-    ),
-  ),
+  count: v.optional(Count),
   comment: v.optional(v.boolean()),
   exact: v.optional(v.boolean()),
   word: v.optional(v.boolean()),
@@ -55,7 +50,7 @@ export interface FixList {
 export function parseList(document: JsonDocument): FixList {
   const { value } = document;
   const path = Array.isArray(value) ? [] : ['fixes'];
-  const items: unknown[] = Array.isArray(value) ? value : document.checkKeys(ListSchema, value, []).fixes;
+  const items: unknown[] = Array.isArray(value) ? value : document.checkKeys(ListSchema).fixes;
   if (items.length > MAX_FIXES)
     throw document.error(path, `there are more fixes than the limit of ${MAX_FIXES}`, 'limit');
 

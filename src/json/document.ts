@@ -7,6 +7,14 @@ import { closest } from '../wording.js';
 
 export const JSONC = { allowTrailingComma: true };
 
+/** Where valibot's object, record, array and optional schemas keep the ones inside them. */
+interface Nesting extends v.GenericSchema {
+  entries?: Record<string, Nesting>;
+  value?: Nesting;
+  item?: Nesting;
+  wrapped?: Nesting;
+}
+
 /** A JSON file as people keep it: it may have a BOM, CRLF, comments and trailing commas. */
 export class JsonDocument {
   readonly name: string;
@@ -48,25 +56,35 @@ export class JsonDocument {
     throw this.error([...path, ...pathOf(issue)], describeIssue(issue));
   }
 
-  /** Like `check`, for an object that people write: a key that is repeated, or neither known nor a `_` note, is an error. */
-  checkKeys<S extends v.ObjectSchema<v.ObjectEntries, undefined>>(
-    schema: S,
-    value: unknown,
-    path: JSONPath,
-  ): v.InferOutput<S> {
+  /** Like `check`, for what people write: a key that is repeated, or neither known nor a `_` note, is an error. */
+  checkKeys<S extends v.GenericSchema>(schema: S, value: unknown = this.value, path: JSONPath = []): v.InferOutput<S> {
     if (this.repeatedKey) throw this.repeatedKey;
+    this.#refuseUnknownKeys(schema, value, path);
+    return this.check(schema, value, path);
+  }
+
+  #refuseUnknownKeys(schema: Nesting, value: unknown, path: JSONPath): void {
+    const { entries, item, wrapped, value: member } = schema;
+    if (wrapped) this.#refuseUnknownKeys(wrapped, value, path);
+    if (item && Array.isArray(value)) {
+      for (const [index, one] of value.entries()) this.#refuseUnknownKeys(item, one, [...path, index]);
+    }
+    if (!entries && !member) return;
     if (typeof value !== 'object' || value === null || Array.isArray(value)) {
       throw this.error(path, 'expected an object here, in { }');
     }
     for (const key in value) {
-      if (key.startsWith('_') || Object.hasOwn(schema.entries, key)) continue;
-      const meant = closest(key, Object.keys(schema.entries));
-      const advice = meant
-        ? `Did you mean "${meant}"?`
-        : `Known keys: ${Object.keys(schema.entries).join(', ')}. Notes start with _.`;
-      throw this.error([...path, key], `unknown key ${JSON.stringify(key)}. ${advice}`);
+      const known = entries && Object.hasOwn(entries, key) ? entries[key] : member;
+      const inner = (value as Record<string, unknown>)[key];
+      if (known) {
+        if (typeof inner === 'object') this.#refuseUnknownKeys(known, inner, [...path, key]);
+      } else if (!key.startsWith('_')) {
+        const names = Object.keys(entries ?? {});
+        const meant = closest(key, names);
+        const advice = meant ? `Did you mean "${meant}"?` : `Known keys: ${names.join(', ')}. Notes start with _.`;
+        throw this.error([...path, key], `unknown key ${JSON.stringify(key)}. ${advice}`);
+      }
     }
-    return this.check(schema, value, path);
   }
 
   #parse(): unknown {

@@ -1,0 +1,69 @@
+import { cpSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { FIXED, MARKER, PROJECT, Sandbox } from './support/sandbox.js';
+
+/** The project as Git would hand it out, with what is not committed yet. */
+function copyOfProject() {
+  const copy = Sandbox.repository();
+  const paths = new Sandbox(PROJECT).git('ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0');
+  for (const path of paths.filter((one) => one && existsSync(join(PROJECT, one))))
+    cpSync(join(PROJECT, path), copy.path(path));
+  copy.commit('Copy');
+  return copy;
+}
+
+function npm(folder, ...args) {
+  const { status, stdout, output } = folder.run('npm', [...args, '--no-audit', '--no-fund', '--prefer-offline']);
+  expect(status, output).toBe(0);
+  return stdout;
+}
+
+const SOURCES = {
+  'npm pack': (copy) => {
+    npm(copy, 'ci', '--ignore-scripts');
+    return copy.path(npm(copy, 'pack').trim().split('\n').at(-1));
+  },
+  'a git+file URL': (copy) => `git+file://${copy.root}`,
+};
+
+const PROGRAM = `
+import { type VerifyResult, verify, WitnessError } from 'git-witness';
+import { canonicalJson } from 'git-witness/ledger';
+const result: VerifyResult = await verify({ strict: true });
+// @ts-expect-error: types that had decayed to any would let this pass
+export const wrong: string = result.summary.pass;
+console.log(canonicalJson({ pass: result.summary.pass, error: WitnessError.name }));
+`;
+
+test.each(Object.keys(SOURCES))(
+  'installed from %s, the bins and the typed imports work',
+  { timeout: 300_000 },
+  (name) => {
+    const user = Sandbox.repository({
+      '.gitignore': 'node_modules\n',
+      'package.json': { type: 'module' },
+      'src/cart.js': FIXED,
+      'use.ts': PROGRAM,
+      'tsconfig.json': { compilerOptions: { strict: true, module: 'nodenext', target: 'es2022' }, files: ['use.ts'] },
+    });
+    npm(user, 'install', SOURCES[name](copyOfProject()));
+    const installed = user.withEnv({ PATH: `${user.path('node_modules/.bin')}:${process.env.PATH}` });
+    const outputOf = (program, ...args) => {
+      const { status, output } = installed.run(program, args);
+      expect(status, output).toBe(0);
+      return output;
+    };
+    outputOf('witness', 'add', 'CART-1', '--file', 'src/cart.js', '--marker', MARKER);
+    outputOf('git', 'witness', 'regen');
+    expect(outputOf('history', 'list')).toContain('1 of 1 present');
+    outputOf(join(PROJECT, 'node_modules/.bin/tsc'));
+    expect(outputOf('node', 'use.js')).toBe('{"error":"WitnessError","pass":1}\n');
+
+    // These load the tokenizer and isomorphic-git, which the bundle leaves in node_modules.
+    user.write({ 'src/cart.js': `/*\n${FIXED}*/\n` });
+    const slim = user.withEnv({ PATH: '' }).run(process.execPath, ['node_modules/.bin/witness', 'verify']);
+    expect(slim.stdout).toContain('only in a comment');
+    expect(user.has('node_modules/git-witness/schemas/fixes.schema.json')).toBe(true);
+  },
+);
