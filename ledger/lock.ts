@@ -58,11 +58,14 @@ function isDead(lock: string, holder: string): boolean {
   if (host.join('.') !== encodeURIComponent(hostname())) {
     return Date.now() - (ifExists(() => statSync(join(lock, holder)).mtimeMs) ?? 0) > FOREIGN_EXPIRY_MS;
   }
+  return !isAlive(Number(pid));
+}
+
+export function isAlive(pid: number): boolean {
   try {
-    process.kill(Number(pid), 0);
-    return false;
+    return process.kill(pid, 0);
   } catch (error) {
-    return hasCode(error, 'ESRCH');
+    return !hasCode(error, 'ESRCH');
   }
 }
 

@@ -1,4 +1,4 @@
-import { CONFIG_FILE, DEFAULT_PATHS } from './config/config.js';
+import { CONFIG_FILE, type Config, DEFAULT_PATHS } from './config/config.js';
 
 export type FileKind = 'own' | 'lock' | 'generated' | 'test' | 'doc' | 'source';
 
@@ -17,7 +17,7 @@ const KINDS: [FileKind, RegExp][] = [
   ],
   [
     'test',
-    /(?:^|\/)(?:tests?|spec|e2e|testdata|fixtures?|__(?:tests|mocks|fixtures|snapshots)__)\/|(?:^|[/._-])(?:tests?|spec)\.\w+$|(?:^|\/)(?:test_[^/]*|conftest\.py)$|[a-z]Tests?\.\w+$|\.(?:snap|test-d\.ts)$/,
+    /(?:^|\/)(?:tests?|spec|e2e|testdata|fixtures?|__(?:tests|mocks|fixtures|snapshots)__)\/|(?:^|[/._-])(?:tests?|spec)\.(?!md$)\w+$|(?:^|\/)(?:test_[^/]*|conftest\.py)$|[a-z]Tests?\.\w+$|\.(?:snap|test-d\.ts)$/,
   ],
   [
     'doc',
@@ -29,4 +29,9 @@ const KINDS: [FileKind, RegExp][] = [
 export function kindOf(path: string, own: (string | undefined)[] = []): FileKind {
   if (own.includes(path) || OWN_NAMES.has(path.slice(path.lastIndexOf('/') + 1))) return 'own';
   return KINDS.find(([, pattern]) => pattern.test(path))?.[0] ?? 'source';
+}
+
+/** Whether it is one of our files in this repository, and not just named like one. */
+export function isOwn(path: string, config: Config): boolean {
+  return path === CONFIG_FILE || path.startsWith('.witness/') || Object.values(config.paths).includes(path);
 }

@@ -1,6 +1,11 @@
 /// <reference types="node" preserve="true" />
 // The public face of `git-witness`: one function for each command. Every export here is kept for good.
 export { type ErrorCode, WitnessError } from '../ledger/errors.js';
+export type { Change } from './changes/attribution.js';
+export { type BaselineResult, baseline } from './changes/baseline.js';
+export { type DiffOptions, type DiffResult, diff } from './changes/diff.js';
+export { type Scope, type ScopeOptions, scope } from './changes/scope.js';
+export type { CommandResult } from './checks/commands.js';
 export type { TrustedKey } from './config/config.js';
 export type { FixDefinition } from './fixes/fix.js';
 export { ci, type GateOptions, type GateResult } from './fixes/gate/gate.js';
@@ -34,6 +39,22 @@ export {
 export { historyRegressions, type Regression, type RegressionsResult } from './history/regressions.js';
 export { type LostFix, type ScanOptions, type ScanResult, scan } from './history/scan/scan.js';
 export { historySimilar, historyTrends, type SimilarSnapshot, type Trends } from './history/trends.js';
+export type { Condition } from './outcome.js';
 export { type ResolveOptions, type ResolveResult, resolve } from './resolve/resolve.js';
 export { type ListedKey, listKeys, type NewKey, newKey, revokeKey, trustKey } from './signing/key-commands.js';
+export { approveSpecs, type SpecStatus, type SpecStatusResult, specStatus } from './specs/approvals.js';
+export type { Task, TaskList } from './specs/task-list.js';
+export { type AcceptOptions, acceptTask } from './tasks/accept.js';
+export { type AuditedTask, auditTasks, listTasks, type TaskAudit } from './tasks/audit.js';
+export type { RunStatus } from './tasks/evidence.js';
+export {
+  type FinishOptions,
+  finishTask,
+  type RunOptions,
+  runTask,
+  type StartResult,
+  startTask,
+  type TaskOptions,
+} from './tasks/run.js';
+export { type RunResult, showTask } from './tasks/show.js';
 export type { WorkspaceOptions } from './workspace/workspace.js';

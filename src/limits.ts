@@ -13,6 +13,9 @@ export interface SizeLimit {
 export const DOCUMENT_LIMIT: SizeLimit = { bytes: 64 * MIB, of: 'a fix list, config or manifest' };
 export const SOURCE_LIMIT: SizeLimit = { bytes: 256 * MIB, of: 'a witnessed file' };
 
+export const MARKDOWN_LIMIT: SizeLimit = { bytes: 16 * MIB, of: 'a Markdown file' };
+export const MAX_OUTPUT_BYTES = 16 * MIB;
+
 export function tooLarge(name: string, limit: SizeLimit): WitnessError {
   return new WitnessError('limit', `${name} is larger than the limit of ${limit.bytes / MIB} MiB for ${limit.of}`);
 }

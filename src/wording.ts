@@ -1,3 +1,5 @@
+import { sha256 } from '../ledger/canonical.js';
+
 /** A word as it must be typed into a POSIX shell, for the commands that messages suggest. */
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
@@ -38,4 +40,13 @@ function editDistance(a: string, b: string): number {
     row = next;
   }
   return row[b.length] ?? 0;
+}
+
+/** A name of the user's as part of a file name on any system. Different names stay different. */
+export function fileNameFor(name: string): string {
+  const escaped = encodeURIComponent(name.toWellFormed()).replace(
+    /[*!'()~]|^\./g,
+    (one) => `%${one.charCodeAt(0).toString(16)}`,
+  );
+  return escaped.length <= 120 ? escaped : `${escaped.slice(0, 100)}-${sha256(name).slice(0, 16)}`;
 }

@@ -2,7 +2,7 @@ import yargs, { type Argv } from 'yargs';
 import { messageOf, WitnessError } from '../ledger/errors.js';
 import { type Arguments, type Command, EXIT, type Group, type Option, type Options, type Output } from './command.js';
 import { COMMANDS } from './commands/index.js';
-import { printJson, printLines } from './render/terminal.js';
+import { printJson, printLines, printRaw } from './render/terminal.js';
 
 declare const VERSION: string;
 
@@ -12,6 +12,7 @@ const PARSING = {
   'dot-notation': false,
   'nargs-eats-options': true,
   'parse-numbers': false,
+  'populate--': true,
   'parse-positional-numbers': false,
 };
 
@@ -19,7 +20,7 @@ type Parsed = Record<string, unknown>;
 
 /** Runs the command line and returns its exit status. */
 export async function main(argv: string[]): Promise<number> {
-  let json = argv.includes('--json');
+  let json = ownWords(argv).includes('--json');
   try {
     const chosen = await choose(argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv);
     if (!chosen) return EXIT.holds;
@@ -28,6 +29,11 @@ export async function main(argv: string[]): Promise<number> {
   } catch (error) {
     return reportError(error, json);
   }
+}
+
+/** Those after `--` are another program's. */
+function ownWords(argv: string[]): string[] {
+  return argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
 }
 
 /** Undefined where help or the version has been printed. */
@@ -49,7 +55,7 @@ async function choose(argv: string[]): Promise<{ command: Command; parsed: Parse
     return parser.demandCommand(1, `name a command: ${entries.map(({ name }) => name).join(', ')}`).recommendCommands();
   };
   // yargs takes a last word `help` for a call for help, which would make that an id that does nothing and exits 0.
-  const helpWord = argv.includes('--help') || argv.includes('-h');
+  const helpWord = ownWords(argv).some((word) => word === '--help' || word === '-h');
   const parser = yargs(argv)
     .scriptName('witness')
     .locale('en')
@@ -79,15 +85,18 @@ function flagOf(key: string): string {
 
 function usageOf({ name, options }: Command): string {
   const positionals = Object.entries(options).filter(([, option]) => option.positional);
-  return [name, ...positionals.map(([key, { required }]) => (required ? `<${flagOf(key)}>` : `[${flagOf(key)}]`))].join(
-    ' ',
-  );
+  const words = positionals.map(([key, { type, required }]) => {
+    const word = flagOf(key) + (type === 'list' ? '..' : '');
+    return required ? `<${word}>` : `[${word}]`;
+  });
+  return [name, ...words].join(' ');
 }
 
 function describe(parser: Argv, { options, example }: Command): Argv {
   const json: Option = { type: 'boolean', describe: 'Print one JSON document' };
   for (const [key, { type, describe, required, positional }] of Object.entries({ ...options, json })) {
-    if (positional) parser.positional(flagOf(key), { type: 'string', describe });
+    if (type === 'argv') parser.epilogue(`After --: ${describe}`);
+    else if (positional) parser.positional(flagOf(key), { type: 'string', describe });
     else if (type === 'boolean') parser.option(flagOf(key), { type, describe });
     else parser.option(flagOf(key), { type: 'string', nargs: 1, describe, demandOption: required });
   }
@@ -95,24 +104,32 @@ function describe(parser: Argv, { options, example }: Command): Argv {
 }
 
 function argumentsOf(options: Options, parsed: Parsed): Arguments<Options> {
+  const rest = (parsed['--'] ?? []) as string[];
+  if (rest.length > 0 && !Object.values(options).some(({ type }) => type === 'argv')) {
+    throw new WitnessError('usage', 'this command takes nothing after --');
+  }
   const values = Object.entries(options).map(([key, { type }]) => {
-    const value = parsed[flagOf(key)];
+    const value = type === 'argv' ? rest : parsed[flagOf(key)];
     const misuse = (problem: string) => new WitnessError('usage', `--${flagOf(key)} ${problem}`);
     if (value === undefined || type === 'boolean') return [key, value];
+    if (type === 'list' || type === 'argv') return [key, [value].flat().map(String)];
     if (typeof value !== 'string') throw misuse(Array.isArray(value) ? 'is given more than once' : 'needs a value');
-    if (type === 'count' && !/^[1-9]\d{0,14}$/.test(value)) throw misuse('takes a whole number from 1');
-    return [key, type === 'count' ? Number(value) : value];
+    if (type === 'string') return [key, value];
+    const least = type === 'count' ? 1 : 0;
+    if (!/^\d{1,15}$/.test(value) || Number(value) < least) throw misuse(`takes a whole number from ${least}`);
+    return [key, Number(value)];
   });
   return Object.fromEntries(values);
 }
 
-function report({ json: document, text, exit = EXIT.holds, notes = [] }: Output, json: boolean): number {
+function report({ json: document, text, exit = EXIT.holds, notes = [], raw }: Output, json: boolean): number {
   if (!json || !('notes' in Object(document)))
     printLines(
       process.stderr,
       notes.map((note) => ({ tone: 'warn', text: `note: ${note}` })),
     );
   if (json) printJson(document);
+  else if (raw !== undefined) printRaw(raw);
   else printLines(process.stdout, text());
   return exit;
 }

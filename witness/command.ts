@@ -1,8 +1,8 @@
 import type { Line } from './render/terminal.js';
 
 export interface Option {
-  /** A `count` is a whole number from 1. */
-  type: 'string' | 'boolean' | 'count';
+  /** A `count` is a whole number from 1, and a `limit` one from 0. A `list` is a flag that may be repeated, or the remaining words. `argv` is what follows `--`. */
+  type: 'string' | 'boolean' | 'count' | 'limit' | 'list' | 'argv';
   describe: string;
   required?: true;
   positional?: true;
@@ -10,7 +10,14 @@ export interface Option {
 
 export type Options = Record<string, Option>;
 
-type ValueOf<O extends Option> = { string: string; boolean: boolean; count: number }[O['type']];
+type ValueOf<O extends Option> = {
+  string: string;
+  boolean: boolean;
+  count: number;
+  limit: number;
+  list: string[];
+  argv: string[];
+}[O['type']];
 
 /** Keys are in camel case, as the library takes them. Flags are the same words with dashes. */
 export type Arguments<O extends Options> = {
@@ -26,6 +33,8 @@ export interface Output {
   /** By default the claim holds. */
   exit?: (typeof EXIT)[keyof typeof EXIT];
   notes?: string[];
+  /** Printed as it is in place of the text: a document for another program, escaped by its own rules. */
+  raw?: string;
 }
 
 export interface Command<O extends Options = Options> {

@@ -32,3 +32,16 @@ export const DEFINITION = {
   comment: { type: 'boolean', describe: 'The marker may stand in a comment' },
   exact: { type: 'boolean', describe: 'Allow no change of layout' },
 } as const;
+
+export const since = { type: 'string', describe: "The baseline's name" } as const;
+export const tasksFile = { type: 'string', positional: true, required: true, describe: 'The tasks file' } as const;
+export const TASK = {
+  file: tasksFile,
+  id: { type: 'string', positional: true, required: true, describe: "The task's id, or L and its line" },
+  key,
+  root,
+} as const;
+export const verify = {
+  type: 'boolean',
+  describe: 'Run the trusted commands; --no-verify leaves the task unverified',
+} as const;

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
+import { WitnessError } from '../../ledger/errors.js';
 import { isSoundKey, selfAttestedKey } from '../../ledger/keys.js';
-import type { JsonDocument } from '../json/document.js';
+import { JsonDocument } from '../json/document.js';
 import { normalizePath } from '../workspace/paths.js';
 
 export const CONFIG_FILE = 'witness.config.json';
@@ -38,12 +39,63 @@ const KeySchema = v.object({
   revoked: v.optional(v.object({ reason: Text, heads: EntryIds })),
 });
 
+/** What regular expressions have and gitignore patterns hardly ever do. */
+const REGULAR_EXPRESSION = /^\^|\$$|\\[.dws]|\(.*\|.*\)|\.\+|^\.\*[^.]|\/\.\*\//;
+
+export const Patterns = v.array(
+  v.pipe(
+    Text,
+    v.check(
+      (pattern) => !REGULAR_EXPRESSION.test(pattern),
+      ({ input }) =>
+        `has ${JSON.stringify(input)}, which looks like a regular expression. Patterns follow gitignore, as in *.po or vendor/`,
+    ),
+  ),
+);
+
+export const Argv = v.pipe(
+  v.array(
+    v.pipe(v.string(), v.excludes('\0', 'must not hold a NUL')),
+    'must be a list of words, such as ["npm", "test"]: there is no shell',
+  ),
+  v.check(([program]) => Boolean(program), 'must name a program'),
+);
+
+export const Milliseconds = v.pipe(Count, v.maxValue(2 ** 31 - 1, 'must be under 24 days'));
+
+export const Limit = v.pipe(v.number(), v.safeInteger('must be a whole number'), v.minValue(0, 'must not be negative'));
+
+const CommandSchema = v.object({
+  name: Text,
+  argv: Argv,
+  timeoutMs: v.optional(Milliseconds, 600_000),
+  required: v.optional(v.boolean(), true),
+  inputs: v.optional(Patterns, []),
+});
+
+const ScopeSchema = v.object({
+  maxFiles: v.optional(Limit, 5),
+  maxLoc: v.optional(Limit, 250),
+  maxTestLoc: v.optional(Limit, 500),
+  count: v.optional(v.picklist(['added', 'changed', 'net'], 'must be "added", "changed" or "net"'), 'added'),
+  exclude: v.optional(Patterns, []),
+  tests: v.optional(Patterns),
+});
+
 export const ConfigSchema = v.object({
   $schema: v.optional(v.string()),
   fixes: v.optional(RootPath, DEFAULT_PATHS.fixes),
   manifest: v.optional(RootPath, DEFAULT_PATHS.manifest),
   history: v.optional(RootPath, DEFAULT_PATHS.history),
   keys: v.optional(v.array(KeySchema), []),
+  requireTrustedKey: v.optional(v.boolean(), false),
+  commands: v.optional(v.array(CommandSchema, 'must be a list, in [ ]'), []),
+  protectedPaths: v.optional(Patterns, []),
+  scope: v.optional(ScopeSchema, {}),
+  runner: v.optional(
+    v.object({ requireReport: v.optional(v.boolean(), false), timeoutMs: v.optional(Milliseconds) }),
+    {},
+  ),
 });
 
 export interface TrustedKey {
@@ -55,24 +107,36 @@ export interface TrustedKey {
   revoked?: { reason: string; heads: string[] };
 }
 
-export interface Config {
+export type TrustedCommand = v.InferOutput<typeof CommandSchema>;
+
+export type ScopeLimits = Omit<v.InferOutput<typeof ScopeSchema>, 'exclude' | 'tests'>;
+
+export interface Config extends Omit<v.InferOutput<typeof ConfigSchema>, keyof typeof DEFAULT_PATHS> {
   paths: typeof DEFAULT_PATHS;
-  keys: TrustedKey[];
 }
 
-export function parseConfig(document: JsonDocument | undefined): Config {
-  if (!document) return { paths: DEFAULT_PATHS, keys: [] };
-  const { fixes, manifest, history, keys } = document.checkKeys(ConfigSchema);
+export function parseConfig(document = new JsonDocument(CONFIG_FILE, Buffer.from('{}'))): Config {
+  const { fixes, manifest, history, ...rest } = document.checkKeys(ConfigSchema);
   if (new Set([fixes, manifest, history, CONFIG_FILE]).size < 4) {
     throw document.error([], '"fixes", "manifest" and "history" must each name a file of their own');
   }
-  for (const [index, key] of keys.entries()) {
-    const twin = keys.slice(0, index).find((other) => other.name === key.name || other.publicKey === key.publicKey);
-    if (twin)
-      throw document.error(
-        ['keys', index],
-        `this key has the name or the value of "${twin.name}" above. Keep one of them.`,
-      );
-  }
-  return { paths: { fixes, manifest, history }, keys };
+  const refuseTwins = <T extends { name: string }>(list: 'keys' | 'commands', items: T[], key: keyof T & string) => {
+    const index = items.findIndex((item, at) => items.slice(0, at).some((other) => other[key] === item[key]));
+    if (index >= 0) throw document.error([list, index, key], `an entry above has the same "${key}". Keep one of them.`);
+  };
+  refuseTwins('keys', rest.keys, 'name');
+  refuseTwins('keys', rest.keys, 'publicKey');
+  refuseTwins('commands', rest.commands, 'name');
+  return { ...rest, paths: { fixes, manifest, history } };
+}
+
+export function configFromText(text: string | null): Config {
+  return parseConfig(text === null ? undefined : new JsonDocument(CONFIG_FILE, Buffer.from(text)));
+}
+
+/** Checks the value of a flag by the rule for the same thing in the config. */
+export function checkedOption<S extends v.GenericSchema>(schema: S, value: unknown, flag: string): v.InferOutput<S> {
+  const result = v.safeParse(schema, value);
+  if (!result.success) throw new WitnessError('usage', `${flag} ${result.issues[0].message}`);
+  return result.output;
 }

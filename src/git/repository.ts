@@ -18,7 +18,8 @@ export interface FileChange {
 export class Repository {
   readonly root: string;
   readonly location: Location;
-  readonly #prefix: string[];
+  /** The folders from the top to the root. */
+  readonly prefix: string[];
   readonly #submodules = new Map<string, Repository | undefined>();
   #backend: Promise<Backend> | undefined;
 
@@ -30,7 +31,7 @@ export class Repository {
   private constructor(root: string, location: Location) {
     this.root = root;
     this.location = location;
-    this.#prefix = relative(location.top, root).split(sep).filter(Boolean);
+    this.prefix = relative(location.top, root).split(sep).filter(Boolean);
   }
 
   /** The commits at which a shallow clone's history is cut off. */
@@ -45,7 +46,7 @@ export class Repository {
 
   backend(): Promise<Backend> {
     const embedded = async () => {
-      const prefix = this.#prefix.map((name) => `${name}/`).join('');
+      const prefix = this.prefix.map((name) => `${name}/`).join('');
       return (await import('./embedded.js')).embeddedBackend(this.location, prefix, this.boundary());
     };
     this.#backend ??= import('./program.js').then(
@@ -92,8 +93,8 @@ export class Repository {
   /** Goes down `names` through folders. It stops at anything else, and says how many names it has used. */
   async descend(commit: string, names: string[]): Promise<{ entry: TreeEntry | undefined; depth: number }> {
     let entry: TreeEntry | undefined = { kind: 'folder', oid: (await this.commit(commit)).tree };
-    let depth = -this.#prefix.length;
-    for (const name of [...this.#prefix, ...names]) {
+    let depth = -this.prefix.length;
+    for (const name of [...this.prefix, ...names]) {
       if (entry?.kind !== 'folder') break;
       entry = (await this.#tree(entry.oid)).get(name);
       depth++;

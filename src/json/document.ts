@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { MAX_DEPTH } from '../../ledger/canonical.js';
 import { isConflictMarker } from '../../ledger/entry.js';
 import { WitnessError } from '../../ledger/errors.js';
+import { placeIn, utf8Text } from '../text.js';
 import { closest } from '../wording.js';
 
 export const JSONC = { allowTrailingComma: true };
@@ -27,13 +28,7 @@ export class JsonDocument {
 
   constructor(name: string, bytes: Uint8Array) {
     this.name = name;
-    let text: string;
-    try {
-      text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-    } catch {
-      this.text = Buffer.from(bytes).toString();
-      throw this.#errorAt(this.text.indexOf('\ufffd'), 'the file is not UTF-8. Save it as UTF-8.');
-    }
+    const text = utf8Text(name, bytes);
     this.hasBom = text.startsWith('\ufeff');
     this.text = this.hasBom ? ` ${text.slice(1)}` : text;
     this.value = parseIfTidy(this.text) ?? this.#parse();
@@ -136,8 +131,7 @@ export class JsonDocument {
   }
 
   #errorAt(offset: number, message: string, code: 'invalid-input' | 'limit' = 'invalid-input'): WitnessError {
-    const lines = this.text.slice(0, Math.max(0, offset)).split(/\r\n|\r|\n/);
-    return new WitnessError(code, `${this.name}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}: ${message}`);
+    return new WitnessError(code, `${placeIn(this.name, this.text, offset)}: ${message}`);
   }
 }
 

@@ -5,6 +5,7 @@ import { hasCode, WitnessError } from '../../ledger/errors.js';
 import { isKeyHex, signingKey } from '../../ledger/keys.js';
 import { replaceFile } from '../../ledger/replace.js';
 import { CONFIG_FILE, parseConfig, type TrustedKey } from '../config/config.js';
+import { evidenceHeads } from '../evidence/heads.js';
 import { openHistory } from '../history/history.js';
 import { JsonDocument } from '../json/document.js';
 import { JsonEditor } from '../json/edit.js';
@@ -64,7 +65,7 @@ export function newKey(options: WorkspaceOptions & { name: string }): Promise<Ne
 
 /** Adds a public key to the config. The first one ends self-attestation at the history's present heads. */
 export function trustKey(options: WorkspaceOptions & { publicKey: string; name: string }): Promise<TrustedKey> {
-  return editKeys(options, (workspace, editor, keys, heads) => {
+  return editKeys(options, async (workspace, editor, keys, heads) => {
     const name = requireText(options.name, '--name');
     refusePrivateKey(workspace, options.publicKey.trim());
     const publicKey = checkedPublicKey(options.publicKey, 'the key');
@@ -84,14 +85,15 @@ export function trustKey(options: WorkspaceOptions & { publicKey: string; name: 
   });
 }
 
-/** Confines a key to what it has signed up to the history's present heads. */
+/** Confines a key to what it has signed so far, in the history and in the evidence. */
 export function revokeKey(options: WorkspaceOptions & { name: string; reason: string }): Promise<TrustedKey> {
-  return editKeys(options, (_, editor, keys, heads) => {
+  return editKeys(options, async (workspace, editor, keys, heads) => {
     const index = keys.findIndex((key) => key.name === options.name);
     const key = keys[index];
     if (!key) throw new WitnessError('not-found', `${CONFIG_FILE} has no key of that name. See \`witness key list\`.`);
     if (key.revoked) throw new WitnessError('usage', `"${key.name}" is revoked already: ${key.revoked.reason}`);
-    const revoked = { reason: requireText(options.reason, '--reason'), heads: heads() };
+    const reason = requireText(options.reason, '--reason');
+    const revoked = { reason, heads: [...heads(), ...(await evidenceHeads(workspace, key.publicKey))] };
     editor.changeArray(['keys'], { update: [{ index, members: { revoked } }] });
     return { ...key, revoked };
   });
@@ -124,7 +126,7 @@ export function listKeys(options: WorkspaceOptions = {}): Promise<ListedKey[]> {
 
 function editKeys(
   options: WorkspaceOptions,
-  edit: (workspace: Workspace, editor: JsonEditor, keys: TrustedKey[], heads: () => string[]) => TrustedKey,
+  edit: (workspace: Workspace, editor: JsonEditor, keys: TrustedKey[], heads: () => string[]) => Promise<TrustedKey>,
 ): Promise<TrustedKey> {
   return Workspace.use(options, (workspace) =>
     workspace.locked(async () => {
@@ -138,7 +140,7 @@ function editKeys(
         return opened.ledger.heads().map((head) => head.id);
       };
       const editor = new JsonEditor(workspace.configDocument() ?? new JsonDocument(CONFIG_FILE, Buffer.from('{}\n')));
-      const key = edit(workspace, editor, workspace.config().keys, heads);
+      const key = await edit(workspace, editor, workspace.config().keys, heads);
       parseConfig(new JsonDocument(CONFIG_FILE, Buffer.from(editor.text)));
       replaceFile(workspace.fileAt(CONFIG_FILE).absolute, editor.text);
       return key;

@@ -82,3 +82,8 @@ function keyFromSeed(text: string, origin: string): SigningKey {
     throw new WitnessError('key', `${origin} must hold a private key: a seed of 64 hex digits`);
   return signingKey(text.trim());
 }
+
+/** Text for the record, without the private key if someone has put it there. */
+export function withoutKey(text: string, key: SigningKey): string {
+  return text.replace(/[0-9a-f]{64}/gi, (hex) => (signingKey(hex).publicKey === key.publicKey ? '<private key>' : hex));
+}

@@ -54,6 +54,8 @@ export class Workspace {
   readonly notes: string[] = [];
   readonly #options: WorkspaceOptions;
   readonly #cleanups: (() => unknown)[] = [];
+  #config: Config | undefined;
+  #holdsLock = false;
 
   /** Runs `work` and then ends every process and closes every file that it has used. */
   static async use<T>(options: WorkspaceOptions, work: (workspace: Workspace) => Promise<T>): Promise<T> {
@@ -76,7 +78,10 @@ export class Workspace {
   }
 
   readonly configDocument = once(() => this.document(this.fileAt(CONFIG_FILE)));
-  readonly config = once(() => parseConfig(this.configDocument()));
+  config(): Config {
+    this.#config ??= parseConfig(this.configDocument());
+    return this.#config;
+  }
   readonly files = once(() => this.filesUnder(this.config()));
 
   /** A folder that is deleted when the work ends. */
@@ -107,10 +112,21 @@ export class Workspace {
     return resource;
   }
 
-  /** Every change to our files reads and writes them inside this. */
+  /** Every change to our files reads and writes them inside this. It may be entered again from inside. */
   async locked<T>(work: () => Promise<T>): Promise<T> {
+    if (this.#holdsLock) return work();
     const { withLock } = await import('../../ledger/lock.js');
-    return withLock(this.repository ? join(this.localState, 'lock') : `${this.localState}.lock`, work);
+    return withLock(this.repository ? join(this.localState, 'lock') : `${this.localState}.lock`, () => {
+      this.#holdsLock = true;
+      return work().finally(() => {
+        this.#holdsLock = false;
+      });
+    });
+  }
+
+  /** From here on this config holds, whatever has become of the file. */
+  adopt(config: Config): void {
+    this.#config = config;
   }
 
   requireRepository(purpose: string): Repository {

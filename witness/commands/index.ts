@@ -1,7 +1,9 @@
 import type { Command, Group } from '../command.js';
 import { add } from './add.js';
 import { amend } from './amend.js';
+import { baseline } from './baseline.js';
 import { ci } from './ci.js';
+import { diff } from './diff.js';
 import { audit } from './history/audit.js';
 import { disown } from './history/disown.js';
 import { list as historyList } from './history/list.js';
@@ -22,6 +24,9 @@ import { repin } from './repin.js';
 import { resolve } from './resolve.js';
 import { retire } from './retire.js';
 import { scan } from './scan.js';
+import { scope } from './scope.js';
+import { spec } from './spec/index.js';
+import { task } from './task/index.js';
 import { verify } from './verify.js';
 
 /** In the order of the help. */
@@ -43,5 +48,10 @@ export const COMMANDS: (Command | Group)[] = [
   lint,
   repin,
   resolve,
+  baseline,
+  diff,
+  scope,
+  { name: 'task', summary: 'Tick tasks only on evidence', commands: task },
+  { name: 'spec', summary: 'Approve, check and audit specs', commands: spec },
   { name: 'key', summary: 'Make, trust and revoke signing keys', commands: [create, trust, keyList, revoke] },
 ];

@@ -31,6 +31,11 @@ export function printLines(stream: NodeJS.WriteStream, lines: Line[]): void {
   if (lines.length > 0) stream.write(`${painted.join('\n')}\n`);
 }
 
+/** A pipe gets it byte for byte. A terminal must not obey what is in it. */
+export function printRaw(text: string): void {
+  process.stdout.write(process.stdout.isTTY ? text.replace(/[^\n\t]+/g, inert) : text);
+}
+
 export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, 2).replace(ACTIVE_IN_JSON, escaped)}\n`);
 }

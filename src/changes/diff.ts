@@ -1,0 +1,40 @@
+import { byCodeUnits } from '../../ledger/canonical.js';
+import type { Noted } from '../options.js';
+import { sample } from '../wording.js';
+import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+import { type Change, Since } from './attribution.js';
+import { DEFAULT_BASELINE, loadBaseline } from './baseline.js';
+import { survey } from './survey.js';
+
+export interface DiffOptions extends WorkspaceOptions {
+  /** The baseline's name. */
+  since?: string;
+  patch?: boolean;
+}
+
+export interface DiffResult extends Noted {
+  headMoved: boolean;
+  changes: Change[];
+  /** From the baseline to now, if asked for. */
+  patch?: string;
+}
+
+/** What has changed since a baseline, and what had changed before it. */
+export function diff(options: DiffOptions = {}): Promise<DiffResult> {
+  return Workspace.use(options, async (workspace) => {
+    const repository = workspace.requireRepository('a diff');
+    const baseline = loadBaseline(workspace, options.since ?? DEFAULT_BASELINE);
+    const now = await survey(repository, baseline);
+    const since = new Since(workspace, baseline, now.files);
+    const steps = await since.steps();
+    const changes = [...(await since.attribute(steps)), ...(await since.preExisting(steps))];
+    changes.sort((a, b) => byCodeUnits(a.path, b.path));
+    const result = { headMoved: now.head !== baseline.head, changes, notes: workspace.notes };
+    if (!options.patch) return result;
+
+    const { isOfSubmodule, patchOf } = await import('./patch.js');
+    const submodules = steps.filter(isOfSubmodule).map(({ path }) => path);
+    if (submodules.length > 0) workspace.note(`A patch cannot hold the changes to submodules: ${sample(submodules)}`);
+    return { ...result, patch: await patchOf(steps, repository.prefix.map((name) => `${name}/`).join('')) };
+  });
+}

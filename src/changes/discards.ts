@@ -1,0 +1,75 @@
+// Whether a run has thrown away work that was not committed when it began. Going on with that work is no discard.
+import { once } from '../memo.js';
+import type { Edit } from './lines.js';
+import { compare, type Step, sameBytes } from './steps.js';
+
+/** A line that keeps this share of its text, at its two ends, has been edited and not replaced. */
+const SURVIVING_SHARE = 0.8;
+
+export class Discards {
+  readonly #runSteps: Step[];
+
+  constructor(runSteps: Step[]) {
+    this.#runSteps = runSteps;
+  }
+
+  /** Every line that the run has written anywhere: work that it has moved to another file is not lost. */
+  readonly #written = once(async () => {
+    const written = new Set<string>();
+    for (const step of this.#runSteps)
+      for (const line of sideOf((await compare(step)).edits, 'added')) written.add(line);
+    return written;
+  });
+
+  /** `earlier` leads from HEAD to the baseline, and `run` on from there. */
+  async discards(earlier: Step, run: Step): Promise<boolean> {
+    const [committed, now] = [earlier.before, run.after];
+    // The user's deletion is undone only by the return of what was deleted.
+    if (!earlier.after) {
+      return now?.blob === committed?.blob || (await compare({ ...run, before: committed })).edits?.length === 0;
+    }
+    if (committed && sameBytes(committed, earlier.after)) return now?.mode === committed.mode;
+    if (now && sameBytes(earlier.after, now)) return false;
+
+    const [theirs, ours] = [(await compare(earlier)).edits, (await compare(run)).edits];
+    if (!theirs || !ours) return true;
+    const written = await this.#written();
+    const replacedBy = new Map<number, string[]>();
+    for (const { start, removed, added } of ours) for (const at of removed.keys()) replacedBy.set(start + at, added);
+    const returned = new Set(sideOf(ours, 'added'));
+    let shift = 0;
+    return theirs.some(({ start, removed, added }) => {
+      const first = start + shift;
+      shift += added.length - removed.length;
+      const [own, replaced] = [added, removed].map(meaningful) as [string[], string[]];
+      const undone = replaced.length > 0 && replaced.every((line) => returned.has(line));
+      if (own.length === 0) return undone;
+      const survives = (line: string, at: number) => {
+        const successors = replacedBy.get(first + at);
+        return (
+          line.trim() !== '' &&
+          (!successors ||
+            written.has(line.trim()) ||
+            (!undone && successors.some((other) => resembles(line.trim(), other.trim()))))
+        );
+      };
+      return !added.some(survives);
+    });
+  }
+}
+
+function meaningful(lines: string[]): string[] {
+  return lines.map((line) => line.trim()).filter(Boolean);
+}
+
+function sideOf(edits: Edit[] | undefined, side: 'added' | 'removed'): string[] {
+  return edits?.flatMap((edit) => meaningful(edit[side])) ?? [];
+}
+
+function resembles(a: string, b: string): boolean {
+  const most = Math.min(a.length, b.length);
+  let [head, tail] = [0, 0];
+  while (head < most && a[head] === b[head]) head++;
+  while (head + tail < most && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
+  return head + tail >= SURVIVING_SHARE * a.length;
+}

@@ -1,0 +1,77 @@
+import { closeSync, openSync } from 'node:fs';
+import { diffArrays } from 'diff';
+import type { Content } from './contents.js';
+import { chunksOf } from './hashing.js';
+
+/**
+ * The search takes time with the square of the edits among lines that both sides have. Past this many, all from the
+ * first change to the last counts as replaced: too high a count, with the right net.
+ */
+const MOST_EDITS = 2000;
+
+/** Lines that give way to others. They have their endings, and one character for each byte. */
+export interface Edit {
+  /** Counted from 0, in the earlier file. */
+  start: number;
+  removed: string[];
+  added: string[];
+}
+
+export function linesOf(bytes: Buffer | undefined): string[] {
+  return bytes?.toString('latin1').match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
+
+export function editsBetween(before: string[], after: string[]): Edit[] {
+  let [start, oldEnd, newEnd] = [0, before.length, after.length];
+  while (start < oldEnd && start < newEnd && before[start] === after[start]) start++;
+  while (start < oldEnd && start < newEnd && before[oldEnd - 1] === after[newEnd - 1])
+    [oldEnd, newEnd] = [oldEnd - 1, newEnd - 1];
+
+  const [old, now] = [before.slice(start, oldEnd), after.slice(start, newEnd)];
+  const edits: Edit[] = [];
+  let [oldAt, newAt] = [0, 0];
+  for (const [oldKept, newKept] of [...keptLines(old, now), [old.length, now.length] as const]) {
+    if (oldKept > oldAt || newKept > newAt) {
+      edits.push({ start: start + oldAt, removed: old.slice(oldAt, oldKept), added: now.slice(newAt, newKept) });
+    }
+    [oldAt, newAt] = [oldKept + 1, newKept + 1];
+  }
+  return edits;
+}
+
+/** A line that only one side has cannot be kept, so leaving those out of the search changes nothing but its cost. */
+function keptLines(old: string[], now: string[]): [number, number][] {
+  const shared = (lines: string[], others: Set<string>) =>
+    [...lines.keys()].filter((at) => others.has(lines[at] ?? ''));
+  const [oldPlaces, newPlaces] = [shared(old, new Set(now)), shared(now, new Set(old))];
+  const runs = diffArrays(
+    oldPlaces.map((at) => old[at]),
+    newPlaces.map((at) => now[at]),
+    { maxEditLength: MOST_EDITS },
+  );
+  const kept: [number, number][] = [];
+  let [oldAt, newAt] = [0, 0];
+  for (const { added, removed, count } of runs ?? []) {
+    for (let step = 0; !added && !removed && step < count; step++)
+      kept.push([oldPlaces[oldAt + step] ?? 0, newPlaces[newAt + step] ?? 0]);
+    if (!added) oldAt += count;
+    if (!removed) newAt += count;
+  }
+  return kept;
+}
+
+/** A binary file has none. */
+export function lineCount(content: Content | undefined): number {
+  if (!content || content.binary) return 0;
+  const fd = content.file === undefined ? undefined : openSync(content.file, 'r');
+  try {
+    let [count, unfinished] = [0, false];
+    for (const chunk of fd === undefined ? [content.bytes ?? Buffer.alloc(0)] : chunksOf(fd)) {
+      for (let at = chunk.indexOf(10); at >= 0; at = chunk.indexOf(10, at + 1)) count++;
+      unfinished = chunk.length > 0 && chunk.at(-1) !== 10;
+    }
+    return count + Number(unfinished);
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}

@@ -1,0 +1,143 @@
+import { WitnessError } from '../../ledger/errors.js';
+import { CONFIG_FILE, type Config, checkedOption, Patterns, parseConfig, type ScopeLimits } from '../config/config.js';
+import { matcher } from '../config/patterns.js';
+import { isOwn, kindOf } from '../file-kinds.js';
+import { filesOf } from '../git/checkout.js';
+import type { Noted } from '../options.js';
+import { lastValid } from '../workspace/committed.js';
+import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+import { deviationFrom } from './against-commit.js';
+import { Since } from './attribution.js';
+import { loadBaseline } from './baseline.js';
+import { Contents } from './contents.js';
+import { countLines, type Step, withRenames } from './steps.js';
+import { survey } from './survey.js';
+
+export interface ScopeOptions extends WorkspaceOptions {
+  /** Measure against this baseline. */
+  since?: string;
+  /** Measure against the merge base with this revision. With neither, against HEAD. */
+  base?: string;
+  maxLoc?: number;
+  maxFiles?: number;
+  /** More gitignore patterns to leave out. */
+  exclude?: string[];
+}
+
+/** Tests and excluded files are in none of `files`, `added`, `deleted` and `net`. */
+export interface Scope {
+  ok: boolean;
+  files: number;
+  added: number;
+  deleted: number;
+  net: number;
+  tests: { added: number; deleted: number };
+  excluded: string[];
+  limits: ScopeLimits;
+  exceeded: ('maxFiles' | 'maxLoc' | 'maxTestLoc')[];
+}
+
+/** How large a change is, against the limits that the config had before it. */
+export function scope(options: ScopeOptions = {}): Promise<Scope & Noted> {
+  return Workspace.use(options, async (workspace) => {
+    if (options.since !== undefined && options.base !== undefined)
+      throw new WitnessError('usage', 'give --since or --base, not both');
+    const more = checkedOption(Patterns, options.exclude ?? [], '--exclude');
+    const { config, steps } =
+      options.since === undefined
+        ? await sinceCommit(workspace, options.base)
+        : await sinceBaseline(workspace, options.since);
+    const { maxLoc = config.scope.maxLoc, maxFiles = config.scope.maxFiles } = options;
+    const settings = { ...config.scope, maxLoc, maxFiles, exclude: [...config.scope.exclude, ...more] };
+    return { ...(await measure(steps, { ...config, scope: settings })), notes: workspace.notes };
+  });
+}
+
+async function sinceBaseline(workspace: Workspace, name: string): Promise<{ config: Config; steps: Step[] }> {
+  const baseline = loadBaseline(workspace, name);
+  const { files } = await survey(workspace.requireRepository('scope'), baseline);
+  return { config: baseline.config, steps: await new Since(workspace, baseline, files).steps() };
+}
+
+async function sinceCommit(workspace: Workspace, base: string | undefined): Promise<{ config: Config; steps: Step[] }> {
+  const now = await survey(workspace.requireRepository('scope'));
+  const found =
+    base === undefined ? undefined : await (await import('../fixes/gate/base.js')).findBase(workspace, base);
+  const commit = found?.commit ?? now.head;
+  const committed = await filesOf(workspace.root, commit);
+  const { dirty } = await deviationFrom(workspace.root, committed, now);
+  if (dirty.includes(CONFIG_FILE))
+    workspace.note(`${CONFIG_FILE} has changed. The limits are those of ${base ?? 'HEAD'}.`);
+  const config =
+    commit === null ? undefined : await lastValid(workspace, commit, workspace.fileAt(CONFIG_FILE), parseConfig);
+  const contents = new Contents(workspace);
+  const steps = dirty.sort().map((path) => {
+    const [stored, state] = [committed.get(path), now.files.get(path)];
+    return { path, before: stored && contents.committed(path, stored), after: state && contents.working(path, state) };
+  });
+  return { config: config ?? parseConfig(undefined), steps: await withRenames(steps) };
+}
+
+export function testMatcher({ scope }: Config): (path: string) => boolean {
+  return scope.tests ? matcher(scope.tests) : (path) => kindOf(path) === 'test';
+}
+
+/** The figure that a limit applies to. */
+export function linesCounted(
+  { added, deleted }: { added: number; deleted: number },
+  count: ScopeLimits['count'],
+): number {
+  return { added, changed: added + deleted, net: added - deleted }[count];
+}
+
+export async function measure(steps: Step[], config: Config): Promise<Scope> {
+  const { exclude, tests: _, ...limits } = config.scope;
+  const isExcluded = matcher(exclude, (path) => isOwn(path, config) || kindOf(path) === 'lock');
+  const isTest = testMatcher(config);
+  const [code, tests] = [
+    { added: 0, deleted: 0 },
+    { added: 0, deleted: 0 },
+  ];
+  const excluded: string[] = [];
+  let files = 0;
+  for (const step of steps) {
+    // A file that is renamed out of the code, or into it, counts as code.
+    const paths = [step.path, step.before?.path ?? step.path].filter((path) => !isExcluded(path));
+    if (paths.length === 0) {
+      excluded.push(step.path);
+      continue;
+    }
+    const tally = paths.every(isTest) ? tests : code;
+    const { added, deleted } = await countLines(step);
+    tally.added += added;
+    tally.deleted += deleted;
+    if (tally === code) files++;
+  }
+  const used = {
+    maxFiles: files,
+    maxLoc: linesCounted(code, limits.count),
+    maxTestLoc: linesCounted(tests, limits.count),
+  };
+  const exceeded = (['maxFiles', 'maxLoc', 'maxTestLoc'] as const).filter((limit) => used[limit] > limits[limit]);
+  return {
+    ok: exceeded.length === 0,
+    files,
+    ...code,
+    net: code.added - code.deleted,
+    tests,
+    excluded,
+    limits,
+    exceeded,
+  };
+}
+
+/** `Scope: 3/5 files, +142 LoC (limit: 250)` */
+export function describeScope(scope: Scope): string {
+  const { files, tests, limits } = scope;
+  const lines = (tally: Scope['tests'], limit: number) => {
+    const count = linesCounted(tally, limits.count);
+    return `${limits.count === 'changed' ? '±' : count < 0 ? '' : '+'}${count} LoC (limit: ${limit})`;
+  };
+  const ofTests = tests.added + tests.deleted > 0 ? `; tests ${lines(tests, limits.maxTestLoc)}` : '';
+  return `Scope: ${files}/${limits.maxFiles} files, ${lines(scope, limits.maxLoc)}${ofTests}`;
+}

@@ -1,0 +1,96 @@
+// From two versions of some files to what happened to each: its kind, its earlier name and its lines.
+import { groupBy } from '../collections.js';
+import { otherName } from '../git/renames.js';
+import type { FileChange } from '../git/repository.js';
+import { memoized } from '../memo.js';
+import { isRegular } from './against-commit.js';
+import type { Content, Version } from './contents.js';
+import { type Edit, editsBetween, lineCount, linesOf } from './lines.js';
+
+/** Of more deleted files than these, only exact renames are found. */
+const MOST_INEXACT_RENAMES = 200;
+/** Git's id of no bytes, under SHA-1 and SHA-256. Two empty files are no rename. */
+const EMPTY_BLOB = /^(?:e69de29bb2d1d643|473a0f4c3be8a936)/;
+
+export type ChangeKind = 'added' | 'modified' | 'deleted' | 'renamed' | 'mode';
+
+export interface Step {
+  path: string;
+  before?: Version;
+  after?: Version;
+}
+
+export function kindOfStep({ before, after }: Step): ChangeKind {
+  if (!before || !after) return after ? 'added' : 'deleted';
+  if (before.path !== after.path) return 'renamed';
+  return sameBytes(before, after) && isRegular(before) && isRegular(after) ? 'mode' : 'modified';
+}
+
+export function sameBytes(a: Pick<Version, 'blob' | 'sha256'>, b: Pick<Version, 'blob' | 'sha256'>): boolean {
+  return a.sha256 && b.sha256 ? a.sha256 === b.sha256 : a.blob === b.blob;
+}
+
+/** The same steps, with each deletion and addition that are one rename made one. */
+export async function withRenames(steps: Step[]): Promise<Step[]> {
+  const movable = (version: Version | undefined) =>
+    version && isRegular(version) && !EMPTY_BLOB.test(version.blob) ? version : [];
+  const gone = new Map(
+    steps.flatMap(({ before, after }) => (after ? [] : movable(before))).map((one) => [one.path, one]),
+  );
+  const come = new Map(
+    steps.flatMap(({ before, after }) => (before ? [] : movable(after))).map((one) => [one.path, one]),
+  );
+  const origins = new Map<string, Version>();
+  const pair = (before: Version, path: string | undefined) => {
+    if (path === undefined) return;
+    origins.set(path, before);
+    gone.delete(before.path);
+    come.delete(path);
+  };
+  for (const keyOf of [
+    ({ blob, path }: Version) => blob + path.slice(path.lastIndexOf('/') + 1),
+    ({ blob }: Version) => blob,
+  ]) {
+    const twins = groupBy(come.values(), keyOf);
+    for (const before of gone.values()) pair(before, twins.get(keyOf(before))?.pop()?.path);
+  }
+  const bytesOf = memoized(256, async (path) => (await (gone.get(path) ?? come.get(path))?.content())?.bytes);
+  for (const before of gone.size > MOST_INEXACT_RENAMES || come.size === 0 ? [] : gone.values()) {
+    const files: FileChange[] = [
+      { path: before.path, before: before.blob },
+      ...[...come.values()].map(({ path, blob }) => ({ path, after: blob })),
+    ];
+    pair(before, (await otherName({ files, read: ({ path }) => bytesOf(path) }, before.path, 'after'))?.path);
+  }
+  const renamed = new Set([...origins.values()].map(({ path }) => path));
+  return steps
+    .filter(({ path }) => !renamed.has(path))
+    .map((step) => ({ ...step, before: origins.get(step.path) ?? step.before }));
+}
+
+export interface Compared {
+  before?: Content;
+  after?: Content;
+  /** Unset where a side is binary or too large. */
+  edits?: Edit[];
+}
+
+export async function compare({ before, after }: Step): Promise<Compared> {
+  const [old, now] = [await before?.content(), await after?.content()];
+  const isText = (content?: Content) => !content || (content.bytes && !content.binary);
+  if (!isText(old) || !isText(now)) return { before: old, after: now };
+  const [oldLines, newLines] = [linesOf(old?.bytes), linesOf(now?.bytes)];
+  // A commit holds LF where a checkout may have CRLF, and that is nobody's change.
+  const converted = before && before.sha256 === undefined && !old?.bytes?.includes('\r\n');
+  const comparable = converted ? newLines.map((line) => line.replace(/\r\n$/, '\n')) : newLines;
+  return { before: old, after: now, edits: editsBetween(oldLines, comparable) };
+}
+
+export async function countLines(step: Step): Promise<{ added: number; deleted: number }> {
+  const { before, after } = step;
+  if (before && after && sameBytes(before, after)) return { added: 0, deleted: 0 };
+  const edits = before && after ? (await compare(step)).edits : undefined;
+  if (!edits) return { added: lineCount(await after?.content()), deleted: lineCount(await before?.content()) };
+  const sum = (side: 'added' | 'removed') => edits.reduce((total, edit) => total + edit[side].length, 0);
+  return { added: sum('added'), deleted: sum('removed') };
+}

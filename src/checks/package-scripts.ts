@@ -1,0 +1,64 @@
+// `npm test` is only as good as the script behind it. The rest of package.json stays free to change.
+import type { Version } from '../changes/contents.js';
+import type { Step } from '../changes/steps.js';
+import type { TrustedCommand } from '../config/config.js';
+
+type Scripts = Map<string, unknown>;
+
+const RUNNERS =
+  /(?:^|[\s/\\])(?:npm|pnpm|yarn|bun|corepack|turbo|lerna|npm-run-all|run-[sp]|--run)(?:\.cmd|\.exe)?(?:\s|$)/;
+const ALIASES: Record<string, string> = { t: 'test', tst: 'test', it: 'test', cit: 'test' };
+
+export function runsScripts({ argv }: TrustedCommand): boolean {
+  return RUNNERS.test(argv.join(' '));
+}
+
+/** `<path> (script <name>)` for each script that a command runs, directly or not, and that a step has changed. */
+export async function changedScripts(commands: TrustedCommand[], steps: Step[]): Promise<string[]> {
+  const lines = commands.filter(runsScripts).map(({ argv }) => argv.join(' '));
+  const changed: string[] = [];
+  for (const { path, before, after } of lines.length > 0 ? steps : []) {
+    const isPackage = (version?: Version) => version && /(?:^|\/)package\.json$/.test(version.path);
+    // A new package of a workspace takes nothing away from the checks that there were.
+    if (!isPackage(before) && path !== 'package.json') continue;
+    const [old, now] = [
+      await scriptsOf(isPackage(before) ? before : undefined),
+      await scriptsOf(isPackage(after) ? after : undefined),
+    ];
+    const moved = before && before.path !== path;
+    for (const name of new Set([...reached(lines, old), ...reached(lines, now)])) {
+      if (moved || old.get(name) !== now.get(name)) changed.push(`${before?.path ?? path} (script ${name})`);
+    }
+  }
+  return changed;
+}
+
+async function scriptsOf(version: Version | undefined): Promise<Scripts> {
+  const bytes = (await version?.content())?.bytes;
+  try {
+    return new Map(Object.entries(JSON.parse(new TextDecoder().decode(bytes)).scripts));
+  } catch {
+    return new Map();
+  }
+}
+
+/** The scripts that these command lines name, with their `pre` and `post` ones, and so on through those that run others. */
+function reached(lines: string[], scripts: Scripts): Set<string> {
+  const names = new Set<string>();
+  const pending = [...lines];
+  for (const line of pending) {
+    const words = line
+      .split(/[\s"'&|;()]+/)
+      .map((word) => (Object.hasOwn(ALIASES, word) ? (ALIASES[word] ?? word) : word));
+    const isNamed = (name: string) =>
+      words.some((word) =>
+        word.includes('*') ? word[0] !== '*' && name.startsWith(word.split('*')[0] ?? '') : word === name,
+      );
+    for (const [name, script] of scripts) {
+      if (names.has(name) || !(isNamed(name) || isNamed(name.replace(/^(?:pre|post)/, '')))) continue;
+      names.add(name);
+      if (RUNNERS.test(String(script))) pending.push(String(script));
+    }
+  }
+  return names;
+}

@@ -1,0 +1,38 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { ifExists } from '../../ledger/errors.js';
+
+/** Signals the group that a detached process leads. */
+export function signalGroup(pid: number, signal: NodeJS.Signals): void {
+  if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
+  else signalOne(-pid, signal);
+}
+
+export function signalOne(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It has ended by itself.
+  }
+}
+
+/**
+ * The descendants that a signal to the group can miss, where there is a /proc to find them in: by their parents, and,
+ * for orphans, by a mark in the environment that they have inherited.
+ */
+export function descendantsOf(pid: number, mark: string): number[] {
+  const found = new Set([pid]);
+  const parents = new Map<number, number>();
+  for (const name of (ifExists(() => readdirSync('/proc')) ?? []).filter((one) => /^\d+$/.test(one))) {
+    try {
+      // `<pid> (<name>) <state> <parent> …`, where the name may hold anything.
+      const stat = readFileSync(`/proc/${name}/stat`, 'latin1');
+      parents.set(Number(name), Number(stat.slice(stat.lastIndexOf(')')).split(' ')[2]));
+      if (readFileSync(`/proc/${name}/environ`, 'latin1').includes(mark)) found.add(Number(name));
+    } catch {
+      // It has ended, or is another user's.
+    }
+  }
+  for (const ancestor of found) for (const [child, parent] of parents) if (parent === ancestor) found.add(child);
+  return [...found];
+}

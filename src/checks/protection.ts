@@ -1,0 +1,77 @@
+// What a run must leave alone, because the verdict on it depends on that.
+import { readdirSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { ifExists } from '../../ledger/errors.js';
+import { stateOf } from '../changes/hashing.js';
+import type { Step } from '../changes/steps.js';
+import { CONFIG_FILE, type Config } from '../config/config.js';
+import { literalPattern, matcher } from '../config/patterns.js';
+import { isOwn } from '../file-kinds.js';
+import { settingsOf } from '../git/checkout.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { changedScripts, runsScripts } from './package-scripts.js';
+
+export class Protection {
+  readonly #config: Config;
+  /** In sets of their own, so that a `!` in one cannot lift another's protection. */
+  readonly #patternSets: string[][];
+  readonly #matchers: ((path: string) => boolean)[];
+
+  constructor(config: Config) {
+    const own = [CONFIG_FILE, ...Object.values(config.paths)].map(literalPattern);
+    // These can swap the shell that runs a package's scripts.
+    const ofPackages = config.commands.some(runsScripts) ? ['/.npmrc', '/.yarnrc', '/.yarnrc.yml'] : [];
+    this.#config = config;
+    this.#patternSets = [
+      [...own, '/.witness/', '/.kiro/', ...ofPackages],
+      config.protectedPaths,
+      ...config.commands.map(({ inputs }) => inputs),
+    ];
+    this.#matchers = this.#patternSets.map((patterns) => matcher(patterns));
+  }
+
+  covers(path: string): boolean {
+    return isOwn(path, this.#config) || this.#matchers.some((matches) => matches(path));
+  }
+
+  /** The protected paths that steps have changed or moved a file out of, and the scripts that they have changed. */
+  async breaches(steps: Step[]): Promise<string[]> {
+    const paths = new Set(steps.flatMap(({ path, before }) => [before?.path ?? path, path]));
+    return [...[...paths].filter((path) => this.covers(path)), ...(await changedScripts(this.#config.commands, steps))];
+  }
+
+  /** A hash of each protected file that a survey passes over: Git's own hooks and config, and those among `ignored`. */
+  async unsurveyed(workspace: Workspace, ignored: string[]): Promise<[path: string, hash: string][]> {
+    const { gitDir, commonDir, top } = workspace.requireRepository('a run').location;
+    const { hooksPath } = await settingsOf(workspace.root);
+    const anchored = this.#patternSets.flat().map((pattern) => pattern.replace(/^\.?\//, ''));
+    const mayHold = (folder: string) => folder.endsWith('/') && anchored.some((pattern) => pattern.startsWith(folder));
+    const fromRoot = (absolute: string) => relative(workspace.root, absolute).replaceAll('\\', '/');
+    const ofGit = [
+      ...['config', 'hooks', 'info/attributes'].map((name) => join(commonDir, name)),
+      join(gitDir, 'config.worktree'),
+      // Inside the tree, the survey sees them too.
+      ...(hooksPath ? [resolve(top, hooksPath)] : []),
+    ].flatMap(filesAt);
+    const hidden = ignored
+      .filter((path) => this.covers(path) || mayHold(path))
+      .flatMap((path) => filesAt(join(workspace.root, path)))
+      .filter((absolute) => this.covers(fromRoot(absolute)));
+    return [...ofGit, ...hidden].flatMap((absolute): [string, string][] => {
+      const state = stateOf(absolute, 'sha1');
+      return state ? [[fromRoot(absolute), `${state.mode} ${state.sha256}`]] : [];
+    });
+  }
+}
+
+/** The paths in a folder at any depth, or else the path itself. */
+function filesAt(path: string): string[] {
+  return (
+    ifExists(() => readdirSync(path, { recursive: true, encoding: 'utf8' }))?.map((name) => join(path, name)) ?? [path]
+  );
+}
+
+export function differingEntries(before: [string, string][], after: [string, string][]): string[] {
+  const [then, now] = [new Map(before), new Map(after)];
+  return [...new Set([...then.keys(), ...now.keys()])].filter((path) => then.get(path) !== now.get(path));
+}

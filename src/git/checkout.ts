@@ -1,0 +1,98 @@
+// What the git program knows of a checkout. Nothing here is cached, since a run changes it between two questions.
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { runGit } from './process.js';
+
+export type Mode = '100644' | '100755' | '120000' | '160000';
+export const [EXECUTABLE, REGULAR, SYMLINK, SUBMODULE] = ['100755', '100644', '120000', '160000'] as const;
+
+/** A file as Git stores it. For a submodule, `blob` is its commit. */
+export interface Stored {
+  mode: Mode;
+  blob: string;
+}
+
+export interface Settings {
+  hash: 'sha1' | 'sha256';
+  fileMode: boolean;
+  symlinks: boolean;
+  ignoreCase: boolean;
+  precomposeUnicode: boolean;
+  excludesFile: string;
+  hooksPath: string | undefined;
+}
+
+export async function listOf(root: string, args: string[]): Promise<string[]> {
+  return (await runGit(root, args)).split('\0').slice(0, -1);
+}
+
+export async function settingsOf(root: string): Promise<Settings> {
+  const lines = await listOf(root, ['config', '-z', '--list']);
+  const values = new Map(lines.map((line) => line.split(/\n(.*)/s) as [string, string | undefined]));
+  // A key without a value is true.
+  const flag = (key: string, unset: boolean) =>
+    values.has(key) ? !/^(?:false|no|off|0|)$/i.test(values.get(key) ?? 'true') : unset;
+  const path = (key: string) => values.get(key)?.replace(/^~(?=\/|$)/, homedir());
+  const configHome = process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
+  return {
+    hash: values.get('extensions.objectformat') === 'sha256' ? 'sha256' : 'sha1',
+    fileMode: flag('core.filemode', true),
+    symlinks: flag('core.symlinks', true),
+    ignoreCase: flag('core.ignorecase', false),
+    precomposeUnicode: process.platform === 'darwin' && flag('core.precomposeunicode', false),
+    excludesFile: resolve(root, path('core.excludesfile') ?? join(configHome, 'git/ignore')),
+    hooksPath: path('core.hookspath'),
+  };
+}
+
+export async function headOf(root: string): Promise<{ head: string | null; branch: string | null }> {
+  const line = async (...args: string[]) => (await runGit(root, args, { accept: [1] })).trim() || null;
+  const [head, branch] = await Promise.all([
+    line('rev-parse', '-q', '--verify', 'HEAD'),
+    line('symbolic-ref', '-q', 'HEAD'),
+  ]);
+  return { head, branch };
+}
+
+export async function filesOf(root: string, commit: string | null, paths: string[] = []): Promise<Map<string, Stored>> {
+  const files = new Map<string, Stored>();
+  const args = ['--literal-pathspecs', 'ls-tree', '-r', '-z', commit ?? '', '--', ...paths];
+  // `<mode> <type> <id>\t<path>`
+  for (const record of commit === null ? [] : await listOf(root, args)) {
+    const tab = record.indexOf('\t');
+    const mode = record.slice(0, 6).replace('100664', REGULAR) as Mode;
+    files.set(record.slice(tab + 1), { mode, blob: record.slice(record.lastIndexOf(' ', tab) + 1, tab) });
+  }
+  return files;
+}
+
+/** `sparse` marks a file that Git does not expect in the working tree. */
+export async function indexOf(root: string): Promise<Map<string, Stored & { sparse: boolean }>> {
+  const files = new Map<string, Stored & { sparse: boolean }>();
+  // `<tag> <mode> <id> <stage>\t<path>`
+  for (const record of await listOf(root, ['ls-files', '-z', '-t', '--stage'])) {
+    const tab = record.indexOf('\t');
+    files.set(record.slice(tab + 1), {
+      mode: record.slice(2, 8) as Mode,
+      blob: record.slice(9, tab - 2),
+      sparse: record[0] === 'S',
+    });
+  }
+  return files;
+}
+
+/** The ids that these files would get from `git add`, after clean filters and the conversion of line endings. */
+export async function idsAfterFilters(root: string, paths: string[]): Promise<Map<string, string | undefined>> {
+  if (paths.length === 0) return new Map();
+  const input = paths.map((path) => `${quotedPath(join(root, path))}\n`).join('');
+  const ids = (await runGit(root, ['hash-object', '--stdin-paths'], { input })).split('\n');
+  return new Map(paths.map((path, index) => [path, ids[index]]));
+}
+
+/** As Git writes a path in a patch, and reads one from a line. */
+export function quotedPath(path: string): string {
+  const escaped = path.replace(/[^ !#-[\]-~]/gu, (character) =>
+    [...Buffer.from(character)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join(''),
+  );
+  return escaped === path ? path : `"${escaped}"`;
+}

@@ -1,0 +1,131 @@
+import { existsSync } from 'node:fs';
+import * as v from 'valibot';
+import { sha256 } from '../../ledger/canonical.js';
+import { WitnessError } from '../../ledger/errors.js';
+import type { SigningKey } from '../../ledger/keys.js';
+import { groupBy } from '../collections.js';
+import { RootPath } from '../config/config.js';
+import { actorOf, freshId } from '../evidence/actor.js';
+import { type Attested, type Authenticity, evidenceSigner, Journal } from '../evidence/journal.js';
+import { pathFromRoot } from '../fixes/define.js';
+import type { Noted } from '../options.js';
+import type { KeyOption } from '../signing/private-keys.js';
+import { refuseInsideRun } from '../tasks/active-run.js';
+import { attempt } from '../workspace/committed.js';
+import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+import { LEAD, Markdown } from './markdown.js';
+import { boxIn } from './task-list.js';
+
+const ApprovalSchema = v.object({
+  path: RootPath,
+  /** Of the text without what work on it may add: ticks, `Test:` lines, and other line endings. */
+  sha256: v.string(),
+  /** A digest of each tick and `Test:` line that it had, with its place. More may come, and none may go. */
+  marks: v.array(v.string()),
+  actor: v.string(),
+  at: v.string(),
+});
+
+const APPROVALS = new Journal('approvals', 'approval', ApprovalSchema);
+
+export interface SpecStatus {
+  path: string;
+  status: 'approved' | 'stale' | 'missing' | 'not-approved';
+  /** The rest is of the approval that holds, or else of the newest. */
+  sha256: string | null;
+  actor: string | null;
+  at: string | null;
+  authenticity: Authenticity | null;
+}
+
+export interface SpecStatusResult extends Noted {
+  ok: boolean;
+  specs: SpecStatus[];
+  /** Approvals that do not verify, and so count for nothing. */
+  problems: string[];
+}
+
+export const TEST_LINE = /^[*_]{0,2}tests?(?:[*_]{0,2}:[*_]{0,2})/i;
+
+export function fingerprint({ lines, prose }: Markdown): { sha256: string; marks: string[] } {
+  const kept: string[] = [];
+  const marks: string[] = [];
+  for (const [index, line] of lines.entries()) {
+    const said = prose[index] ?? '';
+    const box = boxIn(said);
+    const isTest = TEST_LINE.test(said.replace(LEAD, ''));
+    if (isTest || box?.state === 'done') marks.push(sha256(`${kept.length} ${isTest ? line : 'done'}`).slice(0, 16));
+    if (!isTest) kept.push(box ? `${line.slice(0, box.column)} ${line.slice(box.column + 1)}` : line);
+  }
+  if (kept.at(-1) === '') kept.pop();
+  return { sha256: sha256(kept.join('\n')), marks };
+}
+
+/** Signs that these files say what is wanted. */
+export function approveSpecs(options: WorkspaceOptions & KeyOption & { files: string[] }): Promise<SpecStatusResult> {
+  return Workspace.use(options, async (workspace) => {
+    if (options.files.length === 0) throw new WitnessError('usage', 'name at least one file to approve');
+    refuseInsideRun(workspace, 'approve a spec');
+    const paths = [...new Set(options.files.map((typed) => pathFromRoot(workspace, typed)))];
+    await approve(workspace, paths, evidenceSigner(workspace, options));
+    return statusOf(workspace, paths);
+  });
+}
+
+export async function approve(workspace: Workspace, paths: string[], key: SigningKey): Promise<void> {
+  const specs = paths.map((path) => ({ path, ...fingerprint(Markdown.read(workspace.fileAt(path))) }));
+  const actor = await actorOf(workspace);
+  await workspace.locked(async () => {
+    for (const spec of specs)
+      APPROVALS.append(workspace, freshId(), { ...spec, actor, at: new Date().toISOString() }, key);
+  });
+}
+
+/** Whether files are still as they were approved: those named, or else all that have an approval. */
+export function specStatus(options: WorkspaceOptions & { files?: string[] } = {}): Promise<SpecStatusResult> {
+  return Workspace.use(options, async (workspace) => {
+    const result = await statusOf(
+      workspace,
+      options.files?.length ? options.files.map((typed) => pathFromRoot(workspace, typed)) : undefined,
+    );
+    if (result.specs.length + result.problems.length > 0) return result;
+    throw new WitnessError(
+      'not-found',
+      'no spec has been approved, so nothing was checked. Start with: witness spec approve <file>',
+    );
+  });
+}
+
+export async function statusOf(workspace: Workspace, paths?: string[]): Promise<SpecStatusResult> {
+  const readings = APPROVALS.names(workspace).map((name) => APPROVALS.read(workspace, name));
+  const approvals = groupBy(
+    readings.flatMap(({ records }) => records),
+    ({ value }) => value.path,
+  );
+  const specs: SpecStatus[] = [];
+  for (const path of paths ?? [...approvals.keys()].sort())
+    specs.push(await statusAgainst(workspace, path, approvals.get(path) ?? []));
+  const problems = readings.flatMap(({ problem }) => problem ?? []);
+  const ok = specs.every(({ status }) => status === 'approved') && (paths !== undefined || problems.length === 0);
+  return { ok, specs, problems, notes: workspace.notes };
+}
+
+async function statusAgainst(
+  workspace: Workspace,
+  path: string,
+  approvals: Attested<v.InferOutput<typeof ApprovalSchema>>[],
+): Promise<SpecStatus> {
+  const file = workspace.fileAt(path);
+  const now = existsSync(file.absolute) ? await attempt(() => fingerprint(Markdown.read(file))) : undefined;
+  const marks = new Set(now instanceof WitnessError ? [] : now?.marks);
+  const newestFirst = approvals.toSorted((a, b) => Number(a.value.at < b.value.at) - Number(a.value.at > b.value.at));
+  const holding = newestFirst.find(
+    ({ value }) =>
+      now && 'sha256' in now && value.sha256 === now.sha256 && value.marks.every((mark) => marks.has(mark)),
+  );
+  const shown = holding ?? newestFirst[0];
+  let status: SpecStatus['status'] = holding ? 'approved' : 'stale';
+  if (!now || !shown) status = now ? 'not-approved' : 'missing';
+  const { sha256 = null, actor = null, at = null } = shown?.value ?? {};
+  return { path, status, sha256, actor, at, authenticity: shown?.authenticity ?? null };
+}

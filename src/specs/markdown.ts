@@ -1,0 +1,113 @@
+// Which lines of a Markdown file say something, and which are only examples or comments. Tasks, criteria and reviews
+// are then read line by line, since people indent and wrap them in ways that no grammar allows for.
+import MarkdownIt from 'markdown-it';
+import { sha256 } from '../../ledger/canonical.js';
+import { WitnessError } from '../../ledger/errors.js';
+import { MARKDOWN_LIMIT } from '../limits.js';
+import { once } from '../memo.js';
+import { utf8Text } from '../text.js';
+import { readFile } from '../workspace/files.js';
+import type { OwnFile } from '../workspace/workspace.js';
+
+/** Indentation alone makes no code here: it is how people nest. */
+const parser = once(() => {
+  const markdown = new MarkdownIt('zero', { html: true, maxNesting: 100 });
+  markdown.block.ruler.enableOnly([
+    'fence',
+    'blockquote',
+    'hr',
+    'list',
+    'html_block',
+    'heading',
+    'lheading',
+    'paragraph',
+  ]);
+  markdown.core.ruler.enableOnly(['block']);
+  return markdown;
+});
+
+export interface Heading {
+  level: number;
+  text: string;
+}
+
+export class Markdown {
+  readonly name: string;
+  readonly bytes: Buffer;
+  /** As written, without endings and BOM. */
+  readonly lines: string[];
+  /** The same lines, with those of fences and front matter empty, and spaces in place of comments. */
+  readonly prose: string[];
+  /** By the index of their line. */
+  readonly headings = new Map<number, Heading>();
+
+  static read(file: OwnFile): Markdown {
+    const bytes = readFile(file.absolute, file.name, MARKDOWN_LIMIT);
+    if (!bytes) throw new WitnessError('not-found', `${file.name} does not exist. Check the path.`);
+    return new Markdown(file.name, bytes);
+  }
+
+  constructor(name: string, bytes: Buffer) {
+    this.name = name;
+    this.bytes = bytes;
+    this.lines = utf8Text(name, bytes)
+      .replace(/^\ufeff/, '')
+      .split(/\r\n|\r|\n/);
+    const hasFrontMatter =
+      this.lines[0] === '---' && /^(?:[\w-]+:|#)/.test(this.lines[1] ?? '') && !/^#+ /.test(this.lines[1] ?? '');
+    this.prose = [...this.lines].fill('', 0, hasFrontMatter ? this.lines.indexOf('---', 1) + 1 : 0);
+    const tokens = parser().parse(this.prose.join('\n'), {});
+    for (const { type, map } of tokens) if (type === 'fence' && map) this.prose.fill('', ...map);
+    blankComments(this.prose);
+    for (const [index, { type, map, tag }] of tokens.entries()) {
+      if (type === 'heading_open' && map && this.prose[map[0]]?.trim()) {
+        this.headings.set(map[0], { level: Number(tag[1]), text: tokens[index + 1]?.content ?? '' });
+      }
+    }
+  }
+
+  get sha256(): string {
+    return sha256(this.bytes);
+  }
+
+  /** Where a character stands in the file's bytes. */
+  offsetOf(index: number, column: number): number {
+    const endings = /\r\n|\r|\n/g;
+    const text = this.bytes.toString('latin1');
+    for (let line = 0; line < index; line++) endings.test(text);
+    const start = index === 0 && text.startsWith('\xef\xbb\xbf') ? 3 : endings.lastIndex;
+    return start + Buffer.byteLength(this.lines[index]?.slice(0, column) ?? '');
+  }
+}
+
+function blankComments(lines: string[]): void {
+  const lastClose = lines.findLastIndex((line) => line.includes('-->'));
+  let open = false;
+  for (let index = 0; index <= lastClose; index++) {
+    const line = lines[index] ?? '';
+    if (!open && !line.includes('<!--')) continue;
+    let [kept, at] = ['', 0];
+    const opener = /`[^`]*`|<!--/g;
+    while (at < line.length) {
+      if (open) {
+        const close = line.indexOf('-->', at);
+        const end = close < 0 ? line.length : close + 3;
+        [kept, at, open] = [kept + ' '.repeat(end - at), end, close < 0];
+      } else {
+        opener.lastIndex = at;
+        const found = opener.exec(line);
+        open = found?.[0] === '<!--';
+        const end = found ? found.index + (open ? 0 : found[0].length) : line.length;
+        [kept, at] = [kept + line.slice(at, end), end];
+      }
+    }
+    lines[index] = kept;
+  }
+}
+
+/** What may stand before the text of a line: indentation, the marks of a quotation, and a bullet or a number. */
+export const LEAD = /^[\s>]*(?:(?:[-*+•]|\d{1,9}[.)])\s+)?/;
+
+export function indentOf(line: string): number {
+  return /^[\s>]*/.exec(line)?.[0].replaceAll('\t', '    ').length ?? 0;
+}

@@ -1,0 +1,154 @@
+import { existsSync } from 'node:fs';
+import { posix } from 'node:path';
+import { stateOf } from '../changes/hashing.js';
+import { groupBy } from '../collections.js';
+import { CONFIG_FILE, parseConfig } from '../config/config.js';
+import type { Attested, Authenticity } from '../evidence/journal.js';
+import { pathFromRoot } from '../fixes/define.js';
+import { hashMatcher } from '../fixes/examine.js';
+import { findBase } from '../fixes/gate/base.js';
+import { otherName } from '../git/renames.js';
+import { MARKDOWN_LIMIT } from '../limits.js';
+import type { Noted } from '../options.js';
+import { statusOf } from '../specs/approvals.js';
+import { Markdown } from '../specs/markdown.js';
+import { isNumbered, parseTasks, type Task, type TaskList } from '../specs/task-list.js';
+import { committedChange } from '../workspace/change.js';
+import { attempt, lastValid } from '../workspace/committed.js';
+import { CommitTree, readIfReadable } from '../workspace/tree.js';
+import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+import { type Acceptance, RUNS, type RunRecord } from './evidence.js';
+
+export interface AuditedTask extends Task {
+  evidence: 'verified' | 'manually-accepted' | 'none';
+  runId: string | null;
+  authenticity: Authenticity | null;
+  /** Of a manual acceptance. */
+  reason: string | null;
+  /** Whether files that the run changed, or specs that it worked to, have changed since. */
+  stale: boolean;
+  changedSince: string[];
+}
+
+export interface TaskAudit extends Noted {
+  ok: boolean;
+  /** The ticked tasks; with a base, those ticked since. */
+  tasks: AuditedTask[];
+  /** Evidence that does not verify, and so counts for nothing. */
+  problems: string[];
+}
+
+export function listTasks(options: WorkspaceOptions & { file: string }): Promise<TaskList> {
+  return Workspace.use(options, async (workspace) => parseTasks(Markdown.read(workspace.fileNamed(options.file))));
+}
+
+/** Checks that every ticked box has evidence. With a base, the keys that count are the base's. */
+export function auditTasks(options: WorkspaceOptions & { file: string; base?: string }): Promise<TaskAudit> {
+  return Workspace.use(options, async (workspace) => {
+    const path = pathFromRoot(workspace, options.file);
+    const list = parseTasks(Markdown.read(workspace.fileAt(path)));
+    for (const { line, message } of list.warnings) workspace.note(`${path}:${line}: ${message}`);
+    const base = options.base === undefined ? undefined : await findBase(workspace, options.base);
+    if (base)
+      workspace.adopt(
+        (await lastValid(workspace, base.tip, workspace.fileAt(CONFIG_FILE), parseConfig)) ?? parseConfig(),
+      );
+    const tickedBefore = groupBy(base ? await tickedAt(workspace, base.commit, path) : [], ({ text }) => text);
+
+    const readings = RUNS.names(workspace).map((name) => RUNS.read(workspace, name));
+    const earning = readings.flatMap(({ records }) => {
+      const newest = records.findLast(
+        ({ value }) => value.tick !== null && ['verified', 'manually-accepted'].includes(value.status),
+      );
+      return newest ? { newest, first: records[0]?.value } : [];
+    });
+    const unused = groupBy(
+      earning.sort((a, b) => (a.newest.value.at < b.newest.value.at ? 1 : -1)),
+      ({ newest }) => newest.value.task.text,
+    );
+    const tasks: AuditedTask[] = [];
+    for (const task of list.tasks.filter(({ state, text }) => state === 'done' && !tickedBefore.get(text)?.pop())) {
+      // One piece of evidence earns one box, even where two tasks read alike.
+      const candidates = unused.get(task.text) ?? [];
+      const at = candidates.findIndex(({ newest }) => isEvidenceFor(workspace, newest.value, path, task));
+      const [found] = at < 0 ? [] : candidates.splice(at, 1);
+      tasks.push(await audited(workspace, task, found?.newest, found?.first));
+    }
+    const problems = readings.flatMap(({ problem }) => problem ?? []);
+    return { ok: tasks.every(({ evidence }) => evidence !== 'none'), tasks, problems, notes: workspace.notes };
+  });
+}
+
+/** A folder of tasks may have been archived under a name that ends as its old one did, as OpenSpec does. */
+export function isEvidenceFor(
+  workspace: Workspace,
+  record: Pick<RunRecord, 'tasksFile' | 'task'>,
+  path: string,
+  task: Task,
+): boolean {
+  const ending = record.tasksFile.split('/').slice(-2).join('/');
+  const archived =
+    ending.includes('/') &&
+    path.endsWith(ending) &&
+    !existsSync(workspace.fileAt(posix.normalize(record.tasksFile)).absolute);
+  const sameId = isNumbered(task) ? record.task.id === task.id : !isNumbered(record.task);
+  return (record.tasksFile === path || archived) && sameId && record.task.text === task.text;
+}
+
+async function tickedAt(workspace: Workspace, commit: string, path: string): Promise<Task[]> {
+  const repository = workspace.requireRepository('a base');
+  const tree = new CommitTree(repository, commit);
+  const renamedFrom = async () =>
+    (await otherName(await committedChange(repository, commit, (await repository.head()) ?? commit), path, 'before'))
+      ?.path;
+  const then = (await tree.tracks(path)) ? path : await renamedFrom();
+  const markdown = await attempt(async () => {
+    const bytes = then === undefined ? undefined : await tree.read(then, MARKDOWN_LIMIT);
+    return bytes && new Markdown(path, bytes);
+  });
+  return markdown instanceof Markdown ? parseTasks(markdown).tasks.filter(({ state }) => state === 'done') : [];
+}
+
+async function audited(
+  workspace: Workspace,
+  task: Task,
+  found?: Attested<RunRecord | Acceptance>,
+  first?: RunRecord | Acceptance,
+): Promise<AuditedTask> {
+  const value = found?.value;
+  const changedSince = first && 'changes' in first ? await changedAfter(workspace, first) : [];
+  return {
+    ...task,
+    evidence: value ? (value.status === 'verified' ? 'verified' : 'manually-accepted') : 'none',
+    runId: value?.runId ?? null,
+    authenticity: found?.authenticity ?? null,
+    reason: value && 'reason' in value ? value.reason : null,
+    stale: changedSince.length > 0,
+    changedSince,
+  };
+}
+
+export async function changedAfter(
+  workspace: Workspace,
+  { changes, specs }: Pick<RunRecord, 'changes' | 'specs'>,
+): Promise<string[]> {
+  const changed: string[] = [];
+  for (const { path, sha256 } of changes) {
+    if ((stateOf(workspace.fileAt(path).absolute, 'sha1')?.sha256 ?? null) === sha256) continue;
+    const bytes = await readIfReadable(workspace.tree, path);
+    if (!bytes || !hashMatcher(bytes)(sha256 ?? undefined).matches) changed.push(path);
+  }
+  const now =
+    specs.length === 0
+      ? []
+      : (
+          await statusOf(
+            workspace,
+            specs.map(({ path }) => path),
+          )
+        ).specs;
+  const outdated = now.filter(
+    ({ status, sha256 }, index) => status === 'stale' || (status === 'approved' && sha256 !== specs[index]?.sha256),
+  );
+  return [...changed, ...outdated.map(({ path }) => path)];
+}

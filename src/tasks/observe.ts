@@ -1,0 +1,213 @@
+// Gathers the facts on which a run is decided: before the work, and after it.
+
+import { existsSync } from 'node:fs';
+import { isAbsolute, posix } from 'node:path';
+import { sha256 } from '../../ledger/canonical.js';
+import { WitnessError } from '../../ledger/errors.js';
+import { differingPaths, Since } from '../changes/attribution.js';
+import { type Baseline, takeBaseline } from '../changes/baseline.js';
+import { testMatcher } from '../changes/scope.js';
+import type { Step } from '../changes/steps.js';
+import { type Survey, survey } from '../changes/survey.js';
+import { type CommandRecord, runCommands } from '../checks/commands.js';
+import type { Supervision } from '../checks/execute.js';
+import { differingEntries, Protection } from '../checks/protection.js';
+import { freshId } from '../evidence/actor.js';
+import { pathFromRoot } from '../fixes/define.js';
+import { inspect, isLost } from '../fixes/inspect.js';
+import { readRecords } from '../fixes/records.js';
+import { JsonDocument } from '../json/document.js';
+import { DOCUMENT_LIMIT } from '../limits.js';
+import { type SpecStatus, statusOf } from '../specs/approvals.js';
+import { Markdown } from '../specs/markdown.js';
+import { findTask, isNumbered, parseTasks } from '../specs/task-list.js';
+import { sample, shellWord } from '../wording.js';
+import { attempt } from '../workspace/committed.js';
+import { readFile } from '../workspace/files.js';
+import { normalizePath, pathInside } from '../workspace/paths.js';
+import { readIfReadable } from '../workspace/tree.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { type ActiveRun, RUN_VARIABLE } from './active-run.js';
+import { endedEarly, type Facts } from './decision.js';
+import { type Report, ReportSchema } from './evidence.js';
+import { type Tick, tickFor } from './tick.js';
+
+export async function observeStart(
+  workspace: Workspace,
+  typed: string,
+  id: string,
+): Promise<{ run: Omit<ActiveRun, 'reportPath'>; baseline: Baseline }> {
+  const tasksFile = pathFromRoot(workspace, typed);
+  const markdown = Markdown.read(workspace.fileAt(tasksFile));
+  const task = findTask(markdown, id);
+  if (task.state === 'done') {
+    const accept = `witness task accept ${shellWord(typed)} ${shellWord(id)} --reason "…"`;
+    throw new WitnessError(
+      'usage',
+      `${tasksFile}:${task.line}: task ${task.id} is ticked already. Untick it to do it again, or run: ${accept}`,
+    );
+  }
+  const runId = freshId();
+  const baseline = await takeBaseline(workspace, `run:${runId}`);
+  const records = await readRecords(workspace, workspace.config(), 'read');
+  const findings = await inspect(workspace, workspace.tree, records.reconciled.fixes, records.lastSigned);
+  const specs = (await statusOf(workspace)).specs.filter((spec) => bearsOn(workspace, spec, tasksFile));
+  const run = {
+    v: 1 as const,
+    runId,
+    startedAt: baseline.createdAt,
+    tasksFile,
+    tasksSha256: markdown.sha256,
+    task,
+    baselineDigest: baseline.digest,
+    unsurveyed: await new Protection(baseline.config).unsurveyed(workspace, baseline.ignored),
+    specs: specs.map(({ path, status, sha256 }) => ({ path, status, sha256 })),
+    fixes: findings.filter((finding) => !isLost(finding)).map(({ fix }) => fix),
+  };
+  return { run, baseline };
+}
+
+/** An approval that is void already does not hold up a task if it is another feature's: its folder has tasks of its own, or it is gone. */
+function bearsOn(workspace: Workspace, { path, status }: SpecStatus, tasksFile: string): boolean {
+  if (status === 'approved' || posix.dirname(path) === posix.dirname(tasksFile)) return true;
+  for (
+    let folder = posix.dirname(path);
+    folder !== '.' && !tasksFile.startsWith(`${folder}/`);
+    folder = posix.dirname(folder)
+  ) {
+    if (existsSync(workspace.fileAt(`${folder}/tasks.md`).absolute)) return false;
+  }
+  return status !== 'missing';
+}
+
+export interface Observed extends Facts {
+  head: string | null;
+  testsChanged: string[];
+  tick: Tick | undefined;
+}
+
+/** Runs the trusted commands too, if there is work to verify. */
+export async function observeEnd(
+  workspace: Workspace,
+  run: ActiveRun,
+  baseline: Baseline,
+  runner: CommandRecord | null,
+  options: Supervision & { verify?: boolean },
+): Promise<Observed> {
+  const { config } = baseline;
+  const repository = workspace.requireRepository('a run');
+  const protection = new Protection(config);
+  const look = async (now: Survey) => ({
+    moved: now.head !== baseline.head || now.branch !== baseline.branch,
+    hidden: differingEntries(run.unsurveyed, await protection.unsurveyed(workspace, now.ignored)),
+    stale: await staleSpecs(workspace, run),
+    tasksSha256: await hashOf(workspace, run.tasksFile),
+  });
+
+  const worked = await survey(repository, baseline);
+  const since = new Since(workspace, baseline, worked.files);
+  const steps = await since.steps();
+  const [changes, breaches, afterWork] = [
+    await since.attribute(steps),
+    await protection.breaches(steps),
+    await look(worked),
+  ];
+  const report = await readReport(workspace, run.reportPath);
+
+  const early = endedEarly({ runner, report, changes });
+  let commands: Facts['commands'] = early ? `the run has ended as ${early}` : 'left out by --no-verify';
+  if (!early && options.verify !== false)
+    commands = await runCommands(workspace, config.commands, options, { [RUN_VARIABLE]: run.runId });
+  const checked =
+    Array.isArray(commands) && commands.length > 0
+      ? await survey(repository, { ...baseline, files: worked.files })
+      : worked;
+  const afterChecks = checked === worked ? afterWork : await look(checked);
+  const byCommands = differingPaths(worked.files, checked.files).filter((path) => path !== run.tasksFile);
+  const made = new Set(
+    byCommands.filter((path) => !worked.files.has(path) && !baseline.files.has(path) && !protection.covers(path)),
+  );
+  if (made.size > 0)
+    workspace.note(`The commands have made files that are neither ignored nor attested: ${sample([...made])}`);
+
+  const lost = (
+    await inspect(workspace, workspace.tree, run.fixes, undefined, async (path) => baseline.files.has(path))
+  ).filter((finding) => isLost(finding) || finding.sighting.state === 'unreadable');
+  const tick = await tickNow(workspace, run, afterWork.tasksSha256);
+  return {
+    runner,
+    changes,
+    report,
+    requireReport: config.runner.requireReport,
+    commands,
+    alteredByCommands: byCommands.filter((path) => !made.has(path)),
+    specs: { approved: run.specs.length, stale: [...new Set([...afterWork.stale, ...afterChecks.stale])] },
+    taskFault: typeof tick === 'string' ? tick : undefined,
+    headMoved: afterWork.moved || afterChecks.moved,
+    breaches: [...new Set([...breaches, ...afterWork.hidden, ...afterChecks.hidden])].filter(
+      (path) => path !== run.tasksFile,
+    ),
+    tasksFileTouched: afterWork.tasksSha256 !== run.tasksSha256 || steps.some(({ path }) => path === run.tasksFile),
+    fixes: run.fixes.length === 0 ? undefined : { checked: run.fixes.length, lost: lost.map(({ fix }) => fix.id) },
+    head: baseline.head,
+    testsChanged: testsAmong(steps, baseline),
+    tick: typeof tick === 'string' ? undefined : tick,
+  };
+}
+
+/** Against the hashes from the start: an approval that the run has added counts for nothing. */
+async function staleSpecs(workspace: Workspace, { specs }: ActiveRun): Promise<string[]> {
+  const now =
+    specs.length === 0
+      ? []
+      : (
+          await statusOf(
+            workspace,
+            specs.map(({ path }) => path),
+          )
+        ).specs;
+  return specs
+    .filter(
+      ({ status, sha256 }, index) =>
+        status !== 'approved' || now[index]?.status !== 'approved' || now[index].sha256 !== sha256,
+    )
+    .map(({ path }) => path);
+}
+
+/** The tick that could be made now, or why none can. */
+async function tickNow(
+  workspace: Workspace,
+  { tasksFile, task }: ActiveRun,
+  afterWork: string | undefined,
+): Promise<Tick | string> {
+  const file = workspace.fileAt(tasksFile);
+  const markdown = existsSync(file.absolute) ? await attempt(() => Markdown.read(file)) : undefined;
+  if (!(markdown instanceof Markdown)) return markdown?.message ?? `${tasksFile} is gone`;
+  const candidates = parseTasks(markdown).tasks.filter(
+    ({ id, text }) => text === task.text && (id === task.id || !isNumbered(task)),
+  );
+  const same = candidates.find(({ line }) => line === task.line) ?? candidates[0];
+  if (!same) return `${tasksFile} no longer has task ${task.id} with its text`;
+  return markdown.sha256 === afterWork ? tickFor(file, markdown, same) : `${tasksFile} changed while the commands ran`;
+}
+
+async function readReport(workspace: Workspace, path: string): Promise<Report | string | undefined> {
+  const report = await attempt(() => {
+    const bytes = readFile(path, 'the report', DOCUMENT_LIMIT);
+    return bytes && new JsonDocument('the report', bytes).check(ReportSchema);
+  });
+  if (report instanceof WitnessError) return report.message;
+  const fromRoot = (typed: string) => (isAbsolute(typed) ? (pathInside(workspace.root, typed) ?? typed) : typed);
+  return report && { ...report, changedFiles: report.changedFiles?.map(fromRoot) };
+}
+
+function testsAmong(steps: Step[], { config }: Baseline): string[] {
+  const isTest = testMatcher(config);
+  const named = new Set(config.commands.flatMap(({ argv }) => argv.map((word) => normalizePath(word))));
+  return steps.flatMap(({ before }) => (before && (isTest(before.path) || named.has(before.path)) ? before.path : []));
+}
+
+async function hashOf(workspace: Workspace, path: string): Promise<string | undefined> {
+  const bytes = await readIfReadable(workspace.tree, path);
+  return bytes && sha256(bytes);
+}

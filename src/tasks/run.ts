@@ -1,0 +1,188 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { WitnessError } from '../../ledger/errors.js';
+import type { SigningKey } from '../../ledger/keys.js';
+import { type Baseline, loadBaseline } from '../changes/baseline.js';
+import { type CommandRecord, recordOf } from '../checks/commands.js';
+import { execute, type Supervision } from '../checks/execute.js';
+import { Argv, checkedOption, Milliseconds } from '../config/config.js';
+import { actorOf } from '../evidence/actor.js';
+import { authenticityOf, evidenceSigner } from '../evidence/journal.js';
+import type { Noted } from '../options.js';
+import { type KeyOption, withoutKey } from '../signing/private-keys.js';
+import type { Task } from '../specs/task-list.js';
+import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+import { type ActiveRun, activeRun, RUN_VARIABLE, refuseInsideRun, setActiveRun } from './active-run.js';
+import { decide } from './decision.js';
+import { RUNS, type RunRecord } from './evidence.js';
+import { observeEnd, observeStart } from './observe.js';
+import { type RunResult, resultOf } from './show.js';
+
+export interface TaskOptions extends WorkspaceOptions, KeyOption {
+  /** The tasks file. */
+  file: string;
+  id: string;
+}
+
+export interface FinishOptions extends WorkspaceOptions, KeyOption, Supervision {
+  /** False leaves the trusted commands out, so that the task cannot be verified. */
+  verify?: boolean;
+}
+
+export interface RunOptions extends TaskOptions, FinishOptions {
+  /** The runner. It is started in the root, without a shell. */
+  argv: string[];
+  timeoutMs?: number;
+}
+
+export interface StartResult extends Noted {
+  ok: true;
+  runId: string;
+  task: Task;
+  /** Where a report may be written. */
+  report: string;
+}
+
+/** Takes a baseline, runs the runner and the trusted commands, decides, and signs the evidence. */
+export function runTask(options: RunOptions): Promise<RunResult> {
+  return Workspace.use(options, async (workspace) => {
+    const argv = checkedOption(Argv, options.argv, 'the runner, after --,');
+    const timeoutMs =
+      options.timeoutMs === undefined
+        ? workspace.config().runner.timeoutMs
+        : checkedOption(Milliseconds, options.timeoutMs, '--timeout-ms');
+    const key = evidenceSigner(workspace, options);
+    // Agents' sandboxes let them write to the temporary folder, and not to Git's.
+    const { run, baseline } = await begin(workspace, options, {
+      pid: process.pid,
+      reportPath: join(workspace.scratch(), 'report.json'),
+    });
+    const env = {
+      [RUN_VARIABLE]: run.runId,
+      WITNESS_REPORT: run.reportPath,
+      WITNESS_TASKS_FILE: run.tasksFile,
+      WITNESS_TASK_ID: run.task.id,
+      WITNESS_TASK_TEXT: run.task.text.replaceAll('\0', '').slice(0, 10_000),
+    };
+    try {
+      const { signal, onOutput } = options;
+      const execution = await execute(argv, { cwd: workspace.root, env, timeoutMs, signal, onOutput, input: true });
+      const runner = await recordOf(
+        workspace,
+        { name: 'runner', argv: argv.map((word) => withoutKey(word, key)), required: true },
+        execution,
+      );
+      // What this workspace has learnt of Git is from before the run.
+      return await Workspace.use(options, (after) => conclude(after, run, baseline, runner, key, options));
+    } finally {
+      await workspace.locked(async () => setActiveRun(workspace, undefined));
+    }
+  });
+}
+
+/** Begins a run whose work is done by hand or in an editor. */
+export function startTask(options: TaskOptions): Promise<StartResult> {
+  return Workspace.use(options, async (workspace) => {
+    evidenceSigner(workspace, options);
+    const reportPath = join(workspace.localState, 'report.json');
+    const { run } = await begin(workspace, options, { reportPath });
+    rmSync(reportPath, { force: true });
+    return { ok: true, runId: run.runId, task: run.task, report: reportPath, notes: workspace.notes };
+  });
+}
+
+/** Ends the run that `startTask` began, as `runTask` would. */
+export function finishTask(options: FinishOptions = {}): Promise<RunResult> {
+  return Workspace.use(options, async (workspace) => {
+    const { run, baseline, key } = await workspace.locked(async () => {
+      const started = activeRun(workspace);
+      if (!started || started.pid !== undefined) refuseInsideRun(workspace, 'finish a task');
+      if (!started)
+        throw new WitnessError(
+          'not-found',
+          'no task has been started in this worktree. Begin with: witness task start <tasks.md> <id>',
+        );
+      // However this ends, the run is over with this process.
+      setActiveRun(workspace, { ...started, pid: process.pid });
+      const loaded = loadBaseline(workspace, `run:${started.runId}`, started.baselineDigest);
+      workspace.adopt(loaded.config);
+      try {
+        return {
+          run: { ...started, reportPath: workspace.env.WITNESS_REPORT || started.reportPath },
+          baseline: loaded,
+          key: evidenceSigner(workspace, options),
+        };
+      } catch (error) {
+        setActiveRun(workspace, started);
+        throw error;
+      }
+    });
+    try {
+      return await conclude(workspace, run, baseline, null, key, options);
+    } finally {
+      await workspace.locked(async () => setActiveRun(workspace, undefined));
+    }
+  });
+}
+
+function begin(workspace: Workspace, { file, id }: TaskOptions, more: Pick<ActiveRun, 'pid' | 'reportPath'>) {
+  return workspace.locked(async () => {
+    refuseInsideRun(workspace, 'start another');
+    const { run: observed, baseline } = await observeStart(workspace, file, id);
+    const run = { ...observed, ...more };
+    setActiveRun(workspace, run);
+    return { run, baseline };
+  });
+}
+
+async function conclude(
+  workspace: Workspace,
+  run: ActiveRun,
+  baseline: Baseline,
+  runner: CommandRecord | null,
+  key: SigningKey,
+  options: FinishOptions,
+): Promise<RunResult> {
+  workspace.adopt(baseline.config);
+  const facts = await observeEnd(workspace, run, baseline, runner, options);
+  const { changes, commands, report, head, testsChanged } = facts;
+  const actor = await actorOf(workspace);
+  const sign = (taskFault: string | undefined) => {
+    const { status, conditions } = decide({ ...facts, taskFault });
+    const tick = status === 'verified' ? facts.tick : undefined;
+    const { id, text, line } = run.task;
+    const record: RunRecord = {
+      runId: run.runId,
+      status,
+      conditions,
+      tasksFile: run.tasksFile,
+      task: { id, text, line },
+      actor,
+      startedAt: run.startedAt,
+      at: new Date().toISOString(),
+      head,
+      baseline: baseline.digest,
+      // Where a copy lies on this machine is nobody else's business.
+      changes: changes.map(({ saved: _, ...change }) => change),
+      runner,
+      report: typeof report === 'object' ? JSON.parse(withoutKey(JSON.stringify(report), key)) : null,
+      commands: typeof commands === 'string' ? [] : commands,
+      testsChanged,
+      specs: run.specs.map(({ path, sha256 }) => ({ path, sha256 })),
+      tick: tick?.lines ?? null,
+    };
+    RUNS.append(workspace, run.runId, record, key, tick?.write);
+    return record;
+  };
+  const value = await workspace.locked(async () => {
+    try {
+      return sign(facts.taskFault);
+    } catch (error) {
+      // A box that cannot be ticked takes its record back with it, and the evidence must not be lost with that.
+      if (!(error instanceof WitnessError)) throw error;
+      return sign(error.message.replace(/^.*?no entry was added: /, ''));
+    }
+  });
+  const attested = { value, signer: key.publicKey, authenticity: authenticityOf(key.publicKey, baseline.config) };
+  return { ...resultOf(workspace, attested), changes };
+}

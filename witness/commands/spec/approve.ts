@@ -1,0 +1,13 @@
+import { command } from '../../command.js';
+import { key, root } from '../../options.js';
+import { statusOutput } from './status.js';
+
+export const approve = command({
+  name: 'approve',
+  summary: 'Sign that specs say what is wanted',
+  options: { files: { type: 'list', positional: true, required: true, describe: 'The specs' }, key, root },
+  example: 'spec approve specs/cart.md',
+  async run(args) {
+    return statusOutput(await (await import('../../../src/specs/approvals.js')).approveSpecs(args));
+  },
+});

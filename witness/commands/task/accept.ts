@@ -1,0 +1,13 @@
+import { command } from '../../command.js';
+import { reason, TASK } from '../../options.js';
+import { runOutput } from '../../render/evidence.js';
+
+export const accept = command({
+  name: 'accept',
+  summary: 'Tick a task on your word; it shows as manual for good',
+  options: { ...TASK, reason, run: { type: 'string', describe: 'The run whose work you accept' } },
+  example: "task accept tasks.md 2.1 --reason 'Checked on the device'",
+  async run(args) {
+    return runOutput(await (await import('../../../src/tasks/accept.js')).acceptTask(args));
+  },
+});

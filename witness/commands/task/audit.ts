@@ -1,0 +1,40 @@
+import type { AuditedTask } from '../../../src/tasks/audit.js';
+import { counted, sample } from '../../../src/wording.js';
+import { command, exitFor } from '../../command.js';
+import { root, tasksFile } from '../../options.js';
+import { signedAs } from '../../render/evidence.js';
+import { clipped } from '../../render/fixes.js';
+import { detail, failed, type Line, notable, paragraphs, passed } from '../../render/terminal.js';
+
+export const audit = command({
+  name: 'audit',
+  summary: 'Fail on boxes that are ticked without evidence',
+  options: {
+    file: tasksFile,
+    base: { type: 'string', describe: 'Look only at the boxes ticked since this revision' },
+    root,
+  },
+  example: 'task audit tasks.md --base origin/main',
+  async run(args) {
+    const result = await (await import('../../../src/tasks/audit.js')).auditTasks(args);
+    const { ok, tasks, problems } = result;
+    const count = (evidence: string) => tasks.filter((task) => task.evidence === evidence).length;
+    const tally = `${counted(tasks.length, 'box', 'boxes')} ticked · ${count('verified')} verified · ${count('manually-accepted')} manual · ${count('none')} without evidence`;
+    const text = () =>
+      paragraphs(tasks.flatMap(taskLines), problems.map(notable), [
+        ...(ok ? [] : ['Untick those, or say why with `witness task accept`.']),
+        (ok ? passed : failed)(tally),
+      ]);
+    return { json: result, text, exit: exitFor(ok), notes: result.notes };
+  },
+});
+
+function taskLines({ id, text, evidence, runId, authenticity, reason, stale, changedSince }: AuditedTask): Line[] {
+  const title = `${id}  ${clipped(text)}`;
+  if (evidence === 'none') return [failed(title), detail('ticked without valid evidence')];
+  return [
+    (reason === null && !stale ? passed : notable)(title),
+    detail(`${evidence} in ${runId}, ${signedAs(authenticity)}${reason === null ? '' : `: ${reason}`}`),
+    ...(stale ? [detail(`stale, changed since: ${sample(changedSince)}`)] : []),
+  ];
+}

@@ -1,0 +1,19 @@
+import { command } from '../../command.js';
+import { TASK } from '../../options.js';
+import { clipped } from '../../render/fixes.js';
+import { passed } from '../../render/terminal.js';
+
+export const start = command({
+  name: 'start',
+  summary: 'Begin a task that is done by hand or in an editor',
+  options: TASK,
+  example: 'task start tasks.md 2.1',
+  async run(args) {
+    const result = await (await import('../../../src/tasks/run.js')).startTask(args);
+    const text = () => [
+      passed(`started ${result.task.id}  ${clipped(result.task.text)}`),
+      'Do the work without committing or editing the tasks file. Then run: witness task finish',
+    ];
+    return { json: result, text, notes: result.notes };
+  },
+});

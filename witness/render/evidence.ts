@@ -1,0 +1,80 @@
+import type { Change } from '../../src/changes/attribution.js';
+import type { CommandResult } from '../../src/checks/commands.js';
+import type { Authenticity } from '../../src/evidence/journal.js';
+import type { Condition } from '../../src/outcome.js';
+import type { RunResult } from '../../src/tasks/show.js';
+import { sample, shellWord } from '../../src/wording.js';
+import type { Output } from '../command.js';
+import { exitFor } from '../command.js';
+import { clipped } from './fixes.js';
+import { detail, failed, type Line, notable, notRun, paragraphs, passed } from './terminal.js';
+
+export const MARKS = { passed, failed, 'not-run': notRun };
+
+export function conditionLines(conditions: Condition[]): Line[] {
+  const width = Math.max(...conditions.map(({ name }) => name.length));
+  return conditions.map(({ name, outcome, why }) => MARKS[outcome](`${name.padEnd(width)}  ${why}`));
+}
+
+export function changeLines({ path, kind, from, attribution, added, deleted, why, saved }: Change): Line[] {
+  const row = `${attribution.padEnd(12)} ${kind.padEnd(8)} ${`+${added} -${deleted}`.padEnd(11)} ${from === null ? '' : `${from} → `}${path}`;
+  if (attribution !== 'ambiguous') return [attribution === 'run' ? `  ${row}` : { tone: 'dim', text: `  ${row}` }];
+  const remedy =
+    saved === undefined
+      ? []
+      : [detail(`to get it back, from the root: cp ${shellWord(saved)} ${shellWord(from ?? path)}`)];
+  return [failed(row), detail(why ?? ''), ...remedy];
+}
+
+export function commandLines({
+  name,
+  why,
+  outcome,
+  required,
+  durationMs,
+  stdout,
+  stderr,
+  output,
+  outputFiles,
+}: CommandResult): Line[] {
+  const mark = outcome === 'passed' ? passed : required ? failed : notable;
+  const ends = (['stdout', 'stderr'] as const).flatMap((stream) => {
+    const text = { stdout, stderr }[stream]?.trimEnd();
+    if (outcome === 'passed' || !text) return [];
+    const all = `${stream}${output[stream].truncated ? ', cut at 16 MiB' : ''}: ${outputFiles[stream]}`;
+    return [
+      ...text
+        .split(/\r?\n/)
+        .slice(-8)
+        .map((line) => `| ${clipped(line)}`),
+      all,
+    ].map(detail);
+  });
+  return [mark(`${name}${required ? '' : ' (optional)'} ${why} after ${(durationMs / 1000).toFixed(1)} s`), ...ends];
+}
+
+export function signedAs(authenticity: Authenticity | null): string {
+  return authenticity === 'external-key' ? 'signed by a trusted key' : 'self-attested';
+}
+
+export function runOutput(result: RunResult, exit = exitFor(result.ok)): Output {
+  return { json: result, text: () => runLines(result), exit, notes: result.notes };
+}
+
+function runLines(result: RunResult): Line[] {
+  const { task, status, acceptance, report, runner, testsChanged } = result;
+  const mark = acceptance ? notable : result.ok ? passed : failed;
+  return paragraphs(
+    [`Task ${task.id}  ${clipped(task.text)}`],
+    result.changes.flatMap(changeLines),
+    [...(runner ? [runner] : []), ...result.commands].flatMap(commandLines),
+    report?.summary ? [`The runner says: ${clipped(report.summary)}`] : [],
+    conditionLines(result.conditions),
+    testsChanged.length > 0 ? [notable(`existing tests changed or deleted: ${sample(testsChanged, 20)}`)] : [],
+    [
+      mark(`${status}: the box is ${result.tick ? 'ticked' : 'not ticked by witness'}`),
+      ...(acceptance ? [detail(`manual, by ${acceptance.actor} at ${acceptance.at}: ${acceptance.reason}`)] : []),
+      detail(`run ${result.runId}, ${signedAs(result.authenticity)}, in ${result.evidence}`),
+    ],
+  );
+}

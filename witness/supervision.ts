@@ -1,0 +1,16 @@
+import type { Supervision } from '../src/checks/execute.js';
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** Runs `work` so that Ctrl-C ends the programs that it has started, and a terminal shows their output. */
+export async function supervised<T>(work: (supervision: Supervision) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  for (const signal of SIGNALS) process.on(signal, abort);
+  try {
+    const onOutput = process.stderr.isTTY ? (chunk: Uint8Array) => void process.stderr.write(chunk) : undefined;
+    return await work({ signal: controller.signal, onOutput });
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, abort);
+  }
+}
