@@ -1,7 +1,8 @@
 // Chooses markers from the lines of a file.
-import type { Span } from '../match/layout.js';
+import { isSpace } from '../match/boundaries.js';
+import type { Span } from '../match/comments.js';
 import { occurrences, type Pattern, presence } from '../match/presence.js';
-import { fromBytes, isSpace, type Source } from '../match/source.js';
+import { fromBytes, type Source } from '../match/source.js';
 
 const LONGEST = 240;
 /** Checking a candidate scans whole files, so only the most promising are tried. */

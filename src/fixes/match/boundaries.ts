@@ -1,29 +1,41 @@
 const WORD = /[\w$\x80-\xff]/;
 
 const OPERATOR_PAIRS = new Set(
-  '++ -- && || == != <= >= += -= *= /= %= &= |= ^= << >> ** // /* */ ?? ?. => -> :: := ..'.split(' '),
+  '++ -- && || == != <= >= += -= *= /= %= &= |= ^= << >> ** // /* */ ?? ?. => -> <- <> =~ !~ |> :: := ..'.split(' '),
 );
 
 export function isWordCharacter(character: string | undefined): boolean {
   return character !== undefined && WORD.test(character);
 }
 
-/** Whether two characters belong to one token when nothing stands between them. */
-export function fuse(left: string | undefined, right: string | undefined): boolean {
-  return (isWordCharacter(left) && isWordCharacter(right)) || OPERATOR_PAIRS.has(`${left}${right}`);
+export function isSpace(character: string | undefined): boolean {
+  return character === ' ' || character === '\n' || character === '\t' || character === '\r' || character === '\f';
+}
+
+export function isQuote(character: string | undefined): boolean {
+  return character === '"' || character === "'";
+}
+
+function isDigit(character = ''): boolean {
+  return character >= '0' && character <= '9';
 }
 
 /** Whether `position` lies between two tokens, and not within a name, a number or an operator. */
 export function isBoundary(text: string, position: number): boolean {
-  if (fuse(text[position - 1], text[position])) return false;
-  const isDigit = (offset: number) => /\d/.test(text[position + offset] ?? '');
+  const [left, right] = [text[position - 1], text[position]];
+  if (left === undefined || right === undefined || isSpace(left) || isSpace(right)) return true;
+  if ((isWordCharacter(left) && isWordCharacter(right)) || OPERATOR_PAIRS.has(left + right)) return false;
   return !(
-    (text[position] === '.' && isDigit(-1) && isDigit(1)) ||
-    (text[position - 1] === '.' && isDigit(-2) && isDigit(0))
+    (right === '.' && isDigit(left) && isDigit(text[position + 1])) ||
+    (left === '.' && isDigit(text[position - 2]) && isDigit(right))
   );
 }
 
-/** The word that ends before `position`, spaces aside. */
+/** The word that ends before `position`, spaces aside. Only its end, if it is longer than any keyword. */
 export function wordBefore(text: string, position: number): string {
-  return /[\w$]*$/.exec(text.slice(Math.max(0, position - 200), position).trimEnd())?.[0] ?? '';
+  let end = position;
+  while (isSpace(text[end - 1])) end--;
+  let start = end;
+  while (end - start < 20 && isWordCharacter(text[start - 1])) start--;
+  return text.slice(start, end);
 }

@@ -1,6 +1,9 @@
 import type { Fix } from '../fix.js';
 import { isBoundary } from './boundaries.js';
-import { relaidOccurrences, type Span } from './layout.js';
+import type { Span } from './comments.js';
+import { stepCounter } from './effort.js';
+import { relaidOccurrences } from './layout.js';
+import { indexOf } from './search.js';
 import { asBytes, type Source } from './source.js';
 
 export type LossReason = 'marker-gone' | 'commented-out' | 'count' | 'came-back';
@@ -40,14 +43,15 @@ export function* occurrences(
 ): Generator<Span & { relaid: boolean }, void> {
   const needle = asBytes(text);
   const found: Span[] = [];
-  for (let start = source.text.indexOf(needle); start >= 0; ) {
+  const spend = stepCounter(source.path);
+  for (let start = indexOf(source.text, needle, 0, spend); start >= 0; ) {
     const end = start + needle.length;
-    const counts = !rules.word || (isBoundary(source.text, start) && isBoundary(source.text, end));
+    const counts = !rules.word || isWhole(needle, source, start);
     if (counts) {
       found.push({ start, end });
       yield { start, end, relaid: false };
-    }
-    start = source.text.indexOf(needle, counts ? end : start + 1);
+    } else spend(needle.length);
+    start = indexOf(source.text, needle, counts ? Math.max(end, start + 1) : start + 1, spend);
   }
   if (rules.exact) return;
   let next = 0;
@@ -55,4 +59,10 @@ export function* occurrences(
     while ((found[next]?.end ?? Infinity) <= span.start) next++;
     if ((found[next]?.start ?? Infinity) >= span.end) yield { ...span, relaid: true };
   }
+}
+
+/** Whether no token is cut in two. Where indentation has meaning, that of a block's first line is a token. */
+function isWhole(needle: string, { text, language }: Source, start: number): boolean {
+  const cutsIndentation = language?.indentation && /^[ \t].*\n/.test(needle) && /[ \t]/.test(text[start - 1] ?? '');
+  return !cutsIndentation && isBoundary(text, start) && isBoundary(text, start + needle.length);
 }

@@ -1,6 +1,11 @@
 import { WitnessError } from '../../../ledger/errors.js';
+import { isSpace } from './boundaries.js';
+import { commentKindsOf, possibleComments, type Span, spanAt } from './comments.js';
+import { possibleDeadCode } from './dead-code.js';
+import { tokenizedInTime } from './effort.js';
 import { type Language, languageOf } from './languages.js';
-import { Part, partsOf } from './tokenizer.js';
+import { isComment, Part } from './parts.js';
+import { type Tokenized, tokenize } from './tokenizer.js';
 
 const UTF8_BOM = '\xef\xbb\xbf';
 
@@ -15,11 +20,13 @@ export function fromBytes(bytes: string): string {
 
 /** A file's bytes, ready for matching. It is tokenized only when a question cannot be settled without. */
 export class Source {
+  readonly path: string;
   /** One character for each byte, so that any encoding that extends ASCII works, and binary files too. */
   readonly text: string;
   readonly language: Language | undefined;
-  #parts: Uint8Array | undefined;
+  #tokenized: Tokenized | WitnessError | undefined;
   #openers: Int32Array | undefined;
+  #possibleComments: Span[][] | undefined;
 
   constructor(path: string, bytes: Buffer) {
     const text = bytes.toString('latin1');
@@ -27,43 +34,53 @@ export class Source {
       throw new WitnessError('invalid-input', `${path} is UTF-16, in which no marker can be found. Save it as UTF-8.`);
     }
     const body = text.startsWith(UTF8_BOM) ? text.slice(UTF8_BOM.length) : text;
+    this.path = path;
     this.text = body.includes('\r') ? body.replaceAll('\r\n', '\n') : body;
-    this.language = languageOf(path);
+    this.language = languageOf(path, this.text);
   }
 
   partAt(position: number): number {
-    if (!this.language) return Part.Code;
-    this.#parts ??= partsOf(this.text, this.language);
-    return this.#parts[position] ?? Part.Code;
+    return this.#tokens()?.parts[position] ?? Part.Code;
+  }
+
+  /** In a page, that of the script or the style sheet at `position`. */
+  languageAt(position: number): Language | undefined {
+    return spanAt(this.#tokens()?.embedded ?? [], position)?.language ?? this.language;
   }
 
   inComment(position: number): boolean {
-    const part = this.partAt(position);
-    return part === Part.Comment || part === Part.CommentStart;
+    return isComment(this.partAt(position));
+  }
+
+  /** False is certain, and costs no tokenizer: every comment has an opener before it that nothing has closed. */
+  mayBeInComment(position: number): boolean {
+    const { language, text } = this;
+    if (!language) return false;
+    this.#possibleComments ??= [
+      ...commentKindsOf(language).map((kind) => possibleComments(text, kind)),
+      possibleDeadCode(text, language),
+    ];
+    return this.#possibleComments.some((spans) => spanAt(spans, position));
   }
 
   /** Whether the text from `start` to `end` begins inside a comment, or is nothing but comments. */
   isCommentedOut(start: number, end: number): boolean {
     let first = start;
     while (first < end - 1 && isSpace(this.text[first])) first++;
-    if (!this.#mayBeInComment(first)) return false;
-    if (this.partAt(first) === Part.Comment) return true;
-    for (let at = first; at < end; at++) if (!this.inComment(at) && !isSpace(this.text[at])) return false;
-    return true;
+    if (!this.mayBeInComment(first)) return false;
+    return this.partAt(first) === Part.Comment || this.nextCode(first) >= end;
+  }
+
+  /** The first position from `position` on that is neither space nor comment. */
+  nextCode(position: number): number {
+    let at = position;
+    while (at < this.text.length && (isSpace(this.text[at]) || this.inComment(at))) at++;
+    return at;
   }
 
   /** The position of the innermost bracket that is open at `position`, or -1. */
   openerAt(position: number): number {
-    if (!this.#openers) {
-      this.#openers = new Int32Array(this.text.length + 1);
-      const open: number[] = [];
-      for (let at = 0; at <= this.text.length; at++) {
-        this.#openers[at] = open.at(-1) ?? -1;
-        const character = this.partAt(at) === Part.Code ? this.text[at] : undefined;
-        if (character === '(' || character === '[' || character === '{') open.push(at);
-        else if (character === ')' || character === ']' || character === '}') open.pop();
-      }
-    }
+    this.#openers ??= openersIn(this.text, (at) => this.partAt(at) === Part.Code);
     return this.#openers[position] ?? -1;
   }
 
@@ -71,39 +88,31 @@ export class Source {
     return position === 0 ? 0 : this.text.lastIndexOf('\n', position - 1) + 1;
   }
 
-  lineNumber(position: number): number {
-    return this.text.slice(0, position).split('\n').length;
-  }
-
-  /** False is certain: every comment has an opener before it that nothing has closed. */
-  #mayBeInComment(position: number): boolean {
-    const { language, text } = this;
-    if (!language) return false;
-    let start = this.lineStart(position);
-    // In C and in makefiles a backslash carries a comment over to the next line.
-    while (text[start - 2] === '\\') start = this.lineStart(start - 1);
-    if (language.lineComments.some((opener) => text.slice(start, position + opener.length).includes(opener)))
-      return true;
-    return language.blockComments.some(([open, close]) => {
-      const opened = this.#mentions(open) ? text.lastIndexOf(open, position) : -1;
-      if (opened < 0 || language.nesting) return opened >= 0;
-      const closed = text.indexOf(close, opened + open.length);
-      return closed < 0 || closed + close.length > position;
-    });
-  }
-
-  /** Searching backwards is slow, and most files have few kinds of comment. */
-  readonly #mentioned = new Map<string, boolean>();
-
-  #mentions(opener: string): boolean {
-    const mentioned = this.#mentioned.get(opener) ?? this.text.includes(opener);
-    this.#mentioned.set(opener, mentioned);
-    return mentioned;
+  #tokens(): Tokenized | undefined {
+    const { language, path, text } = this;
+    try {
+      this.#tokenized ??= language && tokenizedInTime(path, () => tokenize(text, language));
+    } catch (error) {
+      if (!(error instanceof WitnessError)) throw error;
+      // The file's other fixes must not each wait for the limit.
+      this.#tokenized = error;
+    }
+    if (this.#tokenized instanceof WitnessError) throw this.#tokenized;
+    return this.#tokenized;
   }
 }
 
-export function isSpace(character: string | undefined): boolean {
-  return character === ' ' || character === '\n' || character === '\t' || character === '\r' || character === '\f';
+/** For each position, that of the innermost open bracket, or -1. A closing bracket is within its pair. */
+export function openersIn(text: string, isCode: (position: number) => boolean): Int32Array {
+  const openers = new Int32Array(text.length + 1);
+  let open = -1;
+  for (let at = 0; at <= text.length; at++) {
+    openers[at] = open;
+    const character = text[at];
+    if ((character === '(' || character === '[' || character === '{') && isCode(at)) open = at;
+    else if ((character === ')' || character === ']' || character === '}') && isCode(at)) open = openers[open] ?? -1;
+  }
+  return openers;
 }
 
 /** For searches: undefined where there are no bytes, or none in which anything can be matched. */

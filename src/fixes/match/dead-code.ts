@@ -1,0 +1,90 @@
+// The ways of commenting code out that are no comments to a tokenizer.
+import { isSpace } from './boundaries.js';
+import type { Span } from './comments.js';
+import type { Language } from './languages.js';
+import { isComment, markComment, Part } from './parts.js';
+
+const IF_0 = /#[ \t]*if[ \t]+(?:0|false)[ \t]*(?=$|\/[/*])/m;
+const CONDITIONAL = /^[ \t]*#[ \t]*(if|el|endif).*/gm;
+const TRIPLE_QUOTE = /"""|'''/g;
+
+/** Marks dead code as comment. */
+export function markDeadCode(parts: Uint8Array, text: string, language: Language): void {
+  if (language.deadCode === 'if-0') markIf0(parts, text);
+  if (language.deadCode === 'bare-strings') markBareStrings(parts, text);
+  if (language.deadCode === 'in-literals') markCommentsInLiterals(parts, text, language);
+}
+
+/** Spans that cover what `markDeadCode` marks, found without the tokenizer. Comments in literals have an opener. */
+export function possibleDeadCode(text: string, { deadCode }: Language): Span[] {
+  if (deadCode === 'bare-strings') return possibleLongStrings(text);
+  const start = deadCode === 'if-0' ? text.search(IF_0) : -1;
+  return start < 0 ? [] : [{ start, end: text.length }];
+}
+
+function markIf0(parts: Uint8Array, text: string): void {
+  let [start, depth] = [0, 0];
+  for (const { 0: line, 1: keyword, index } of text.matchAll(CONDITIONAL)) {
+    const hash = index + line.indexOf('#');
+    if (parts[hash] !== Part.Code) continue;
+    if (depth === 0) {
+      if (index + line.search(IF_0) === hash) [start, depth] = [hash, 1];
+    } else if (keyword === 'if') depth++;
+    else if ((keyword === 'endif' || depth === 1) && --depth === 0) markComment(parts, start, index - 1);
+  }
+}
+
+/** Python's docstrings, and code that is put between triple quotes: a long string that is a statement by itself. */
+function markBareStrings(parts: Uint8Array, text: string): void {
+  const head = /[rRuU]?(?:"""|''')/y;
+  let [depth, startsLine] = [0, true];
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at] ?? '';
+    if (isSpace(character) || isComment(parts[at])) {
+      if (character === '\n' && depth <= 0 && text[at - 1] !== '\\') startsLine = true;
+      continue;
+    }
+    head.lastIndex = at;
+    const end =
+      startsLine && head.test(text) && parts[head.lastIndex - 1] !== Part.Code ? literalEnd(parts, head.lastIndex) : -1;
+    if (end >= 0 && /^[ \t]*(?:$|[\n#])/.test(text.slice(end, end + 200))) markComment(parts, at, end);
+    else if (parts[at] === Part.Code) depth += Number('([{'.includes(character)) - Number(')]}'.includes(character));
+    startsLine = false;
+  }
+}
+
+function literalEnd(parts: Uint8Array, inside: number): number {
+  let end = inside;
+  while (parts[end] === Part.Literal || parts[end] === Part.CloseQuote) end++;
+  return end;
+}
+
+/** Triple quotes pair up, until one follows something on its line that could make it part of another token. */
+function possibleLongStrings(text: string): Span[] {
+  const spans: Span[] = [];
+  const quotes = new RegExp(TRIPLE_QUOTE);
+  for (let found = quotes.exec(text); found; found = quotes.exec(text)) {
+    const start = Math.max(0, found.index - 1);
+    const lineStart = text.lastIndexOf('\n', found.index) + 1;
+    const closer = text.indexOf(found[0], quotes.lastIndex);
+    const doubtful = /['"#]/.test(text.slice(lineStart, found.index)) || text[lineStart - 2] === '\\';
+    if (doubtful || closer < 0 || text[closer - 1] === '\\') return [...spans, { start, end: text.length }];
+    quotes.lastIndex = closer + 3;
+    spans.push({ start, end: closer + 3 });
+  }
+  return spans;
+}
+
+/**
+ * In these languages a literal of several lines is mostly a script, as in a workflow's `run: |` or a here-document.
+ * They are also the ones in which a tokenizer most easily takes code for a string.
+ */
+function markCommentsInLiterals(parts: Uint8Array, text: string, { comments }: Language): void {
+  const opener = comments[0]?.open ?? '#';
+  const comment = new RegExp(`^[ \\t]*${opener}(?![!{])|[ \\t]${opener} `);
+  for (const { 0: line, index } of text.matchAll(/[^\n]+/g)) {
+    const found = parts[index] === Part.Literal ? comment.exec(line) : null;
+    const start = found ? index + line.indexOf(opener, found.index) : -1;
+    if (parts[start] === Part.Literal) markComment(parts, start, index + line.length);
+  }
+}
