@@ -104,6 +104,7 @@ function matchEnd(
   const indents: Indents[] = [];
   /** The quote with which the marker opened the string that we are in, if the file's may differ. */
   let quote: string | undefined;
+  let raw = false;
   let [i, j] = [lead, start];
   spend(lead);
 
@@ -128,10 +129,10 @@ function matchEnd(
         return undefined;
       const tripled = source.partAt(j + 1) === part || source.partAt(j - 1) === part;
       quote = part === Part.OpenQuote && !tripled ? marker[i] : undefined;
+      raw = /\b[bf]?r[bf]?$/i.test(text.slice(Math.max(0, j - 3), j));
     } else if (part === Part.Literal && quote !== undefined) {
       const [own, theirs] = [unitAt(marker, i), unitAt(text, j)];
-      // Changing a string's quotes changes which quotes in it need a backslash.
-      if (own === quote || own.replace(/^\\(?=['"])/, '') !== theirs.replace(/^\\(?=['"])/, '')) return undefined;
+      if (own === quote || (raw ? own !== theirs : unescaped(own) !== unescaped(theirs))) return undefined;
       i += own.length - 1;
       j += theirs.length - 1;
     } else if (marker[i] !== text[j] && !(source.inComment(j) && inTripleQuote(marker, i) && inTripleQuote(text, j))) {
@@ -148,6 +149,11 @@ function matchEnd(
 /** A character of a string, or an escape. */
 function unitAt(text: string, position: number): string {
   return text.slice(position, position + (text[position] === '\\' ? 2 : 1));
+}
+
+/** Changing a string's quotes changes which quotes in it need a backslash. */
+function unescaped(unit: string): string {
+  return isQuote(unit[1]) ? unit.slice(1) : unit;
 }
 
 /** A docstring counts as a comment, and its quotes are a formatter's all the same. */

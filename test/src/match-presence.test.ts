@@ -1,0 +1,143 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { Source } from '../../src/fixes/match/source.js';
+import { CLI, Sandbox } from '../support/sandbox.js';
+import { verdict } from '../support/verdict.js';
+
+test.each([
+  [{ marker: 'f(a)', count: 2 }, 'f(a); f(a);', 'present'],
+  [{ marker: 'f(a)', count: 2 }, 'f(a); f( a );', 'layout'],
+  [{ marker: 'f(a)', count: 2 }, 'f(a);', 'count'],
+  [{ marker: 'f(a)', count: 2 }, 'f(a); // f(a)', 'count'],
+  [{ marker: 'aa', count: 2 }, 'aaa', 'count'],
+  [{ marker: 'n = 100' }, 'n = 1000', 'present'],
+  [{ marker: 'n = 100', word: true }, 'n = 1000; n = 100;', 'present'],
+  [{ marker: 'n = 100', word: true }, 'n = 1000', 'marker-gone'],
+  [{ marker: 'n = 100', word: true }, 'n = 100_000', 'marker-gone'],
+  [{ marker: 'a <', word: true }, 'a <= b', 'marker-gone'],
+  [{ marker: 'caf', word: true }, 'café', 'marker-gone'],
+  [{ marker: 'f(a)', exact: true }, '// f(a)', 'commented-out'],
+  [{ marker: 'f(a)', plain: true }, '// f(a)', 'present'],
+  [{ marker: 'f(a)', plain: true }, 'f( a )', 'marker-gone'],
+  [{ absent: 'eval(a)' }, 'safe(a)', 'present'],
+  [{ absent: 'eval(a)' }, 'eval( a )', 'came-back'],
+  [{ absent: 'eval(a)', exact: true }, 'eval( a )', 'present'],
+  [{ absent: '@ts-ignore' }, '// @ts-ignore', 'came-back'],
+  [{ marker: 'f(a)', absent: 'eval', word: true }, 'f(a); evaluate()', 'came-back'],
+  [{ marker: 'a();\nb();' }, 'a();\r\nb();', 'present'],
+  [{ marker: 'a();\r\nb();' }, 'a();\nb();', 'present'],
+  [{ marker: 'b();' }, '// a\r\nb();', 'present'],
+  [{ marker: 'f("é")', word: true }, "\ufefff('é')", 'layout'],
+  [{ marker: 'f("é")' }, 'f("è")', 'marker-gone'],
+  [{ marker: 'f(a)' }, Buffer.from('"\xe9"; f(a)', 'latin1'), 'present'],
+  [{ marker: 'f(a)' }, Buffer.from('// \xe9\x85 f(a)', 'latin1'), 'commented-out'],
+  [{ marker: 'é' }, Buffer.from('\xe9', 'latin1'), 'marker-gone'],
+  [{ marker: 'f(a)' }, Buffer.from('\0\xff\xc3f(a)\0', 'latin1'), 'present'],
+  [{ marker: '\ufffd' }, Buffer.from([0, 0xff]), 'marker-gone'],
+])('%j in %j is %s', (fix, content, expected) => {
+  expect(verdict('a.js', fix, content)).toBe(expected);
+});
+
+test('UTF-16 is refused, not reported as a loss', () => {
+  expect(() => verdict('a.js', 'f(a)', Buffer.from('\ufefff(a)', 'utf16le'))).toThrow(/UTF-16/);
+});
+
+test('verify loads the tokenizer only where a comment is possible', () => {
+  const repo = Sandbox.repository({
+    'a.js': '/* License */\n// why\nguard(a); // how\n',
+    'b.py': '"""Module."""\n# why\nguard(a)\n"""More."""\n',
+    'c.rs': '/* a /* b */ c */\nguard(a);\n',
+    'probe.cjs': "process.on('exit', () => console.error('Prism' in globalThis));",
+    'witness-fixes.json': {
+      fixes: ['a.js', 'b.py', 'c.rs'].map((file) => ({ id: file, file, marker: 'guard(a)', absent: 'eval(' })),
+    },
+  });
+  const probed = () => repo.run(process.execPath, ['-r', './probe.cjs', CLI, 'verify']);
+  expect(probed()).toMatchObject({ status: 0, stderr: 'false\n' });
+  repo.write({ 'a.js': 'get("//a"); guard(a);\n' });
+  expect(probed()).toMatchObject({ status: 0, stderr: 'true\n' });
+});
+
+describe('large input', () => {
+  const SIZE = 1_000_000;
+
+  test.each(['"', "'", '`', '/', ' ', '\n', '(', ';', 'a'])('a run of %j hides no comment', (character) => {
+    expect(verdict('a.js', 'guard(a)', `${character.repeat(SIZE / 10)}\n// guard(a)`)).toBe('commented-out');
+  });
+
+  test('a minified line', () => {
+    expect(verdict('a.js', 'guard(a, b)', `${'f("http://x",1);'.repeat(SIZE / 16)}guard(a,b)`)).toBe('layout');
+  });
+
+  test('a marker of 16 KiB', () => {
+    const calls = Array.from({ length: 1500 }, (_, index) => `f(${index}, a);`);
+    expect(verdict('a.js', calls.join('\n'), calls.join('').replaceAll(' ', ''))).toBe('layout');
+  });
+
+  test.each([
+    [`${'a'.repeat(8000)}b${'a'.repeat(8000)}`, 'a'],
+    [`${'a '.repeat(8000)},a`, 'a '],
+  ])('a search that would run away ends at a limit', (marker, unit) => {
+    expect(() => verdict('a.js', marker, unit.repeat(SIZE))).toThrow(/limit of \d+ steps/);
+  });
+});
+
+describe('properties', () => {
+  const EXTENSIONS = 'js go rs java c cs kt py rb php sh yml sql css scss html lua hs pl ps1 mk toml'.split(' ');
+  const PIECES = [
+    ...'/* */ // / * # -- <!-- --> " \' ` """ \'\'\' \\ $ { } {- -} --[[ ]] <# #> ( ) r a = <script> </script> <?php ?>'.split(
+      ' ',
+    ),
+    ...['\n', '\n', '\n', ' ', '\n#if 0\n', '\n#endif\n', '\n=begin', '\n=end', '\n=cut', 'a: |\n  ', '\n"""', '"""\n'],
+  ];
+
+  test.each(EXTENSIONS)('in .%s the shortcut rules out no comment that the tokenizer finds', (extension) => {
+    const texts = fc.array(fc.constantFrom(...PIECES), { maxLength: 30, size: 'max' }).map((pieces) => pieces.join(''));
+    fc.assert(
+      fc.property(texts, (text) => {
+        const source = new Source(`a.${extension}`, Buffer.from(text));
+        expect([...text].findIndex((_, at) => source.inComment(at) && !source.mayBeInComment(at))).toBe(-1);
+      }),
+      { numRuns: 150 },
+    );
+  });
+
+  const OPERANDS = ['a', 'ab', 'b', '1', '10', '1.5', '"a"', '"a b"', '"a  b"', '"a,"', '"ab"', '""'];
+  const OPERATORS = ['+', '-', '*', '<', '<=', '<<', '==', '!=', '&', '|', ','];
+  const [operand, operator] = [OPERANDS, OPERATORS].map((tokens) => fc.constantFrom(...tokens));
+  const calls = fc
+    .tuple(operand, fc.array(fc.tuple(operator, operand), { minLength: 1, maxLength: 5 }))
+    .map(([first, rest]) => [first, ...rest.flat()]);
+  const layouts = fc.array(fc.constantFrom('', ' ', '  ', '\t', '\n  '), { minLength: 11, maxLength: 11 });
+  const written = (tokens, gaps) => `call(${tokens.map((token, index) => gaps[index] + token).join('')})`;
+  const languages = fc.constantFrom(...'js ts py go rs java c cs rb php sql'.split(' '));
+
+  test('any spacing between the same tokens is accepted', () => {
+    fc.assert(
+      fc.property(languages, calls, layouts, layouts, (extension, tokens, before, after) => {
+        expect(verdict(`a.${extension}`, written(tokens, before), written(tokens, after))).toMatch(/present|layout/);
+      }),
+      { numRuns: 400 },
+    );
+  });
+
+  test('a changed token is never accepted, whatever the spacing', () => {
+    const mutations = fc.tuple(fc.nat(), operand, operator);
+    fc.assert(
+      fc.property(
+        languages,
+        calls,
+        layouts,
+        layouts,
+        mutations,
+        (extension, tokens, before, after, [place, ...others]) => {
+          const index = place % tokens.length;
+          fc.pre(tokens[index] !== others[index % 2]);
+          const mutated = written(tokens.with(index, others[index % 2]), after);
+          expect(verdict(`a.${extension}`, written(tokens, before), mutated)).toBe('marker-gone');
+        },
+      ),
+      { numRuns: 1500 },
+    );
+  });
+});
