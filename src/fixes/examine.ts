@@ -40,19 +40,27 @@ export async function lookAt(tree: Tree, path: string, expected?: ExpectedHash):
     const source = new Source(path, bytes);
     const matches = hashMatcher(bytes);
     return (fix) => {
-      const found = presence(fix, source);
-      const hash = matches(expected?.(fix, path));
-      return found.present
-        ? { state: 'present', relaid: found.relaid, hash }
-        : { state: 'regressed', reason: found.reason, hash };
+      try {
+        const found = presence(fix, source);
+        const hash = matches(expected?.(fix, path));
+        return found.present
+          ? { state: 'present', relaid: found.relaid, hash }
+          : { state: 'regressed', reason: found.reason, hash };
+      } catch (error) {
+        return unreadable(fix, error);
+      }
     };
   } catch (error) {
-    if (!(error instanceof WitnessError)) throw error;
-    return (fix) => ({
-      state: 'unreadable',
-      error: new WitnessError(error.code, `fix ${JSON.stringify(fix.id)}: ${error.message}`),
-    });
+    return (fix) => unreadable(fix, error);
   }
+}
+
+function unreadable(fix: Fix, error: unknown): Sighting {
+  if (!(error instanceof WitnessError)) throw error;
+  return {
+    state: 'unreadable',
+    error: new WitnessError(error.code, `fix ${JSON.stringify(fix.id)}: ${error.message}`),
+  };
 }
 
 /** Compares bytes with hashes that may have been made on a checkout with the other line endings. */
