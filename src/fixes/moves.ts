@@ -12,8 +12,9 @@ import type { Workspace } from '../workspace/workspace.js';
 import { type ExpectedHash, lookAt } from './examine.js';
 import type { Fix } from './fix.js';
 import type { Finding } from './inspect.js';
+import { isData, languageOf } from './match/languages.js';
 import { holds } from './match/presence.js';
-import { sourceOf } from './match/source.js';
+import { type Source, sourceOf } from './match/source.js';
 
 const SEARCHES_AT_ONCE = 64;
 
@@ -47,14 +48,33 @@ export async function trace(workspace: Workspace, tree: Tree, findings: Finding[
   }
 }
 
+/** A change whose files are read once for all the fixes that it moves. */
+interface Step extends Change {
+  /** By the file's index in `files`. */
+  after(index: string): Promise<Source | undefined>;
+}
+
+function stepOf(change: Change): Step {
+  const after = memoized(SEARCHES_AT_ONCE, async (index) => {
+    const file = change.files[Number(index)];
+    return file && sourceOf(file.path, await change.read(file, 'after'));
+  });
+  return { ...change, after };
+}
+
+/** Code in a file of no known language, such as `cart.js.disabled`, is more likely shelved than moved. */
+function isShelved(source: Source | undefined, from: string): boolean {
+  return source?.language === undefined && languageOf(from, '') !== undefined;
+}
+
 class Tracer {
   readonly #workspace: Workspace;
   readonly #tree: Tree;
   readonly #search: CulpritSearch;
   readonly #hints: Hints;
-  readonly #uncommitted: () => Promise<Change>;
+  readonly #uncommitted: () => Promise<Step>;
   /** Keyed by `<parent> <commit>`. */
-  readonly #committed: (step: string) => Promise<Change>;
+  readonly #committed: (step: string) => Promise<Step>;
 
   constructor(
     workspace: Workspace,
@@ -68,8 +88,10 @@ class Tracer {
     this.#tree = tree;
     this.#search = search;
     this.#hints = hints;
-    this.#uncommitted = once(() => uncommittedChange(repository, tip, tree));
-    this.#committed = memoized(64, (step) => committedChange(repository, step.split(' ')[0], step.split(' ')[1] ?? ''));
+    this.#uncommitted = once(() => uncommittedChange(repository, tip, tree).then(stepOf));
+    this.#committed = memoized(64, (step) =>
+      committedChange(repository, step.split(' ')[0], step.split(' ')[1] ?? '').then(stepOf),
+    );
   }
 
   async follow(finding: Finding, start: string): Promise<void> {
@@ -100,12 +122,14 @@ class Tracer {
   }
 
   /** The one source file that the change put the marker into. */
-  async #markerMovedTo(fix: Fix, from: string, change: Change): Promise<string | undefined> {
+  async #markerMovedTo(fix: Fix, from: string, change: Step): Promise<string | undefined> {
     const pattern = { ...fix, absent: undefined };
     const places: string[] = [];
-    for (const file of change.files) {
+    for (const [index, file] of change.files.entries()) {
       if (file.path === from || !file.after || this.#workspace.kindOf(file.path) !== 'source') continue;
-      if (!holds(pattern, sourceOf(file.path, await change.read(file, 'after')))) continue;
+      const source = await change.after(String(index));
+      // Code that turns up in a data file is only quoted there.
+      if (isData(file.path) !== isData(from) || isShelved(source, from) || !holds(pattern, source)) continue;
       // A copy that was already elsewhere does not count, not even in a file that this change renames.
       const was = file.before ? file : await otherName(change, file.path, 'before');
       if (!was || was.path === from || !holds(pattern, sourceOf(was.path, await change.read(was, 'before'))))
@@ -117,12 +141,15 @@ class Tracer {
   /** Serves fixes that have no marker to follow, and those lost before the rename. */
   async #fileRenamedTo(path: string): Promise<string | undefined> {
     const change = await this.#changeOf(await this.#search.find({}, path));
-    const renamed = change && (await otherName(change, path, 'after'))?.path;
-    const kinds = ['source', this.#workspace.kindOf(path)];
-    return renamed !== undefined && kinds.includes(this.#workspace.kindOf(renamed)) ? renamed : undefined;
+    const renamed = change && (await otherName(change, path, 'after'));
+    if (!change || !renamed) return undefined;
+    if (!['source', this.#workspace.kindOf(path)].includes(this.#workspace.kindOf(renamed.path))) return undefined;
+    if (isShelved(await change.after(String(change.files.indexOf(renamed))), path)) return undefined;
+    // A look-alike that the same change renames is not this file.
+    return (await otherName(change, renamed.path, 'before'))?.path === path ? renamed.path : undefined;
   }
 
-  async #changeOf(loss: Loss): Promise<Change | undefined> {
+  async #changeOf(loss: Loss): Promise<Step | undefined> {
     if (loss.kind === 'uncommitted') return this.#tree.commit === undefined ? this.#uncommitted() : undefined;
     if (loss.kind === 'commit') return this.#committed(`${loss.parent} ${loss.commit.oid}`);
     return loss.kind === 'shallow' && loss.across

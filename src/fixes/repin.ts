@@ -1,6 +1,7 @@
 import { blameFor } from '../history/loss.js';
 import type { Noted } from '../options.js';
 import type { WorkspaceOptions } from '../workspace/workspace.js';
+import { onlyInComments, sourceFor } from './define.js';
 import { entryOf } from './fix.js';
 import { inspect } from './inspect.js';
 import { saveEntries } from './list-edit.js';
@@ -18,10 +19,14 @@ export function repin(options: WorkspaceOptions & { dryRun?: boolean } = {}): Pr
     const moves = findings.flatMap(({ fix, sighting, movedTo }) =>
       sighting.state === 'present' && movedTo !== undefined ? { fix, to: movedTo } : [],
     );
-    const entries = moves.map(({ fix, to }) => {
+    const entries = [];
+    for (const { fix, to } of moves) {
       const amended = newReason(records, fix.id, `moved from ${fix.file} to ${to}`);
-      return { ...entryOf({ ...fix, file: to, comment: fix.comment || fix.plain, amended }) };
-    });
+      // An amended version 1 marker is no longer a plain substring, and must hold all the same.
+      const comment =
+        fix.comment || (fix.plain && onlyInComments({ ...fix, plain: false }, await sourceFor(workspace, to)));
+      entries.push({ ...entryOf({ ...fix, file: to, comment, amended }) });
+    }
     if (entries.length > 0 && !options.dryRun) await saveEntries(workspace, records.list, entries);
     for (const { fix, loss } of findings)
       if (loss?.kind === 'shallow') workspace.note(`${fix.id}: ${blameFor(loss).culpritNote}`);

@@ -184,3 +184,10 @@ export function languageOf(path: string, text: string): Language | undefined {
     BY_NAME.get(/^#! ?\S*\/(?:env (?:-\S+ )*)?([a-z]+)/.exec(text.slice(0, 200))?.[1] ?? '')
   );
 }
+
+/** Whether a file holds settings or data rather than code. */
+export function isData(path: string): boolean {
+  return /\.(?:json[c5l]?|ya?ml|toml|ini|cfg|xml|[ct]sv)$|(?:^|\/)(?:\.[^/.]+|go\.mod|requirements[\w-]*\.txt)$/.test(
+    path,
+  );
+}
