@@ -1,7 +1,7 @@
 // Chooses markers from the lines of a file.
 import { isSpace } from '../match/boundaries.js';
 import type { Span } from '../match/comments.js';
-import { occurrences, type Pattern, presence } from '../match/presence.js';
+import { holds, occurrences, type Pattern } from '../match/presence.js';
 import { fromBytes, type Source } from '../match/source.js';
 
 const LONGEST = 240;
@@ -11,6 +11,9 @@ const MOST_TRIED = 60;
 export const VERSION_NUMBER = /(?<![\w.])v?\d+\.\d+\.\d+(?!\.\d)(?:-[\w.]*)?|[~^@]\d+\.\d+|\bv\d+\.\d+/;
 const IMPORT = /^(?:import\b|from \S+ import\b|export .* from\b|use |using |#include\b|package )|\brequire\(/;
 const LOGGING = /^(?:console|log|logger|logging)\.|^print(?:ln|f)?\b/;
+/** What declares a thing stays when the last use of it goes. */
+const DECLARATION =
+  /^(?:(?:export|default|pub|public|private|protected|static|async) )*(?:func|function|fn|def|class|type|interface|struct|enum)\b|^\) ->|^(?:var|const) \w+ = errors\.New\b/;
 const DECISION = /\b(?:if|unless|while|throw|raise|return|catch|except|assert)\b|[<>=!]=|&&|\|\||\?\?/;
 
 /** The code on each line that has some, without the space and the comments around it. */
@@ -45,12 +48,13 @@ export function liveCount(marker: string, source: Source, rules: Pattern = {}): 
     .length;
 }
 
-/** How well a piece of code would stand for a fix: a decision beats a statement, and both beat an import. */
+/** How well a piece of code would stand for a fix: a decision beats a statement, and both beat a declaration. */
 function promise(text: string): number {
   const substance = Math.min(text.replace(/\W/g, '').length, 50) - Math.max(0, text.length - 100) / 4;
   const line = text.trim();
   const penalties =
     60 * Number(IMPORT.test(line)) +
+    35 * Number(DECLARATION.test(line)) +
     30 * Number(LOGGING.test(line)) +
     60 * Number(VERSION_NUMBER.test(line)) +
     40 * Number(text.includes('\n'));
@@ -76,9 +80,7 @@ export interface Versions {
 
 /** A pattern that fails before a change and holds after it and today: new code or, if there is none, deleted code. */
 export function patternOfChange({ before, after, today }: Versions): Pattern | undefined {
-  const proves = (pattern: Pattern) =>
-    !(before && presence(pattern, before).present) &&
-    [after, today].every((source) => presence(pattern, source).present);
+  const proves = (pattern: Pattern) => !holds(pattern, before) && holds(pattern, after) && holds(pattern, today);
   const isMarker = (marker: string) =>
     proves({ marker, word: true }) && [after, today].every((source) => liveCount(marker, source, { word: true }) === 1);
   const [oldLines, lines] = [before ? codeLines(before) : [], codeLines(after)];
@@ -92,7 +94,9 @@ export function patternOfChange({ before, after, today }: Versions): Pattern | u
   };
   const [isAdded, isDeleted] = [surplus(now, old), surplus(old, now)];
 
-  if (!now.some(isAdded) && old.some(isDeleted)) {
+  // A line that has only lost its start or its end is nothing new.
+  const isNew = (text: string) => isAdded(text) && !holds({ marker: fromBytes(text), word: true, exact: true }, before);
+  if (!now.some(isNew) && old.some(isDeleted)) {
     const absent = best(old.filter(isDeleted), (text) => proves({ absent: text }));
     if (absent !== undefined) return { absent };
   }

@@ -12,10 +12,11 @@ import type { Workspace, WorkspaceOptions } from '../../workspace/workspace.js';
 import { checkedFix } from '../define.js';
 import { entryOf, type FixDefinition } from '../fix.js';
 import { saveEntries } from '../list-edit.js';
+import { isData } from '../match/languages.js';
 import type { Pattern } from '../match/presence.js';
 import { sourceOf } from '../match/source.js';
 import { editList, requireNewId } from '../register.js';
-import { patternOfChange } from './choose.js';
+import { patternOfChange, VERSION_NUMBER } from './choose.js';
 
 const PREFERENCE: FileKind[] = ['source', 'test', 'doc', 'generated', 'lock'];
 const MOST_FILES = 5;
@@ -43,13 +44,13 @@ export function addFromCommit(options: AddFromOptions): Promise<AddFromResult> {
     const commit = await repository.commit(await repository.requireCommit(options.from));
     const { witnessed, unproven } = await witnessesOf(workspace, commit, MOST_FILES);
     if (witnessed.length === 0) {
-      const where =
+      const why =
         unproven.length > 0
-          ? `in ${sample(unproven)} is new, unique and still there today`
-          : 'is left to find: it changes no file that stays';
+          ? `has left no code in ${sample(unproven)} that tells it from its parent: it changed only comments or layout, its lines are not unique, or they have been rewritten since`
+          : 'changes no file that could hold a marker';
       throw new WitnessError(
         'refused',
-        `nothing was added: no code that ${short(commit.oid)} adds or deletes ${where}. Choose a marker with --file and --marker.`,
+        `nothing was added: ${short(commit.oid)} ${why}. Choose a marker with --file and --marker.`,
       );
     }
     const fixes = witnessed.map((pattern, index) => definitionOf(commit, pattern, options, index));
@@ -61,6 +62,8 @@ export function addFromCommit(options: AddFromOptions): Promise<AddFromResult> {
     );
     if (unproven.length > 0)
       workspace.note(`The commit also changes ${sample(unproven)}, for which there is no marker.`);
+    if (witnessed.some(holdsVersion))
+      workspace.note('The marker holds a version number, so the next upgrade will look like a regression.');
     return { ok: true, fixes, notes: workspace.notes };
   });
 }
@@ -72,11 +75,20 @@ export function definitionOf(
   index = 0,
 ): FixDefinition {
   const id = (names.id ?? `fix-${short(commit.oid)}`) + (index === 0 ? '' : `-${index + 1}`);
-  return entryOf(checkedFix({ id, desc: names.desc ?? commit.subject, ...pattern, commit: commit.oid }));
+  return entryOf(checkedFix({ id, desc: names.desc ?? titleOf(commit), ...pattern, commit: commit.oid }));
+}
+
+/** The subject, except of a pull request's merge, which has the title in its next paragraph. */
+function titleOf({ subject, message }: Commit): string {
+  return /^Merge pull request #.*\n\n(.+)/.exec(message)?.[1] ?? subject;
+}
+
+function holdsVersion({ marker = '' }: Pattern): boolean {
+  return VERSION_NUMBER.test(marker);
 }
 
 /**
- * A pattern for each of up to `most` files, from the best kind of file that the commit changes. It does not fall
+ * A pattern for each of up to `most` files, from the best kind of file that the commit changes, code before data. It does not fall
  * back to a lesser kind: a test that has outlived its fix must not stand in for it.
  */
 export async function witnessesOf(
@@ -96,21 +108,23 @@ export async function witnessesOf(
   const change = await committedChange(repository, parent, commit.oid);
   const since = once(async () => committedChange(repository, commit.oid, (await repository.head()) ?? commit.oid));
   const ofKind = (kind: FileKind) => change.files.filter((file) => file.after && workspace.kindOf(file.path) === kind);
-  const files = kinds.map(ofKind).find((some) => some.length > 0) ?? [];
+  const ofBestKind = kinds.map(ofKind).find((some) => some.length > 0) ?? [];
+  // Ids are numbered in this order, which must not depend on how Git is read.
+  ofBestKind.sort((a, b) => (a.path < b.path ? -1 : 1));
+  const code = ofBestKind.filter((file) => !isData(file.path));
 
-  const witnessed: Witnessed[] = [];
-  const unproven: string[] = [];
-  // Code before data and config.
-  for (const file of files.sort((a, b) => Number(isData(a.path)) - Number(isData(b.path)))) {
-    const pattern = witnessed.length < most ? await witnessOfFile(workspace, change, file, since) : undefined;
-    if (pattern) witnessed.push(pattern);
+  const found: Witnessed[] = [];
+  const unproven = code.length > 0 ? ofBestKind.map(({ path }) => path).filter(isData) : [];
+  for (const file of code.length > 0 ? code : ofBestKind) {
+    const pattern = found.length < most ? await witnessOfFile(workspace, change, file, since) : undefined;
+    if (pattern) found.push(pattern);
     else unproven.push(file.path);
   }
+  // A release number that goes up along with a fix is no part of it.
+  const lasting = found.filter((pattern) => !holdsVersion(pattern));
+  const witnessed = lasting.length > 0 ? lasting : found;
+  unproven.push(...found.filter((pattern) => !witnessed.includes(pattern)).map(({ file }) => file));
   return { witnessed, unproven };
-}
-
-function isData(path: string): boolean {
-  return /\.(?:json|ya?ml|toml|ini|cfg|xml|csv)$|(?:^|\/)\.[^/]+$/.test(path);
 }
 
 async function witnessOfFile(

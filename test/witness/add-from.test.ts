@@ -1,0 +1,155 @@
+import { expect, test } from 'vitest';
+import { BROKEN, FIXED, ids, LIST, Sandbox } from '../support/sandbox.js';
+
+const GUARD = "if (items.length === 0) throw new Error('empty order');";
+
+function fixed(before, after) {
+  const repo = Sandbox.repository(before);
+  repo.commit('Reject empty orders', after);
+  return repo;
+}
+
+const cart = (more = {}) => fixed({ 'src/cart.js': BROKEN }, { 'src/cart.js': FIXED, ...more });
+const added = (repo, ...args) => repo.json(0, 'add', '--from', ...args).fixes;
+
+test('registers a marker that fails on the parent and holds on the commit', () => {
+  const repo = cart();
+  const commit = repo.head();
+  repo.ok('add', '--from', 'HEAD');
+  expect(repo.readJson(LIST).fixes).toEqual([
+    {
+      id: `fix-${commit.slice(0, 7)}`,
+      desc: 'Reject empty orders',
+      file: 'src/cart.js',
+      marker: GUARD,
+      word: true,
+      commit,
+    },
+  ]);
+  repo.ok('verify', '--at', commit);
+  repo.json(1, 'verify', '--at', `${commit}~`);
+  repo.ok('lint');
+  expect(repo.json(2, 'add', '--from', 'HEAD').error.message).toContain('is taken');
+});
+
+test.each([
+  [
+    'code, not its comment',
+    'a.js',
+    ['a();'],
+    ['// if this is missing, all is lost', 'a();', 'b(); // why'],
+    { marker: 'b();' },
+  ],
+  [
+    'code, not a docstring',
+    'a.py',
+    ['a()'],
+    ['"""', 'Raise if this is missing.', '"""', 'a()', 'b()'],
+    { marker: 'b()' },
+  ],
+  [
+    'a use, not an import or a declaration',
+    'a.js',
+    ['a();'],
+    ["import { escapeEverything } from './escape.js';", 'function sanitizeInput(text) {}', 'clean(a);'],
+    { marker: 'clean(a);' },
+  ],
+  [
+    'a line that is unique',
+    'a.js',
+    ['if (done) return;'],
+    ['if (done) return;', 'b();', 'if (done) return;'],
+    { marker: 'b();' },
+  ],
+  [
+    'two lines, where one is not',
+    'a.js',
+    ['lock();', 'a();', 'b();'],
+    ['lock();', 'a();', 'b();', 'lock();'],
+    { marker: 'b();\nlock();' },
+  ],
+  [
+    'two lines, for a new order',
+    'a.js',
+    ['use();', 'check();'],
+    ['check();', 'use();'],
+    { marker: 'check();\nuse();' },
+  ],
+  ['code that was commented out', 'a.js', ['// check();'], ['check();'], { marker: 'check();' }],
+  ['a number that got shorter', 'a.py', ['limit = 1000'], ['limit = 100'], { marker: 'limit = 100' }],
+  ['`absent` for a deletion', 'a.js', ['a();', 'eval(b);'], ['a();'], { absent: 'eval(b);' }],
+  [
+    '`absent` for a line that got shorter',
+    'a.sh',
+    ['curl $url --insecure'],
+    ['curl $url'],
+    { absent: 'curl $url --insecure' },
+  ],
+])('picks %s', (_, file, before, after, pattern) => {
+  expect(added(fixed({ [file]: before }, { [file]: after }), 'HEAD')).toMatchObject([{ file, ...pattern }]);
+});
+
+test('prefers code to tests, docs, lock files, data and release numbers', () => {
+  const repo = cart({
+    'src/api.js': 'validate(order);\n',
+    'src/version.js': "export const VERSION = '1.2.4';\n",
+    'test/cart.js': 'expectFailure();\n',
+    'README.md': 'Empty orders fail.\n',
+    'package.json': { name: 'shop' },
+    'package-lock.json': { name: 'shop' },
+  });
+  expect(repo.json(0, 'add', '--from', 'HEAD', 'CART', '--desc', 'Mine')).toMatchObject({
+    fixes: [
+      { id: 'CART', desc: 'Mine', file: 'src/api.js' },
+      { id: 'CART-2', desc: 'Mine', file: 'src/cart.js' },
+    ],
+    notes: [expect.stringContaining('package.json, src/version.js')],
+  });
+});
+
+test('takes a version number where that is all, with a warning', () => {
+  const repo = fixed({ 'package.json': { qs: '6.1.0' } }, { 'package.json': { qs: '6.1.1' } });
+  expect(repo.json(0, 'add', '--from', 'HEAD')).toMatchObject({
+    fixes: [{ marker: '"qs": "6.1.1"' }],
+    notes: [expect.stringContaining('version number')],
+  });
+});
+
+test('picks what is still there today, under the name that the file has now', () => {
+  const repo = fixed({ 'a.js': BROKEN }, { 'a.js': `${FIXED}audit();\n` });
+  repo.commit('Rework', { 'a.js': null, 'b.js': `${BROKEN}audit();\n` });
+  expect(added(repo, 'HEAD~')).toMatchObject([{ file: 'b.js', marker: 'audit();' }]);
+});
+
+test('takes a merged pull request as a whole, with its title', () => {
+  const repo = Sandbox.repository({ 'src/cart.js': BROKEN }).branch('fix');
+  repo.commit('Try', { 'src/cart.js': FIXED });
+  repo.checkout('main').merge('fix', 'Merge pull request #7 from a/fix\n\nReject empty orders');
+  expect(added(repo, 'HEAD')).toMatchObject([{ desc: 'Reject empty orders', marker: GUARD }]);
+});
+
+test.each([
+  ['changes only a comment', { 'a.js': `// Careful.\n${FIXED}` }, {}],
+  ['changes only layout', { 'a.js': FIXED.replace(' === ', '===') }, {}],
+  ['only renames', { 'a.js': null, 'b.js': FIXED }, {}],
+  ['only deletes a file', { 'a.js': null }, {}],
+  ['has been undone, though its test stays', { 'a.js': `${FIXED}b();\n`, 'test/a.js': 'c();\n' }, { 'a.js': FIXED }],
+  ['has been commented out', { 'a.js': `${FIXED}b();\n` }, { 'a.js': `${FIXED}// b();\n` }],
+  ['deletes what has come back', { 'a.js': BROKEN }, { 'a.js': FIXED }],
+])('adds nothing for a commit that %s', (_, change, since) => {
+  const repo = fixed({ 'a.js': FIXED }, change).write(since);
+  expect(repo.json(1, 'add', '--from', 'HEAD').error.message).toContain('nothing was added');
+  expect(repo.has(LIST)).toBe(false);
+});
+
+test('in a shallow clone asks for the parent', () => {
+  const clone = cart().clone('--depth=1');
+  clone.follow(clone.json(2, 'add', '--from', 'HEAD').error.message, 'git fetch');
+  expect(ids(added(clone, 'HEAD', 'CART'))).toEqual(['CART']);
+});
+
+test('refuses an unknown revision, and flags that choose a marker', () => {
+  const repo = cart();
+  expect(repo.json(2, 'add', '--from', 'nowhere').error.message).toContain('nowhere');
+  expect(repo.json(2, 'add', '--from', 'HEAD', '--marker', 'a').error.code).toBe('usage');
+});
