@@ -29,6 +29,6 @@ function findingLines({ id, code, message, suggestion }: WeakMarker): Line[] {
   const typed = /[\n\t]/.test(marker) ? `$'${marker.replace(/['\\]/g, '\\$&')}'` : shellWord(marker);
   return [
     notable(`${id}  ${message}`),
-    detail(`try: witness amend ${shellWord(id)} --file ${shellWord(file)} --marker ${typed} --reason 'lint: ${code}'`),
+    detail(`try: witness amend ${shellWord(id)} --file ${shellWord(file)} --marker=${typed} --reason 'lint: ${code}'`),
   ];
 }

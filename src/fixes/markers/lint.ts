@@ -4,10 +4,12 @@ import { groupBy } from '../../collections.js';
 import type { Noted } from '../../options.js';
 import { policyOf } from '../../signing/trust.js';
 import { sample, short } from '../../wording.js';
+import { committedChange } from '../../workspace/change.js';
 import { CommitTree, readIfReadable } from '../../workspace/tree.js';
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 import type { Fix } from '../fix.js';
 import { generatedAmong, trackedWhenSigned } from '../generated.js';
+import { isData } from '../match/languages.js';
 import { holds, occurrences } from '../match/presence.js';
 import { type Source, sourceOf } from '../match/source.js';
 import { readRecords } from '../records.js';
@@ -33,6 +35,8 @@ interface Subject {
   fix: Fix & { marker: string };
   source: Source | undefined;
   generated: boolean;
+  /** The code that the fix's commit found, where it names one. */
+  before: Source[];
 }
 
 type Weakness = Omit<WeakMarker, 'id'> | undefined;
@@ -58,24 +62,50 @@ export function lint(options: WorkspaceOptions = {}): Promise<LintResult> {
     );
 
     const findings: WeakMarker[] = [];
-    const unread: string[] = [];
+    const unseen: string[] = [];
     for (const [path, inFile] of groupBy(fixes, (fix) => fix.file)) {
       const source = sourceOf(path, await readIfReadable(workspace.tree, path));
-      if (!source) unread.push(path);
       for (const fix of inFile) {
+        if (!holds({ ...fix, absent: undefined }, source)) unseen.push(fix.id);
         const subject = {
           workspace,
           fix,
           source,
           generated: generated.has(path) || workspace.kindOf(path) === 'generated',
+          before: await codeBefore(workspace, fix),
         };
         for (const weakness of await Promise.all(CHECKS.map((check) => check(subject))))
           if (weakness) findings.push({ id: fix.id, ...weakness });
       }
     }
-    if (unread.length > 0) workspace.note(`Markers were not counted in ${sample(unread, 3)}, which could not be read.`);
+    if (unseen.length > 0)
+      workspace.note(`Not counted, since the marker is not in its file: ${sample(unseen, 3)}. See \`witness verify\`.`);
     return { ok: findings.length === 0, checked: fixes.length, findings, notes: workspace.notes };
   });
+}
+
+/** The fix's file in the parent of its commit or, if it has had another name, the files that the commit changed. */
+async function codeBefore(workspace: Workspace, fix: Fix): Promise<Source[]> {
+  const { repository } = workspace;
+  if (fix.commit === undefined || !repository) return [];
+  const commit = await repository.resolve(fix.commit);
+  const [parent] = commit ? (await repository.commit(commit)).parents : [];
+  if (!commit || (parent !== undefined && !(await repository.resolve(parent)))) {
+    workspace.note(
+      `${fix.id}: this clone lacks its commit or that one's parent, so the marker was not compared with the code before it.`,
+    );
+    return [];
+  }
+  if (parent === undefined) return [];
+  const own = sourceOf(fix.file, await readIfReadable(new CommitTree(repository, parent), fix.file));
+  if (own) return [own];
+  const change = await committedChange(repository, parent, commit);
+  const sources: Source[] = [];
+  for (const file of change.files.filter(({ path }) => workspace.kindOf(path) === workspace.kindOf(fix.file))) {
+    const source = sourceOf(file.path, await change.read(file, 'before'));
+    if (source) sources.push(source);
+  }
+  return sources;
 }
 
 async function repeated(subject: Subject): Promise<Weakness> {
@@ -83,6 +113,8 @@ async function repeated(subject: Subject): Promise<Weakness> {
   const times = source ? liveCount(fix.marker, source, fix) : 0;
   if (times <= (fix.count ?? 1)) return undefined;
   const message = `the marker occurs ${times} times, so the fix can go while it stays. Choose a longer one, or set --count ${times}.`;
+  // No one place can stand for a fix that is meant to be in several.
+  if ((fix.count ?? 1) > 1) return { code: 'repeated', message, suggestion: null };
   return {
     code: 'repeated',
     message,
@@ -92,12 +124,13 @@ async function repeated(subject: Subject): Promise<Weakness> {
 
 async function holdsVersion(subject: Subject): Promise<Weakness> {
   if (!VERSION_NUMBER.test(subject.fix.marker)) return undefined;
-  const suggestion = widened(subject, (text) =>
+  const aroundVersions = (text: string) =>
     text
       .split(new RegExp(VERSION_NUMBER, 'g'))
       .map((part) => part.trim())
-      .filter((part) => part.length >= 8),
-  );
+      .filter((part) => part.length >= 8);
+  // In a list of dependencies the number is the fix, and the name beside it proves nothing.
+  const suggestion = isData(subject.fix.file) ? null : widened(subject, aroundVersions);
   return {
     code: 'version-number',
     message: 'the marker holds a version number, so the next upgrade will look like a regression.',
@@ -122,25 +155,11 @@ async function inGeneratedFile({ workspace, fix, generated }: Subject): Promise<
 }
 
 async function predatesFix(subject: Subject): Promise<Weakness> {
-  const { workspace, fix } = subject;
-  const { repository } = workspace;
-  if (fix.commit === undefined || !repository) return undefined;
-  const commit = await repository.resolve(fix.commit);
-  const [parent] = commit ? (await repository.commit(commit)).parents : [];
-  if (!commit || (parent !== undefined && !(await repository.resolve(parent)))) {
-    workspace.note(
-      `${fix.id}: this clone lacks its commit or that one's parent, so the marker was not compared with the code before it.`,
-    );
-    return undefined;
-  }
-  if (
-    parent === undefined ||
-    !holds(fix, sourceOf(fix.file, await readIfReadable(new CommitTree(repository, parent), fix.file)))
-  )
-    return undefined;
+  const { fix, before } = subject;
+  if (fix.commit === undefined || !before.some((source) => holds(fix, source))) return undefined;
   return {
     code: 'predates-fix',
-    message: `the marker was there before ${short(commit)}, so it proves nothing.`,
+    message: `the marker was there before ${short(fix.commit)}, so it proves nothing.`,
     suggestion: await fromItsCommit(subject),
   };
 }
@@ -154,8 +173,8 @@ async function fromItsCommit({ workspace, fix }: Subject): Promise<WeakMarker['s
   return file !== undefined && marker !== undefined ? { file, marker } : null;
 }
 
-/** The lines that the marker stands on, or the parts of them that `cut` keeps, where that makes it unique. */
-function widened({ fix, source }: Subject, cut: (text: string) => string[]): WeakMarker['suggestion'] {
+/** The lines that the marker stands on, or the parts of them that `cut` keeps, where that is unique and new. */
+function widened({ fix, source, before }: Subject, cut: (text: string) => string[]): WeakMarker['suggestion'] {
   if (!source) return null;
   const lines = codeLines(source);
   const candidates = [...occurrences(fix.marker, source, fix)].slice(0, 20).flatMap(({ start, end }) => {
@@ -169,7 +188,7 @@ function widened({ fix, source }: Subject, cut: (text: string) => string[]): Wea
   });
   const marker = best(
     candidates.flatMap((text) => (text === undefined ? [] : cut(text))),
-    (text) => liveCount(text, source) === 1,
+    (text) => liveCount(text, source) === 1 && !before.some((earlier) => holds({ marker: text }, earlier)),
   );
   return marker === undefined ? null : { file: fix.file, marker };
 }
