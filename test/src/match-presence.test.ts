@@ -65,6 +65,23 @@ describe('large input', () => {
     expect(verdict('a.js', 'guard(a)', `${character.repeat(SIZE / 10)}\n// guard(a)`)).toBe('commented-out');
   });
 
+  test('a long value in YAML', () => {
+    expect(verdict('a.yml', 'b: 1', `a: ${'QUJD'.repeat(SIZE / 4)}\n# b: 1`)).toBe('commented-out');
+  });
+
+  test('a file that the tokenizer cannot take is unchecked, and the remedy works', () => {
+    const repo = new Sandbox().write({
+      'a.js': `x = "//${'a'.repeat(20 * SIZE)}"; guard(a);`,
+      'witness-fixes.json': { fixes: [{ id: 'A', file: 'a.js', marker: 'guard(a)' }] },
+    });
+    expect(repo.json(2, 'verify').error).toMatchObject({
+      code: 'limit',
+      message: expect.stringContaining('--exact --comment'),
+    });
+    repo.ok('amend', 'A', '--exact', '--comment', '--reason', 'Too large');
+    repo.ok('verify');
+  });
+
   test('a minified line', () => {
     expect(verdict('a.js', 'guard(a, b)', `${'f("http://x",1);'.repeat(SIZE / 16)}guard(a,b)`)).toBe('layout');
   });

@@ -19,7 +19,7 @@ const FURTHER: Record<string, Record<string, RegExp | null>> = {
   markup: { script: null, style: null, tag: null },
   yaml: {
     // Prism's block scalar ends at the first empty line.
-    scalar: /(?<=[-:] +(?:[!&]\S+ +)?[|>][-+\d]{0,2}(?: +#.*| *))\n+( +)[^ \n].*(?:\n+\1.*)*/,
+    scalar: /(?=\n)(?<=[-:] +(?:[!&]\S+ +)?[|>][-+\d]{0,2}(?: +#.*| *))\n+( +)[^ \n].*(?:\n+\1.*)*/,
     // Only quoted ones: Prism's pattern for plain keys is quadratic in the length of a value.
     key: /(?<![^\s{,])(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*')(?=:\s)/,
   },
