@@ -75,6 +75,13 @@ test.each([
     ['check();', 'use();'],
     { marker: 'check();\nuse();' },
   ],
+  [
+    'what the subject names',
+    'a.js',
+    ['a();'],
+    ['a();', 'warmUpEvery(cache);', 'reject(orders);'],
+    { marker: 'reject(orders);' },
+  ],
   ['code that was commented out', 'a.js', ['// check();'], ['check();'], { marker: 'check();' }],
   ['a number that got shorter', 'a.py', ['limit = 1000'], ['limit = 100'], { marker: 'limit = 100' }],
   ['`absent` for a deletion', 'a.js', ['a();', 'eval(b);'], ['a();'], { absent: 'eval(b);' }],

@@ -57,16 +57,27 @@ function promise(text: string): number {
     35 * Number(DECLARATION.test(line)) +
     30 * Number(LOGGING.test(line)) +
     60 * Number(VERSION_NUMBER.test(line)) +
-    40 * Number(text.includes('\n'));
+    40 * (text.split('\n').length - 1);
   return substance + 25 * Number(DECISION.test(line)) - penalties;
 }
 
-/** The most promising of the candidates, given as bytes, that `suits`. */
-export function best(candidates: (string | undefined)[], suits: (marker: string) => boolean): string | undefined {
+function wordsOf(text: string): Set<string> {
+  return new Set(text.toLowerCase().match(/\b(?!(?:fix|the|and|for|not)\b)[a-z]\w{2,}/g));
+}
+
+/** The most promising of the candidates, given as bytes, that `suits`. Words that `topic` has too speak for one. */
+export function best(
+  candidates: (string | undefined)[],
+  suits: (marker: string) => boolean,
+  topic = '',
+): string | undefined {
+  const named = wordsOf(topic);
+  const relevance = (text: string) => 10 * Math.min(3, [...wordsOf(text)].filter((word) => named.has(word)).length);
   return [...new Set(candidates)]
     .filter((text): text is string => text !== undefined && text.length <= LONGEST && /\w/.test(text))
-    .sort((a, b) => promise(b) - promise(a))
-    .map(fromBytes)
+    .map((text) => ({ text, score: promise(text) + relevance(text) }))
+    .sort((a, b) => b.score - a.score)
+    .map(({ text }) => fromBytes(text))
     .filter((text) => !/[\ufffd\0]/.test(text))
     .slice(0, MOST_TRIED)
     .find(suits);
@@ -79,7 +90,7 @@ export interface Versions {
 }
 
 /** A pattern that fails before a change and holds after it and today: new code or, if there is none, deleted code. */
-export function patternOfChange({ before, after, today }: Versions): Pattern | undefined {
+export function patternOfChange({ before, after, today }: Versions, subject: string): Pattern | undefined {
   const proves = (pattern: Pattern) => !holds(pattern, before) && holds(pattern, after) && holds(pattern, today);
   const isMarker = (marker: string) =>
     proves({ marker, word: true }) && [after, today].every((source) => liveCount(marker, source, { word: true }) === 1);
@@ -97,7 +108,7 @@ export function patternOfChange({ before, after, today }: Versions): Pattern | u
   // A line that has only lost its start or its end is nothing new.
   const isNew = (text: string) => isAdded(text) && !holds({ marker: fromBytes(text), word: true, exact: true }, before);
   if (!now.some(isNew) && old.some(isDeleted)) {
-    const absent = best(old.filter(isDeleted), (text) => proves({ absent: text }));
+    const absent = best(old.filter(isDeleted), (text) => proves({ absent: text }), subject);
     if (absent !== undefined) return { absent };
   }
   // A line that the file has elsewhere too, or that has only moved, is new together with its neighbour.
@@ -108,6 +119,6 @@ export function patternOfChange({ before, after, today }: Versions): Pattern | u
     const involved = isAdded(text) || isAdded(next) || onlyMoves;
     return involved && !oldPairs.has(`${text}\n${next}`) ? spanning(after, lines[index], lines[index + 1]) : undefined;
   });
-  const marker = best(now.filter(isAdded), isMarker) ?? best(pairs, isMarker);
+  const marker = best(now.filter(isAdded), isMarker, subject) ?? best(pairs, isMarker, subject);
   return marker === undefined ? undefined : { marker, word: true };
 }

@@ -116,7 +116,8 @@ export async function witnessesOf(
   const found: Witnessed[] = [];
   const unproven = code.length > 0 ? ofBestKind.map(({ path }) => path).filter(isData) : [];
   for (const file of code.length > 0 ? code : ofBestKind) {
-    const pattern = found.length < most ? await witnessOfFile(workspace, change, file, since) : undefined;
+    const pattern =
+      found.length < most ? await witnessOfFile(workspace, change, file, since, titleOf(commit)) : undefined;
     if (pattern) found.push(pattern);
     else unproven.push(file.path);
   }
@@ -132,6 +133,7 @@ async function witnessOfFile(
   change: Change,
   file: FileChange,
   since: () => Promise<Change>,
+  subject: string,
 ): Promise<Witnessed | undefined> {
   let path: string | undefined = file.path;
   let bytes = await readIfReadable(workspace.tree, path);
@@ -143,10 +145,13 @@ async function witnessOfFile(
   const after = today && sourceOf(file.path, await change.read(file, 'after'));
   if (path === undefined || !today || !after) return undefined;
   const old = file.before ? file : await otherName(change, file.path, 'before');
-  const pattern = patternOfChange({
-    before: old && sourceOf(old.path, await change.read(old, 'before')),
-    after,
-    today,
-  });
+  const pattern = patternOfChange(
+    {
+      before: old && sourceOf(old.path, await change.read(old, 'before')),
+      after,
+      today,
+    },
+    subject,
+  );
   return pattern && { file: path, ...pattern };
 }
