@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { BROKEN, FIXED, ids, LIST, MARKER, Sandbox } from '../support/sandbox.js';
+import { BROKEN, FIXED, ids, LIST, MANIFEST, MARKER, Sandbox } from '../support/sandbox.js';
+import { manifestV1 } from '../support/version-1.js';
 
 const CHECK = `export function check(items) {\n  if (${MARKER}) fail();\n}\n`;
 const CART = { id: 'CART-1', desc: 'Reject empty orders', file: 'src/cart.js', marker: MARKER, word: true };
@@ -152,6 +153,20 @@ describe('repin', () => {
     expect(ids(repo.json(0, 'ci', '--base', 'main').amended)).toEqual(['CART-1']);
     repo.sign();
     expect(found(repo, 0).status).toBe('pass');
+  });
+
+  test('allows a comment only for the version 1 marker that stands in one', () => {
+    const repo = Sandbox.repository({ 'src/cart.js': `// never empty\n${FIXED}` });
+    repo.commit('Old toolkit', {
+      [MANIFEST]: manifestV1(repo, [CART, { ...CART, id: 'NOTE', marker: 'never empty' }]),
+    });
+    repo.commit('Split', { ...SPLIT, 'src/check.js': `// never empty\n${CHECK}` });
+    repo.ok('repin');
+    expect(repo.readJson(LIST).fixes.map(({ file, comment }) => [file, comment])).toEqual([
+      ['src/check.js', undefined],
+      ['src/check.js', true],
+    ]);
+    repo.ok('verify');
   });
 
   test('leaves a lost fix alone', () => {
