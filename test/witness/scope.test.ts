@@ -1,0 +1,102 @@
+import { expect, test } from 'vitest';
+import { CONFIG, LIST, Sandbox } from '../support/sandbox.js';
+
+const lines = (length, word = 'line') => Array.from({ length }, (_, n) => `${word} ${n}`);
+const project = (scope) => Sandbox.repository({ 'src/a.js': lines(20), ...(scope && { [CONFIG]: { scope } }) });
+
+test('prints the scope line, and counts untracked files against HEAD', () => {
+  const repo = project().write({
+    'src/a.js': [...lines(18), 'x', 'y', 'z'],
+    'src/ü.js': lines(139, 'new'),
+    'logo.png': Buffer.from('\0\n'),
+  });
+  expect(repo.ok('scope').stdout).toBe('Scope: 3/5 files, +142 LoC (limit: 250)\n');
+  expect(repo.json(0, 'scope')).toMatchObject({
+    ok: true,
+    files: 3,
+    added: 142,
+    deleted: 2,
+    net: 140,
+    tests: { added: 0, deleted: 0 },
+    excluded: [],
+    limits: { maxFiles: 5, maxLoc: 250, maxTestLoc: 500, count: 'added' },
+  });
+  repo.ok('scope', '--max-loc', '142', '--max-files', '3');
+  expect(repo.json(1, 'scope', '--max-loc', '141').exceeded).toEqual(['maxLoc']);
+  expect(repo.json(1, 'scope', '--max-files', '0').exceeded).toEqual(['maxFiles']);
+});
+
+test.each([
+  ['added', '+4 LoC', 0],
+  ['changed', '±14 LoC', 1],
+  ['net', '-6 LoC', 0],
+])('count: %s', (count, words, status) => {
+  const result = project({ count, maxLoc: 5 })
+    .write({ 'src/a.js': [...lines(10), ...lines(4, 'new')] })
+    .witness('scope');
+  expect([result.status, result.stdout]).toEqual([status, expect.stringContaining(`${words} (limit: 5)`)]);
+});
+
+test('tests have their own budget, and stay out of the other figures', () => {
+  const repo = project().write({ 'src/a.test.js': lines(300), 'tests/test_b.py': lines(200) });
+  expect(repo.json(0, 'scope')).toMatchObject({ files: 0, added: 0, tests: { added: 500 } });
+  expect(repo.write({ 'test/c.js': ['x'] }).json(1, 'scope').exceeded).toEqual(['maxTestLoc']);
+  const own = project({ tests: ['checks/'] }).write({ 'checks/a.js': lines(2), 'test/b.js': lines(3) });
+  expect(own.json(0, 'scope')).toMatchObject({ added: 3, tests: { added: 2 } });
+});
+
+test('lock files, our own and gitignore patterns are excluded, and listed', () => {
+  const files = [
+    '.witness/x.jsonl',
+    'app/package-lock.json',
+    'deep/er/de.po',
+    'gen/a.js',
+    'src/.witness/b.js',
+    LIST,
+    'yarn.lock',
+  ];
+  const repo = project({ exclude: ['*.po', '!yarn.lock'] }).write(
+    Object.fromEntries(files.map((path) => [path, [path]])),
+  );
+  const result = repo.json(0, 'scope', '--exclude', './gen/', '--exclude', 'nothing');
+  expect(result).toMatchObject({ files: 2, excluded: [...files.slice(0, 4), LIST] });
+  expect(repo.ok('scope').stdout).toContain('deep/er/de.po');
+});
+
+test.each(['\\.po$', '^vendor/', '.*\\.lock', '(a|b)/', 'src/.*/gen'])(
+  '%s is named as a regular expression',
+  (pattern) => {
+    expect(project().json(2, 'scope', '--exclude', pattern).error.message).toContain('regular expression');
+    expect(
+      project()
+        .write({ [CONFIG]: { scope: { exclude: [pattern] } } })
+        .json(2, 'baseline').error.message,
+    ).toMatch(/json:4:.*regular expression/);
+  },
+);
+
+test('a pure rename adds no lines, and one with an edit only those', () => {
+  const repo = project().write({ 'src/a.js': null, 'lib/a.js': lines(20) });
+  expect(repo.json(0, 'scope')).toMatchObject({ files: 1, added: 0, deleted: 0 });
+  expect(repo.write({ 'lib/a.js': lines(22) }).json(0, 'scope')).toMatchObject({ files: 1, added: 2, deleted: 0 });
+});
+
+test.each([
+  ['--since', 'default'],
+  ['--base', 'main'],
+])('with %s a commit does not reset the count, and a run cannot raise its own limits', (...flags) => {
+  const repo = project({ maxLoc: 10 }).branch('work');
+  repo.ok('baseline');
+  repo.commit('Midway', { 'src/b.js': lines(8), [CONFIG]: { scope: { maxLoc: 999, exclude: ['src/'] } } });
+  repo.checkout('main').commit('Elsewhere', { 'src/z.js': lines(50) });
+  repo.checkout('work').write({ 'src/c.js': lines(3, 'more') });
+  expect(repo.json(1, 'scope', ...flags)).toMatchObject({ files: 2, added: 11, limits: { maxLoc: 10 } });
+});
+
+test('work from before the baseline is not counted, and a missing base is no pass', () => {
+  const repo = project().write({ 'mine.js': lines(999) });
+  repo.ok('baseline');
+  expect(repo.json(0, 'scope', '--since', 'default').files).toBe(0);
+  expect(repo.json(2, 'scope', '--base', 'nope').error.code).toBe('no-base');
+  expect(repo.json(2, 'scope', '--base', 'main', '--since', 'default').error.code).toBe('usage');
+});
