@@ -1,10 +1,13 @@
 // Reads history as patches. Only the git program can do this at a useful speed.
 import { WitnessError } from '../../ledger/errors.js';
+import type { Ancestor } from './backend.js';
 import { records, streamGit } from './process.js';
-import type { Repository } from './repository.js';
+import type { FileChange, Repository } from './repository.js';
 
 /** A file's patch beyond this size is data or build output, and its hunks are passed over. */
 const MOST_PATCH_BYTES = 512 * 1024;
+/** Git's own default. */
+const MOST_RENAME_CANDIDATES = 1000;
 const COMMIT_MARK = '\x01';
 
 export interface Hunk {
@@ -17,10 +20,11 @@ export interface Hunk {
 
 export interface FilePatch {
   commit: string;
-  oldPath: string | undefined;
-  newPath: string | undefined;
-  oldBlob: string | undefined;
-  newBlob: string | undefined;
+  oldPath: string;
+  path: string;
+  /** The blob on each side, unless only the name or the mode changes. */
+  before: string | undefined;
+  after: string | undefined;
   /** Parsed on demand, with one character for each byte. */
   hunks(): Hunk[];
 }
@@ -30,24 +34,25 @@ async function requireProgram(repository: Repository): Promise<void> {
     throw new WitnessError('git', 'reading history as patches needs the git program. Install Git.');
 }
 
-/** The message of each commit that leads to `tip` and not to `since`. */
+/** The message of each commit that leads to `tip` and not to `since`, in runs. */
 export async function* messages(
   repository: Repository,
   tip: string,
   since: string | undefined,
-): AsyncGenerator<{ oid: string; message: string }, void> {
+): AsyncGenerator<{ oid: string; message: string }[], void> {
   await requireProgram(repository);
   const args = ['rev-list', '--encoding=UTF-8', '--format=%B%x00', tip, ...(since ? [`^${since}`] : []), '--'];
   for await (const texts of records(streamGit(repository.root, args), '\0')) {
-    for (const text of texts) {
+    yield texts.map((text) => {
       const [header = '', oid = ''] = /^\n?commit (\w+)\n/.exec(text) ?? [];
-      yield { oid, message: text.slice(header.length) };
-    }
+      return { oid: detached(oid), message: text.slice(header.length) };
+    });
   }
 }
 
-/** The patch of each of these commits against its only parent, file by file, in runs. */
+/** The files that each of these commits modifies or renames against its only parent, in runs. */
 export async function* patches(repository: Repository, commits: string[]): AsyncGenerator<FilePatch[], void> {
+  if (commits.length === 0) return;
   await requireProgram(repository);
   const args = [
     '-c',
@@ -59,14 +64,49 @@ export async function* patches(repository: Repository, commits: string[]): Async
     '-U0',
     '-M',
     '--full-index',
-    '--irreversible-delete',
+    '--diff-filter=MR',
+    // Unlike the other diff settings, this one reaches plumbing.
+    `-l${MOST_RENAME_CANDIDATES}`,
     '--relative',
     '--format=%x01%H',
+    '--encoding=UTF-8',
   ];
   const splitter = new Splitter();
   for await (const chunk of streamGit(repository.root, args, { input: `${commits.join('\n')}\n` }))
     yield splitter.push(chunk.toString('latin1'));
   yield splitter.push(`\n${COMMIT_MARK}`);
+}
+
+/** For each of these merges in turn, the files in which it differs from each of its parents. */
+export async function* mergeChanges(repository: Repository, merges: Ancestor[]): AsyncGenerator<FileChange[][], void> {
+  const args = ['diff-tree', '--stdin', '--always', '-r', '--raw', '-z', '--no-renames', '--relative'];
+  const input = merges.flatMap(({ oid, parents }) => parents.map((parent) => `${oid} ${parent}\n`)).join('');
+  // Each pair gives the merge's id, then for each file `:<mode> <mode> <oid> <oid> <status>` and its path.
+  let sides: FileChange[][] = [];
+  let merge: string | undefined;
+  let entry: string[] | undefined;
+  for await (const fields of records(streamGit(repository.root, args, { input }), '\0')) {
+    for (const field of fields) {
+      if (entry) {
+        const [oldMode, newMode, before, after] = entry;
+        sides.at(-1)?.push({ path: field, before: ifRegular(oldMode, before), after: ifRegular(newMode, after) });
+        entry = undefined;
+      } else if (field.startsWith(':')) {
+        entry = field.slice(1).split(' ');
+      } else if (field === merge) {
+        sides.push([]);
+      } else {
+        if (merge !== undefined) yield sides;
+        merge = field;
+        sides = [[]];
+      }
+    }
+  }
+  if (merge !== undefined) yield sides;
+}
+
+function ifRegular(mode: string | undefined, blob: string | undefined): string | undefined {
+  return mode?.startsWith('100') ? blob : undefined;
 }
 
 /** Every line of a hunk starts with a sign, so a line that starts a commit or a file cannot be mistaken. */
@@ -104,20 +144,19 @@ function parsePatch(commit: string, section: string): FilePatch {
     const end = header.indexOf('\n', start + 1);
     return start < 0 ? undefined : header.slice(start + name.length + 2, end < 0 ? undefined : end);
   };
-  const [oldBlob, newBlob] = (field('index')?.split(' ')[0]?.split('..') ?? []).map((blob) =>
-    /^0+$/.test(blob) ? undefined : detached(blob),
-  );
+  const [blobs, mode] = field('index')?.split(' ') ?? [];
+  const [before, after] = blobs?.split('..').map(detached) ?? [];
   const [from, to] = [field('rename from'), field('rename to')];
   // Without a rename the first line has the same name twice, as `a/<name> b/<name>`.
   const names = header.slice('diff --git '.length).split('\n', 1)[0] ?? '';
   const path = to === undefined ? unquoted(names.slice((names.length + 1) / 2)).slice(2) : unquoted(to);
-  const regular = !/ 1[26]0000(?:\n|$)/.test(header.slice(names.length));
+  const regular = (mode ?? field('new mode'))?.startsWith('100');
   return {
     commit,
-    oldPath: field('new file') === undefined ? (from === undefined ? path : unquoted(from)) : undefined,
-    newPath: field('deleted file') === undefined ? path : undefined,
-    oldBlob,
-    newBlob,
+    oldPath: from === undefined ? path : unquoted(from),
+    path,
+    before,
+    after,
     hunks: () => (body < 0 || !regular || section.length > MOST_PATCH_BYTES ? [] : parseHunks(section.slice(body + 1))),
   };
 }
@@ -155,6 +194,6 @@ function unquoted(name: string): string {
 }
 
 /** A copy that does not keep the chunk that it was cut from alive. */
-export function detached(text: string): string {
+function detached(text: string): string {
   return Buffer.from(text, 'latin1').toString('latin1');
 }

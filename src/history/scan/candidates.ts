@@ -1,27 +1,18 @@
 // One pass over the patches, oldest first, remembers a telling line of each piece of each fix, and notes the later
 // commits that take that line away or bring back the one it replaced. Those are only suspects: see confirm.ts.
-import type { CommitGraph, GraphCommit } from '../../git/graph.js';
-import { type FilePatch, type Hunk, patches } from '../../git/patches.js';
-import type { Repository } from '../../git/repository.js';
-import { essence } from './lines.js';
+import type { GraphCommit } from '../../git/graph.js';
+import type { FilePatch, Hunk } from '../../git/patches.js';
+import { keysOf } from './lines.js';
+import { type Piece, pieceOf, weightOf } from './pieces.js';
 
 /** A commit that changes more lines than this in one file has rewritten it, whatever it is called. */
 const MOST_FIX_LINES = 2000;
 
-/** One hunk of a fix, by position: its text is read from the blobs again if it comes under suspicion. */
-export interface Piece {
-  change: FixedFile;
-  oldStart: number;
-  oldCount: number;
-  newStart: number;
-  newCount: number;
-  /** The number of telling lines that it adds and removes. */
-  weight: number;
-}
-
+/** What one fix did to one file. */
 export interface FixedFile {
   fix: FixCommit;
   file: FileLife;
+  path: string;
   oldBlob: string;
   newBlob: string;
   pieces: Piece[];
@@ -29,8 +20,6 @@ export interface FixedFile {
 
 export interface FixCommit {
   commit: GraphCommit;
-  /** Of all its pieces, and of the files that it adds. */
-  weight: number;
   changes: FixedFile[];
 }
 
@@ -39,9 +28,8 @@ export interface FileLife {
   /** Its names, the newest last. */
   names: string[];
   fixes: FixedFile[];
-  /** Pieces by the key of a line whose removal or return would undo them, with the key of a line that must return too. */
-  onRemoval: Map<number, { piece: Piece; returning: number | undefined }[]>;
-  onReturn: Map<number, Piece[]>;
+  /** Pieces by the line that they add or, if they only delete, by the line that they remove. */
+  watched: Map<number, { change: FixedFile; piece: Piece }[]>;
 }
 
 export interface Suspicion {
@@ -49,137 +37,80 @@ export interface Suspicion {
   undoer: GraphCommit;
   parent: GraphCommit;
   path: string;
-  before: string | undefined;
-  after: string | undefined;
-}
-
-/** FNV-1a, cut to 30 bits so that it is stored unboxed. A collision costs one needless confirmation. */
-function keyOf(line: string): number {
-  let key = 0x811c9dc5;
-  for (let at = 0; at < line.length; at++) key = Math.imul(key ^ line.charCodeAt(at), 0x01000193);
-  return key >>> 2;
-}
-
-function push<K, V>(map: Map<K, V[]>, key: K, value: V): void {
-  const values = map.get(key);
-  if (values) values.push(value);
-  else map.set(key, [value]);
+  before: string;
+  after: string;
 }
 
 export class Watch {
   readonly files = new Map<string, FileLife>();
-  readonly fixes = new Map<GraphCommit, FixCommit>();
-  readonly suspicions: Suspicion[] = [];
-  readonly #graph: CommitGraph;
-  readonly #isFix: Set<string>;
-  readonly #wanted: (path: string) => boolean;
+  readonly #isFix: (commit: GraphCommit, path: string) => boolean;
+  #latest: FixCommit | undefined;
 
-  constructor(graph: CommitGraph, isFix: Set<string>, wanted: (path: string) => boolean) {
-    this.#graph = graph;
+  constructor(isFix: (commit: GraphCommit, path: string) => boolean) {
     this.#isFix = isFix;
-    this.#wanted = wanted;
   }
 
-  async read(repository: Repository, range: Set<string>, onProgress?: (share: number) => void): Promise<void> {
-    const commits = this.#graph.commits
-      .filter((commit) => commit.parents.length === 1 && range.has(commit.oid))
-      .reverse();
-    const oldest = commits[0]?.rank ?? 0;
-    for await (const run of commits.length > 0
-      ? patches(
-          repository,
-          commits.map(({ oid }) => oid),
-        )
-      : []) {
-      for (const patch of run) this.#see(patch);
-      const reached = this.#graph.get(run.at(-1)?.commit ?? '');
-      if (reached) onProgress?.(1 - reached.rank / (oldest + 1));
+  /** Takes in the next patch, and returns the earlier fixes that it may undo. */
+  see(commit: GraphCommit, patch: FilePatch): Suspicion[] {
+    const { oldPath, path, before, after } = patch;
+    if (oldPath !== path) this.#rename(oldPath, path);
+    const [parent] = commit.parents;
+    const isFix = this.#isFix(commit, path);
+    const watched = this.files.get(path)?.watched;
+    if (!parent || !before || !after || !(isFix || watched?.size)) return [];
+
+    const hunks = patch.hunks();
+    const suspects = watched?.size ? suspectsOf(hunks, watched) : [];
+    if (isFix) this.#remember(commit, { path, oldBlob: before, newBlob: after }, hunks);
+    return suspects.map((change) => ({ change, undoer: commit, parent, path, before, after }));
+  }
+
+  #lifeOf(path: string): FileLife {
+    const file = this.files.get(path) ?? { names: [path], fixes: [], watched: new Map() };
+    this.files.set(path, file);
+    return file;
+  }
+
+  /** The old name stays known, since a side branch may still fix the file under it. */
+  #rename(from: string, to: string): void {
+    const file = this.#lifeOf(from);
+    file.names.push(to);
+    this.files.set(to, file);
+  }
+
+  #remember(commit: GraphCommit, versions: Pick<FixedFile, 'path' | 'oldBlob' | 'newBlob'>, hunks: Hunk[]): void {
+    const pieces = hunks.flatMap((hunk) => pieceOf(hunk) ?? []);
+    if (pieces.length === 0 || weightOf(pieces) > MOST_FIX_LINES) return;
+    if (this.#latest?.commit !== commit) this.#latest = { commit, changes: [] };
+    const file = this.#lifeOf(versions.path);
+    const change = { fix: this.#latest, file, pieces, ...versions };
+    change.fix.changes.push(change);
+    file.fixes.push(change);
+    for (const piece of pieces) {
+      const key = piece.newKey || piece.oldKey;
+      file.watched.set(key, [...(file.watched.get(key) ?? []), { change, piece }]);
     }
   }
+}
 
-  #see(patch: FilePatch): void {
-    const commit = this.#graph.get(patch.commit);
-    const { oldPath, newPath } = patch;
-    if (!commit || newPath === undefined) return;
-    let file = this.files.get(oldPath ?? newPath);
-    if (file && oldPath !== newPath) {
-      // The old name stays known: a side branch may still use it.
-      this.files.set(newPath, file);
-      file.names.push(newPath);
+function suspectsOf(hunks: Hunk[], watched: FileLife['watched']): FixedFile[] {
+  const keyed = hunks.map((hunk) => ({
+    removed: keysOf(hunk.removed).filter(Boolean),
+    added: keysOf(hunk.added).filter(Boolean),
+  }));
+  const returns = (key: number) => keyed.some(({ added }) => added.includes(key));
+  const suspects = new Set<FixedFile>();
+  for (const { removed, added } of keyed) {
+    for (const key of added) {
+      for (const { change, piece } of watched.get(key) ?? []) if (piece.newKey === 0) suspects.add(change);
     }
-    const isFix = this.#isFix.has(commit.oid) && this.#wanted(newPath);
-    if (!file && !isFix) return;
-
-    const raw = patch.hunks();
-    const hunks = raw.map((hunk) => ({
-      ...hunk,
-      removed: hunk.removed.map(essence).filter(Boolean),
-      added: hunk.added.map(essence).filter(Boolean),
-    }));
-    if (file) this.#suspect(file, commit, patch, hunks);
-    if (!isFix) return;
-    file ??= { names: [newPath], fixes: [], onRemoval: new Map(), onReturn: new Map() };
-    this.files.set(newPath, file);
-    this.#remember(file, commit, patch, hunks, raw);
-  }
-
-  #suspect(file: FileLife, undoer: GraphCommit, patch: FilePatch, hunks: Hunk[]): void {
-    const returned = new Set(hunks.flatMap((hunk) => hunk.added.map(keyOf)));
-    const suspects = new Set<FixedFile>();
-    for (const key of returned) for (const piece of file.onReturn.get(key) ?? []) suspects.add(piece.change);
-    for (const hunk of hunks) {
-      for (const key of hunk.removed.map(keyOf)) {
-        for (const { piece, returning } of file.onRemoval.get(key) ?? []) {
-          // Lines that a fix only added are undone by a hunk that takes away, and not by one that replaces them.
-          if (
-            returning === undefined ? hunk.added.length <= hunk.removed.length - piece.weight : returned.has(returning)
-          )
-            suspects.add(piece.change);
-        }
+    for (const key of removed) {
+      for (const { change, piece } of watched.get(key) ?? []) {
+        if (piece.newKey === 0 || added.includes(key)) continue;
+        // Lines that a fix only added are undone by a hunk that takes away, and not by one that replaces them.
+        if (piece.oldKey === 0 ? added.length < removed.length : returns(piece.oldKey)) suspects.add(change);
       }
     }
-    const [parent] = undoer.parents;
-    for (const change of suspects) {
-      if (parent && patch.newPath)
-        this.suspicions.push({
-          change,
-          undoer,
-          parent,
-          path: patch.newPath,
-          before: patch.oldBlob,
-          after: patch.newBlob,
-        });
-    }
   }
-
-  #remember(file: FileLife, commit: GraphCommit, { oldBlob, newBlob }: FilePatch, hunks: Hunk[], raw: Hunk[]): void {
-    const fix = this.fixes.get(commit) ?? { commit, weight: 0, changes: [] };
-    this.fixes.set(commit, fix);
-    const size = hunks.reduce((sum, hunk) => sum + hunk.added.length + hunk.removed.length, 0);
-    if (!oldBlob || !newBlob || size > MOST_FIX_LINES) {
-      fix.weight += size;
-      return;
-    }
-    const change: FixedFile = { fix, file, oldBlob, newBlob, pieces: [] };
-    const longest = (lines: string[]) => lines.reduce((a, b) => (b.length > a.length ? b : a), '');
-    for (const [index, hunk] of hunks.entries()) {
-      // A line on both sides has only been indented anew.
-      const [added, removed] = [
-        hunk.added.filter((line) => !hunk.removed.includes(line)),
-        hunk.removed.filter((line) => !hunk.added.includes(line)),
-      ];
-      const weight = added.length + removed.length;
-      if (weight === 0) continue;
-      const counts = { oldCount: raw[index]?.removed.length ?? 0, newCount: raw[index]?.added.length ?? 0 };
-      const piece = { change, oldStart: hunk.oldStart, newStart: hunk.newStart, ...counts, weight };
-      change.pieces.push(piece);
-      fix.weight += weight;
-      const returning = removed.length > 0 ? keyOf(longest(removed)) : undefined;
-      if (added.length > 0) push(file.onRemoval, keyOf(longest(added)), { piece, returning });
-      else if (returning !== undefined) push(file.onReturn, returning, piece);
-    }
-    if (change.pieces.length === 0) return;
-    fix.changes.push(change);
-    file.fixes.push(change);
-  }
+  return [...suspects];
 }

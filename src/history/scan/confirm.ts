@@ -1,77 +1,124 @@
-// Decides from whole files whether a piece of a fix is undone: its lines are gone, and the lines that it replaced are
-// back in their old place. A rewrite has only the first of these, and a coincidence only the second.
+// Decides from whole files whether a suspect has undone a fix.
+import { mapPooled } from '../../collections.js';
 import type { CommitGraph } from '../../git/graph.js';
 import type { Repository } from '../../git/repository.js';
 import { memoized } from '../../memo.js';
-import { readBlob } from '../../workspace/change.js';
-import type { FixedFile, Piece, Suspicion } from './candidates.js';
+import type { FixedFile, Suspicion } from './candidates.js';
 import { Lines } from './lines.js';
+import { type Edit, editOf, type Piece, weightOf } from './pieces.js';
 
-/** A piece as text. */
-export interface Edit {
-  piece: Piece;
-  /** The lines that are new to the file, and those that it has lost. */
-  added: string[];
-  removed: string[];
-  isUndoneIn(version: Lines): boolean;
-  isIntactIn(version: Lines): boolean;
-}
+/** A larger file is data or build output, and is read as empty. */
+const MOST_FILE_BYTES = 2 * 1024 * 1024;
+const MOST_WAITING = 50_000;
+const MOST_MOVE_TARGETS = 100;
 
 export interface Undoing extends Suspicion {
   edits: Edit[];
+  /** The weight of the fix's other pieces in this file that the undoer replaces by something new. */
+  rewritten: number;
 }
 
 export class Confirmer {
   readonly #repository: Repository;
   readonly #graph: CommitGraph;
   readonly #edits = new Map<FixedFile, Promise<Edit[]>>();
+  readonly #lines = memoized(1024, async (blob) => new Lines(await this.read(blob)));
+  readonly #changedFiles = memoized(16, (pair) => {
+    const [parent, commit = ''] = pair.split(' ');
+    return this.#repository.changedFiles(parent, commit);
+  });
 
   constructor(repository: Repository, graph: CommitGraph) {
     this.#repository = repository;
     this.#graph = graph;
   }
 
-  readonly #lines = memoized(48, async (blob) => new Lines(await readBlob(this.#repository, blob || undefined)));
+  async read(blob: string): Promise<Buffer> {
+    const bytes = blob === '' ? undefined : await (await this.#repository.backend()).object(blob, MOST_FILE_BYTES);
+    return bytes instanceof Buffer ? bytes : Buffer.alloc(0);
+  }
 
-  async confirm(suspicion: Suspicion): Promise<Undoing | undefined> {
-    const { change, undoer, parent } = suspicion;
-    if (!suspicion.before || !suspicion.after) return undefined;
-    const [all, after] = await Promise.all([this.#editsOf(change), this.#lines(suspicion.after)]);
-    let edits = all.filter((edit) => edit.isUndoneIn(after));
-    if (edits.length === 0) return undefined;
-    const before = await this.#lines(suspicion.before);
-    edits = edits.filter((edit) => edit.isIntactIn(before) && !edit.isUndoneIn(before));
-    if (edits.length === 0 || !this.#graph.leadsTo(change.fix.commit, parent)) return undefined;
-
-    // A merge only carries over what its other side has undone itself.
-    for (const other of undoer.parents.filter(
-      (side) => side !== parent && this.#graph.leadsTo(change.fix.commit, side),
-    )) {
-      const theirs = await this.#lines((await this.#repository.blobAt(other.oid, suspicion.path)) ?? '');
-      edits = edits.filter((edit) => edit.isIntactIn(theirs));
+  /** Works while Git is still writing patches, and holds the stream back only when it falls far behind. */
+  async confirmAll(runs: AsyncIterable<Suspicion[]>): Promise<Undoing[]> {
+    const undoings: Undoing[] = [];
+    let waiting: Suspicion[] = [];
+    let working: Promise<void> | undefined;
+    const work = async () => {
+      while (waiting.length > 0) {
+        const batch = waiting;
+        waiting = [];
+        for (const undoing of await mapPooled(batch, 64, (suspicion) => this.#confirm(suspicion)))
+          if (undoing) undoings.push(undoing);
+      }
+      working = undefined;
+    };
+    for await (const run of runs) {
+      for (const suspicion of run) waiting.push(suspicion);
+      if (waiting.length > 0 && !working) {
+        working = work();
+        // A failure waits in `working` until it is awaited.
+        working.catch(() => {});
+      }
+      if (waiting.length > MOST_WAITING) await working;
     }
-    edits = await this.#unmoved(suspicion, edits);
-    return edits.length > 0 ? { ...suspicion, edits } : undefined;
+    await working;
+    return undoings;
+  }
+
+  async #confirm(suspicion: Suspicion): Promise<Undoing | undefined> {
+    const { change, undoer, parent } = suspicion;
+    // Counting one line of each piece clears most suspects, and spares reading the other versions.
+    const after = await this.#lines(suspicion.after);
+    const pieces = change.pieces.filter(({ oldKey }) => oldKey === 0 || after.count([oldKey]) > 0);
+    if (pieces.length === 0) return undefined;
+    const before = await this.#lines(suspicion.before);
+    if (undoer.parents.length > 1 && !pieces.some((piece) => mayBeUndone(piece, before, after))) return undefined;
+
+    const held = (await this.#editsOf(change)).filter((edit) => edit.isIntactIn(before) && !edit.isUndoneIn(before));
+    const undone = held.filter((edit) => edit.isUndoneIn(after));
+    if (undone.length === 0 || !this.#graph.leadsTo(change.fix.commit, parent)) return undefined;
+    const rewritten = held.filter((edit) => !undone.includes(edit) && !edit.isIntactIn(after));
+    const edits = await this.#unmoved(suspicion, await this.#notInherited(suspicion, undone));
+    if (edits.length === 0) return undefined;
+    return { ...suspicion, edits, rewritten: weightOf(rewritten.map(({ piece }) => piece)) };
   }
 
   async isStillUndone({ change, edits }: Undoing): Promise<boolean> {
-    for (const name of change.file.names.toReversed()) {
-      const blob = await this.#repository.blobAt(this.#graph.tip.oid, name);
-      const today = blob === undefined ? undefined : await this.#lines(blob);
-      if (today) return edits.some((edit) => edit.isUndoneIn(today));
-    }
-    return false;
+    const today = await this.#versionAt(this.#graph.tip.oid, change);
+    return edits.some((edit) => edit.isUndoneIn(today));
   }
 
-  /** Lines that the same commit puts into another file have moved. */
-  async #unmoved({ parent, undoer, path }: Suspicion, edits: Edit[]): Promise<Edit[]> {
+  async #versionAt(commit: string, { file }: FixedFile): Promise<Lines> {
+    for (const name of file.names.toReversed()) {
+      const blob = await this.#repository.blobAt(commit, name);
+      if (blob !== undefined) return this.#lines(blob);
+    }
+    return this.#lines('');
+  }
+
+  /** A merge only carries over what its other side has undone itself. */
+  async #notInherited({ change, undoer, parent }: Suspicion, edits: Edit[]): Promise<Edit[]> {
     let left = edits;
-    const sameKind = (other: string) => other !== path && other.split('.').at(-1) === path.split('.').at(-1);
-    const files = edits.some(({ added }) => added.length > 0)
-      ? await this.#repository.changedFiles(parent.oid, undoer.oid)
-      : [];
-    for (const file of files.filter((other) => other.after && sameKind(other.path)).slice(0, 100)) {
-      const [was, is] = await Promise.all([this.#lines(file.before ?? ''), this.#lines(file.after ?? '')]);
+    for (const other of undoer.parents) {
+      if (other === parent || !this.#graph.leadsTo(change.fix.commit, other)) continue;
+      const theirs = await this.#versionAt(other.oid, change);
+      left = left.filter((edit) => edit.isIntactIn(theirs) && !edit.isUndoneIn(theirs));
+    }
+    return left;
+  }
+
+  /** Lines that the same commit puts into another file of the same type have moved. */
+  async #unmoved({ parent, undoer, path }: Suspicion, edits: Edit[]): Promise<Edit[]> {
+    if (edits.every(({ added }) => added.length === 0)) return edits;
+    const typeOf = (name: string) => name.split('.').at(-1);
+    const targets = (await this.#changedFiles(`${parent.oid} ${undoer.oid}`))
+      .filter((file) => file.after && file.path !== path && typeOf(file.path) === typeOf(path))
+      .slice(0, MOST_MOVE_TARGETS);
+    let left = edits;
+    for (const file of targets) {
+      const is = await this.#lines(file.after ?? '');
+      if (!left.some(({ added }) => added.some((line) => is.count([line]) > 0))) continue;
+      const was = await this.#lines(file.before ?? '');
       left = left.filter(
         ({ added }) => added.filter((line) => is.count([line]) > was.count([line])).length * 2 <= added.length,
       );
@@ -83,46 +130,14 @@ export class Confirmer {
     let edits = this.#edits.get(change);
     if (!edits) {
       const versions = Promise.all([this.#lines(change.oldBlob), this.#lines(change.newBlob)]);
-      edits = versions.then(([broken, fixed]) => change.pieces.flatMap((piece) => editOf(piece, broken, fixed) ?? []));
+      edits = versions.then(([broken, fixed]) => change.pieces.map((piece) => editOf(piece, broken, fixed)));
       this.#edits.set(change, edits);
     }
     return edits;
   }
 }
 
-/** Keeps only counts of the two versions, so that they need not stay in memory. */
-function editOf(piece: Piece, broken: Lines, fixed: Lines): Edit | undefined {
-  const oldEnd = piece.oldStart + piece.oldCount;
-  const oldRun = broken.all.slice(piece.oldStart, oldEnd).filter(Boolean);
-  const newRun = fixed.all.slice(piece.newStart, piece.newStart + piece.newCount).filter(Boolean);
-  const counted = (run: string[]) => ({ run, broken: broken.count(run), fixed: fixed.count(run) });
-  const added = newRun.map((line) => counted([line])).filter((line) => line.fixed > line.broken);
-  const removed = oldRun.map((line) => counted([line])).filter((line) => line.broken > line.fixed);
-  // Wrapping lines anew changes nothing.
-  if (
-    added.length + removed.length === 0 ||
-    oldRun.join('').replaceAll(',', '') === newRun.join('').replaceAll(',', '')
-  )
-    return undefined;
-
-  const above = broken.all.findLast((line, index) => index < piece.oldStart && line !== '') ?? '';
-  const below = broken.all.find((line, index) => index >= oldEnd && line !== '') ?? '';
-  // Where nothing was replaced, the two neighbours must have closed up again.
-  const places = (
-    removed.length === 0
-      ? [[above, ...oldRun, below]]
-      : [
-          [above, ...oldRun],
-          [...oldRun, below],
-        ]
-  ).map(counted);
-  return {
-    piece,
-    added: added.flatMap(({ run }) => run),
-    removed: removed.flatMap(({ run }) => run),
-    isUndoneIn: (version) =>
-      added.every((line) => version.count(line.run) < line.fixed) &&
-      places.some((place) => version.count(place.run) > place.fixed),
-    isIntactIn: (version) => added.filter((line) => version.count(line.run) > line.broken).length * 2 >= added.length,
-  };
+function mayBeUndone({ newKey, oldKey }: Piece, before: Lines, after: Lines): boolean {
+  const gain = (key: number) => after.count([key]) - before.count([key]);
+  return (newKey === 0 || gain(newKey) < 0) && (oldKey === 0 || gain(oldKey) > 0);
 }

@@ -1,37 +1,88 @@
-const COMMENT_LINE = /^\s*(?:\/\/|\/\*|\*(?:[ /]|$)|#(?:[ #]|$)|<!--|-- )/;
+// Lines are compared by key: a hash of what is left without layout, semicolons, quote style and comments. A line that
+// says nothing by itself (a blank, a comment, a bracket) has the key 0.
+const COMMENT_LINE = /^(?:\/[/*]|\*[\s/]|#[\s#]|<!-|-- )/;
+const [SPACE, NEWLINE, HASH, SLASH] = [0x20, 0x0a, 0x23, 0x2f];
 
-/** A line without what formatters change. Empty for one that says nothing by itself: a blank, a comment, a bracket. */
-export function essence(line: string): string {
-  if (COMMENT_LINE.test(line)) return '';
-  const text = line
-    .replace(/\s\/\/ .*|[\s;,]+/g, (found) => (found.includes(',') && !found.includes('//') ? ',' : ''))
-    .replace(/,$/, '')
-    .replaceAll('"', "'");
-  return /[\w\x80-\xff]/.test(text) ? text : '';
+const ROLE = { word: 0, layout: 1, sign: 2, quote: 3, comma: 4, mayComment: 5 } as const;
+const ROLES = Uint8Array.from({ length: 256 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  if (/[\w\x80-\xff]/.test(character)) return ROLE.word;
+  if (/[\s;]/.test(character)) return ROLE.layout;
+  if (/["']/.test(character)) return ROLE.quote;
+  if (character === ',') return ROLE.comma;
+  return /[/*#<-]/.test(character) ? ROLE.mayComment : ROLE.sign;
+});
+
+/** The key of each of these lines, which have one character for each byte. */
+export function keysOf(lines: string[]): number[] {
+  return lines.length === 0 ? [] : keysIn(Buffer.from(lines.join('\n'), 'latin1'));
 }
 
-/** The lines of one version of a file that say something. */
-export class Lines {
-  /** For each line of the file, its essence. */
-  readonly all: string[];
-  readonly #telling: string[];
-  readonly #places = new Map<string, number[]>();
-
-  constructor(bytes: Buffer | undefined) {
-    this.all = bytes?.toString('latin1').split('\n').map(essence) ?? [];
-    this.#telling = this.all.filter(Boolean);
-    for (const [place, line] of this.#telling.entries()) {
-      const places = this.#places.get(line);
-      if (places) places.push(place);
-      else this.#places.set(line, [place]);
+/** FNV-1a, cut to 30 bits so that it is stored unboxed. Most of a scan's own time goes here, hence the single loop. */
+function keysIn(bytes: Buffer): number[] {
+  const keys: number[] = [];
+  const roles = ROLES;
+  for (let at = 0, end = bytes.length; at <= end; at++) {
+    let hash = 0;
+    let withoutLastComma = 0;
+    let telling = false;
+    for (; at < end; at++) {
+      const code = bytes[at] as number;
+      const role = roles[code];
+      if (role === ROLE.word) telling = true;
+      else if (code === NEWLINE) break;
+      else if (role === ROLE.layout) continue;
+      else if (role === ROLE.mayComment && (hash === 0 ? opensComment(bytes, at) : trailsComment(bytes, at))) {
+        while (at < end && bytes[at] !== NEWLINE) at++;
+        break;
+      }
+      hash = Math.imul(hash ^ (role === ROLE.quote ? 0x27 : code), 0x01000193);
+      if (role !== ROLE.comma) withoutLastComma = hash;
     }
+    keys.push(telling ? withoutLastComma >>> 2 || 1 : 0);
+  }
+  return keys;
+}
+
+function opensComment(bytes: Buffer, at: number): boolean {
+  return COMMENT_LINE.test(String.fromCharCode(bytes[at] ?? 0, bytes[at + 1] ?? NEWLINE, bytes[at + 2] ?? NEWLINE));
+}
+
+/** Only with a space on each side, which a URL, a colour or a private field does not have. */
+function trailsComment(bytes: Buffer, at: number): boolean {
+  if (bytes[at - 1] !== SPACE) return false;
+  if (bytes[at] === HASH) return bytes[at + 1] === SPACE;
+  return bytes[at] === SLASH && bytes[at + 1] === SLASH && bytes[at + 2] === SPACE;
+}
+
+/** One version of a file, as the keys of its lines. */
+export class Lines {
+  readonly #all: Int32Array;
+  readonly #telling: Int32Array;
+
+  constructor(bytes: Buffer) {
+    const keys = keysIn(bytes);
+    this.#all = new Int32Array(keys);
+    this.#telling = new Int32Array(keys.filter((key) => key !== 0));
   }
 
-  /** How often these lines follow each other. The empty line stands for the start or the end of the file. */
-  count(run: string[]): number {
+  /** The telling lines among `count` from `start`, with the telling line on each side. */
+  around(start: number, count: number): { above: number; run: number[]; below: number } {
+    return {
+      above: this.#all.subarray(0, start).findLast(Boolean) ?? 0,
+      run: [...this.#all.subarray(start, start + count)].filter(Boolean),
+      below: this.#all.subarray(start + count).find(Boolean) ?? 0,
+    };
+  }
+
+  /** How often these lines follow each other. The key 0 stands for the start or the end of the file. */
+  count(run: number[]): number {
     const first = run.findIndex(Boolean);
-    const places = this.#places.get(run[first] ?? '') ?? [];
-    return places.filter((place) => run.every((line, index) => (this.#telling[place + index - first] ?? '') === line))
-      .length;
+    const [lines, key] = [this.#telling, run[first] ?? 0];
+    let found = 0;
+    for (let at = lines.indexOf(key); at >= 0; at = lines.indexOf(key, at + 1)) {
+      if (run.every((line, index) => (lines[at + index - first] ?? 0) === line)) found++;
+    }
+    return found;
   }
 }
