@@ -1,0 +1,169 @@
+import { describe, expect, test } from 'vitest';
+import { scan } from '../../src/history/scan/scan.js';
+import { BROKEN, FIXED, Sandbox } from '../support/sandbox.js';
+
+const FILE = 'src/cart.js';
+const lostIn = async (repo, options = {}) => (await scan({ ...repo.options, all: true, ...options })).lost;
+const steps = (name) => Array.from({ length: 6 }, (_, index) => `${name}(${index});`);
+/** A file with the given lines in two places that are far enough apart to merge cleanly. */
+const source = (first, second = []) => [...steps('open'), ...first, ...steps('work'), ...second, ...steps('close')];
+const [OLD, NEW] = ['const limit = 10;', 'const limit = Math.min(size, 100);'];
+const GUARD = 'if (!user) throw new Error("signed out");';
+
+function history(broken, fixed, later, others = {}) {
+  const repo = Sandbox.repository({ [FILE]: broken });
+  repo.commit('Fix the cart', { [FILE]: fixed });
+  repo.commit('Work on', { [FILE]: later, ...others });
+  return repo;
+}
+
+describe('what is an undo', () => {
+  const crlf = (lines) => lines.map((line) => `${line}\r`);
+  test.each([
+    ['the old line is back', source([OLD]), source([NEW]), source([OLD], ['more();'])],
+    ['an added line is gone', source([]), source([GUARD]), source([], ['more();'])],
+    ['an added line is commented out', source([]), source([GUARD]), source([`// ${GUARD}`])],
+    ['an added line is gone and its twin stays', source([GUARD]), source([GUARD], [GUARD]), source([GUARD])],
+    ['a deleted line is back', source(['retry();']), source([]), source(['retry();'])],
+    ['a moved line is back', source([], [GUARD]), source([GUARD]), source([], [GUARD])],
+    ['the old line is back in a new style', source(['say("a", b);']), source([NEW]), source(["\tsay('a',b)"])],
+    ['the file has CRLF', crlf(source([OLD])), crlf(source([NEW])), crlf(source([OLD]))],
+    ['the undoer turns to CRLF', source([OLD]), source([NEW]), crlf(source([OLD]))],
+    ['the file is one line without an end', OLD, NEW, OLD],
+  ])('%s', async (_, ...versions) => {
+    expect(await lostIn(history(...versions))).toMatchObject([{ extent: 1, stillLost: true, announced: false }]);
+  });
+
+  test.each([
+    ['a rewrite of a changed line', source([OLD]), source([NEW]), source(['const limit = clamp(size);'])],
+    ['a rewrite of an added line', source([]), source([GUARD]), source(['requireUser(user);'])],
+    ['the old line in another place', source([OLD]), source([NEW]), source(['clamp();'], [OLD])],
+    ['a move within the file', source([]), source([GUARD]), source([], [GUARD])],
+    ['a move to another file', source([]), source([GUARD]), source([]), { 'src/auth.js': [GUARD] }],
+    ['deleting the file', source([OLD]), source([NEW]), null],
+    ['a comment that goes', source([]), source(['// mind the limit']), source([])],
+    ['wrapping', source(['f(a, b);']), source(['f(', 'a,', 'b,', ');']), source(['f(a, b);'])],
+    ['wrapping a longer line', source([OLD]), source(['const limit = 10, at;']), source(['const limit = 10,', 'at;'])],
+    ['a bare declaration', source(['let a;']), source(['let a, b;'], [GUARD]), source(['let a;'], [GUARD])],
+    ['a binary file', `\0\n${OLD}\n`, `\0\n${NEW}\n`, `\0\n${OLD}\n`],
+    ['an import that is no longer needed', source([]), source(["import a from 'a';"], ['a();']), source([], ['b();'])],
+    ['a line that goes in a rewrite', source([], [OLD]), source(['let a;'], [NEW]), source([], ['clamp();'])],
+  ])('%s is not one', async (_, ...versions) => {
+    expect(await lostIn(history(...versions))).toEqual([]);
+  });
+
+  test('the extent is the share of the lines that were undone', async () => {
+    const repo = history(source([OLD]), source([NEW], [GUARD, 'audit(user);']), source([OLD], [GUARD, 'audit(user);']));
+    expect(await lostIn(repo)).toMatchObject([{ extent: 0.5 }]);
+  });
+
+  test("a change to a fix's test does not undo the fix", async () => {
+    const repo = Sandbox.repository({ [FILE]: BROKEN, 'test/cart.js': source(['plan(1);']) });
+    repo.commit('Fix empty orders', { [FILE]: FIXED, 'test/cart.js': source(['plan(2);']) });
+    repo.commit('Split tests', { 'test/cart.js': source(['plan(1);']) });
+    expect(await lostIn(repo)).toEqual([]);
+  });
+
+  test('a file is followed through renames before, in and after the undo', async () => {
+    const repo = history(source([OLD]), source([NEW]), null, { 'b.js': source([NEW]) });
+    const commit = repo.commit('Move on', { 'b.js': null, 'c.js': source([OLD]) });
+    repo.commit('Move again', { 'c.js': null, 'd.js': source([OLD]) });
+    expect(await lostIn(repo)).toMatchObject([{ undoneBy: { commit }, files: ['c.js'], stillLost: true }]);
+    repo.commit('Drop the cart', { 'd.js': null });
+    expect(await lostIn(repo)).toMatchObject([{ stillLost: false }]);
+  });
+
+  test('code that is overwritten comes before a deliberate removal, and that before a typo', async () => {
+    const repo = Sandbox.repository({ 'README.md': 'teh cart\n', 'a.js': source([]), 'b.js': source([OLD]) });
+    repo.commit('Fix a typo', { 'README.md': 'the cart\n' });
+    repo.commit('Fix signing out', { 'a.js': source([GUARD]) });
+    repo.commit('Fix the limit', { 'b.js': source([NEW]) });
+    repo.commit('Reword', { 'README.md': 'teh cart\n' });
+    repo.commit('Remove an unneeded check', { 'a.js': source([]) });
+    repo.commit('Sync helpers', { 'b.js': source([OLD]) });
+    expect((await lostIn(repo)).map(({ files }) => files[0])).toEqual(['b.js', 'a.js', 'README.md']);
+  });
+});
+
+describe('merges', () => {
+  function diverged(subject = 'Fix the limit') {
+    const repo = Sandbox.repository({ [FILE]: source([OLD]) });
+    repo.branch('feature').commit('Add more', { [FILE]: source([OLD], ['more();']) });
+    return { repo, fix: repo.checkout('main').commit(subject, { [FILE]: source([NEW]) }) };
+  }
+  const STALE = { [FILE]: source([OLD], ['more();']) };
+
+  test('a clean merge of a branch that never had the fix loses nothing', async () => {
+    const { repo } = diverged();
+    repo.merge('feature');
+    expect(await lostIn(repo)).toEqual([]);
+  });
+
+  test('a merge that takes the stale side is the undoer', async () => {
+    const { repo, fix } = diverged();
+    const merge = repo.merge('feature', undefined, STALE);
+    expect(await lostIn(repo)).toMatchObject([{ fix: { commit: fix }, undoneBy: { commit: merge }, stillLost: true }]);
+  });
+
+  test('a merge into a branch is blamed, and not the merge that lands it', async () => {
+    const { repo } = diverged();
+    const commit = repo.checkout('feature').merge('main', undefined, STALE);
+    repo.checkout('main').merge('feature');
+    expect(await lostIn(repo)).toMatchObject([{ undoneBy: { commit }, stillLost: true }]);
+  });
+
+  test('a merge can undo a fix that both sides have', async () => {
+    const repo = history(source([OLD]), source([NEW]), source([NEW]));
+    repo.branch('feature').commit('Add more', { 'more.js': 'more();\n' });
+    const commit = repo.checkout('main').merge('feature', undefined, { [FILE]: source([OLD]) });
+    expect(await lostIn(repo)).toMatchObject([{ undoneBy: { commit }, extent: 1 }]);
+  });
+
+  test('a merge loses a fix in a file that the other side has renamed', async () => {
+    const repo = Sandbox.repository({ [FILE]: source([OLD]) });
+    repo.branch('feature').commit('Move', { [FILE]: null, 'b.js': source([OLD]) });
+    repo.checkout('main').commit('Fix the limit', { [FILE]: source([NEW]) });
+    const commit = repo.merge('feature', undefined, { 'b.js': source([OLD]) });
+    expect(await lostIn(repo)).toMatchObject([{ undoneBy: { commit }, files: ['b.js'], stillLost: true }]);
+  });
+
+  test('a branch that makes and drops the same change on its own has not undone the fix', async () => {
+    const { repo } = diverged();
+    repo.checkout('feature').commit('Try a limit', { [FILE]: source([NEW], ['more();']) });
+    repo.commit('Leave the limit', STALE);
+    repo.checkout('main').merge('feature');
+    expect(await lostIn(repo)).toEqual([]);
+  });
+
+  test('an undo is announced by the merge that lands it', async () => {
+    const { repo } = diverged();
+    const commit = repo.branch('other').commit('Lower the limit', { [FILE]: source([OLD]) });
+    repo.checkout('main').merge('other', 'Merge pull request #9 from ann/revert-8-fix-limit');
+    expect(await lostIn(repo)).toMatchObject([{ undoneBy: { commit }, announced: true }]);
+  });
+});
+
+describe('what is a fix', () => {
+  test.each([
+    ["Merge branch 'bugfix/limit'", 1],
+    ['Merge pull request #8 from ann/fix-limit', 1],
+    ['Merge pull request #8 from fix-it/prefix', 0],
+    ["Merge branch 'main' into fix/limit", 0],
+  ])('the commits of "%s" count %i times', async (message, count) => {
+    const repo = Sandbox.repository({ [FILE]: source([OLD]) });
+    repo.branch('side').commit('Bound the limit', { [FILE]: source([NEW]) });
+    repo.checkout('main').merge('side', message);
+    repo.commit('Work on', { [FILE]: source([OLD]) });
+    expect(await lostIn(repo)).toHaveLength(count);
+  });
+
+  test('subjects', async () => {
+    const repo = Sandbox.repository({ [FILE]: BROKEN });
+    for (const subject of ['Add a prefix', 'Add fixtures', 'Revert "Fix a"', 'fixup! Fix a', 'perf: avoid a copy'])
+      repo.commit(subject);
+    expect((await scan(repo.options)).fixes).toBe(0);
+    const fixes = ['fix(cart): a', 'Hotfix for b', 'Patch CVE-2024-1', 'cart: prevent a crash'];
+    for (const subject of fixes) repo.commit(subject);
+    expect((await scan(repo.options)).fixes).toBe(fixes.length);
+  });
+});
