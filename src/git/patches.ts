@@ -50,8 +50,12 @@ export async function* messages(
   }
 }
 
-/** The files that each of these commits modifies or renames against its only parent, in runs. */
-export async function* patches(repository: Repository, commits: string[]): AsyncGenerator<FilePatch[], void> {
+/** The files that each of these commits modifies or renames against its only parent, in runs, but for the paths `leftOut`. */
+export async function* patches(
+  repository: Repository,
+  commits: string[],
+  leftOut: string[] = [],
+): AsyncGenerator<FilePatch[], void> {
   if (commits.length === 0) return;
   await requireProgram(repository);
   const args = [
@@ -70,6 +74,8 @@ export async function* patches(repository: Repository, commits: string[]): Async
     '--relative',
     '--format=%x01%H',
     '--encoding=UTF-8',
+    '--',
+    ...leftOut.map((path) => `:(exclude,literal)${path}`),
   ];
   const splitter = new Splitter();
   for await (const chunk of streamGit(repository.root, args, { input: `${commits.join('\n')}\n` }))

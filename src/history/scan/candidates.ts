@@ -43,11 +43,13 @@ export interface Suspicion {
 
 export class Watch {
   readonly files = new Map<string, FileLife>();
-  readonly #isFix: (commit: GraphCommit, path: string) => boolean;
+  readonly wants: (path: string) => boolean;
+  readonly #fixes: Set<string>;
   #latest: FixCommit | undefined;
 
-  constructor(isFix: (commit: GraphCommit, path: string) => boolean) {
-    this.#isFix = isFix;
+  constructor(fixes: Set<string>, wants: (path: string) => boolean) {
+    this.#fixes = fixes;
+    this.wants = wants;
   }
 
   /** Takes in the next patch, and returns the earlier fixes that it may undo. */
@@ -55,7 +57,7 @@ export class Watch {
     const { oldPath, path, before, after } = patch;
     if (oldPath !== path) this.#rename(oldPath, path);
     const [parent] = commit.parents;
-    const isFix = this.#isFix(commit, path);
+    const isFix = this.#fixes.has(commit.oid) && this.wants(path);
     const watched = this.files.get(path)?.watched;
     if (!parent || !before || !after || !(isFix || watched?.size)) return [];
 

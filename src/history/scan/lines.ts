@@ -3,43 +3,44 @@
 const COMMENT_LINE = /^(?:\/[/*]|\*[\s/]|#[\s#]|<!-|-- )/;
 const [SPACE, NEWLINE, HASH, SLASH] = [0x20, 0x0a, 0x23, 0x2f];
 
-const ROLE = { word: 0, layout: 1, sign: 2, quote: 3, comma: 4, mayComment: 5 } as const;
-const ROLES = Uint8Array.from({ length: 256 }, (_, code) => {
-  const character = String.fromCharCode(code);
-  if (/[\w\x80-\xff]/.test(character)) return ROLE.word;
-  if (/[\s;]/.test(character)) return ROLE.layout;
-  if (/["']/.test(character)) return ROLE.quote;
-  if (character === ',') return ROLE.comma;
-  return /[/*#<-]/.test(character) ? ROLE.mayComment : ROLE.sign;
-});
+const tableOf = (pattern: RegExp) =>
+  Uint8Array.from({ length: 256 }, (_, code) => Number(pattern.test(String.fromCharCode(code))));
+const TABLES = { word: tableOf(/[\w\x80-\xff]/), layout: tableOf(/[ \t\v\f\r;]/), mayComment: tableOf(/[/*#<-]/) };
 
 /** The key of each of these lines, which have one character for each byte. */
 export function keysOf(lines: string[]): number[] {
   return lines.length === 0 ? [] : keysIn(Buffer.from(lines.join('\n'), 'latin1'));
 }
 
-/** FNV-1a, cut to 30 bits so that it is stored unboxed. Most of a scan's own time goes here, hence the single loop. */
+/** Like FNV-1a, cut to 30 bits so that it is stored unboxed. Most of a scan's own time goes here. */
 function keysIn(bytes: Buffer): number[] {
+  const { word, layout, mayComment } = TABLES;
+  const newline = 0x0a;
+  const comma = 0x2c;
+  const doubleQuote = 0x22;
+  const quote = 0x27;
   const keys: number[] = [];
-  const roles = ROLES;
-  for (let at = 0, end = bytes.length; at <= end; at++) {
-    let hash = 0;
-    let withoutLastComma = 0;
-    let telling = false;
-    for (; at < end; at++) {
-      const code = bytes[at] as number;
-      const role = roles[code];
-      if (role === ROLE.word) telling = true;
-      else if (code === NEWLINE) break;
-      else if (role === ROLE.layout) continue;
-      else if (role === ROLE.mayComment && (hash === 0 ? opensComment(bytes, at) : trailsComment(bytes, at))) {
-        while (at < end && bytes[at] !== NEWLINE) at++;
-        break;
+  const end = bytes.length;
+  let hash = 0;
+  let withoutLastComma = 0;
+  let telling = false;
+  for (let at = 0; at <= end; at++) {
+    const code = at < end ? (bytes[at] as number) : newline;
+    if (word[code] === 1) {
+      hash = withoutLastComma = Math.imul(hash ^ code, 0x01000193);
+      telling = true;
+    } else if (code === newline) {
+      keys.push(telling ? withoutLastComma >>> 2 || 1 : 0);
+      hash = 0;
+      telling = false;
+    } else if (layout[code] === 0) {
+      if (mayComment[code] === 1 && (hash === 0 ? opensComment(bytes, at) : trailsComment(bytes, at))) {
+        while (at + 1 < end && bytes[at + 1] !== newline) at++;
+      } else {
+        hash = Math.imul(hash ^ (code === doubleQuote ? quote : code), 0x01000193);
+        if (code !== comma) withoutLastComma = hash;
       }
-      hash = Math.imul(hash ^ (role === ROLE.quote ? 0x27 : code), 0x01000193);
-      if (role !== ROLE.comma) withoutLastComma = hash;
     }
-    keys.push(telling ? withoutLastComma >>> 2 || 1 : 0);
   }
   return keys;
 }

@@ -55,7 +55,7 @@ export function scan(options: ScanOptions = {}): Promise<ScanResult> {
     const all = options.all === true;
     const kindOf = memoized(65_536, (path) => workspace.kindOf(path));
     const wanted = (path: string) => kindOf(path) !== 'own' && (all || !isByproduct(kindOf(path)));
-    const watch = new Watch((commit, path) => fixes.has(commit.oid) && wanted(path));
+    const watch = new Watch(fixes, wanted);
     const commits = fixes.size === 0 ? [] : graph.commits.filter(({ oid }) => range.has(oid)).reverse();
     const confirmer = new Confirmer(repository, graph);
     const undoings = await confirmer.confirmAll(suspicions(repository, graph, commits, watch, options.onProgress));

@@ -4,6 +4,9 @@ import type { Repository } from '../../git/repository.js';
 import type { Suspicion, Watch } from './candidates.js';
 import { suspectMerge } from './merges.js';
 
+/** Where these are committed they are most of Git's work. Wildcards would cost more than they save. */
+const BULKY = ['dist/', 'node_modules/', 'package-lock.json', 'yarn.lock', 'pnpm-lock.yaml', 'Cargo.lock'];
+
 /**
  * Shows `commits` (oldest first) to the watch, and yields the suspects as they turn up. Merges come from a second
  * process, which is read in step with the first so that neither piles up in memory.
@@ -32,7 +35,9 @@ export async function* suspicions(
   try {
     const oldest = commits[0]?.rank ?? 0;
     let reached = oldest;
-    for await (const run of patches(repository, oidsOf(commits.filter(({ parents }) => parents.length === 1)))) {
+    const ordinary = oidsOf(commits.filter(({ parents }) => parents.length === 1));
+    const leftOut = BULKY.filter((path) => !watch.wants(path));
+    for await (const run of patches(repository, ordinary, leftOut)) {
       yield run.flatMap((patch) => {
         const commit = graph.get(patch.commit);
         reached = commit?.rank ?? reached;
