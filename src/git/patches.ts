@@ -8,6 +8,8 @@ import type { FileChange, Repository } from './repository.js';
 const MOST_PATCH_BYTES = 512 * 1024;
 /** Git's own default. */
 const MOST_RENAME_CANDIDATES = 1000;
+/** Git otherwise keeps every page of a pack that it has touched mapped. */
+const SMALL_FOOTPRINT = ['-c', 'core.packedGitWindowSize=16m', '-c', 'core.packedGitLimit=96m'];
 const COMMIT_MARK = '\x01';
 
 export interface Hunk {
@@ -59,8 +61,7 @@ export async function* patches(
   if (commits.length === 0) return;
   await requireProgram(repository);
   const args = [
-    '-c',
-    'core.quotePath=false',
+    ...SMALL_FOOTPRINT,
     'diff-tree',
     '--stdin',
     '-r',
@@ -83,13 +84,27 @@ export async function* patches(
   yield splitter.push(`\n${COMMIT_MARK}`);
 }
 
-/** For each of these merges in turn, the files in which it differs from each of its parents. */
-export async function* mergeChanges(repository: Repository, merges: Ancestor[]): AsyncGenerator<FileChange[][], void> {
-  const args = ['diff-tree', '--stdin', '--always', '-r', '--raw', '-z', '--no-renames', '--relative'];
-  const input = merges.flatMap(({ oid, parents }) => parents.map((parent) => `${oid} ${parent}\n`)).join('');
-  // Each pair gives the merge's id, then for each file `:<mode> <mode> <oid> <oid> <status>` and its path.
+/** For each of these commits in turn, the files in which it differs from each of its parents. */
+export async function* changesFromParents(
+  repository: Repository,
+  commits: Ancestor[],
+): AsyncGenerator<FileChange[][], void> {
+  if (commits.length === 0) return;
+  const args = [
+    ...SMALL_FOOTPRINT,
+    'diff-tree',
+    '--stdin',
+    '--always',
+    '-r',
+    '--raw',
+    '-z',
+    '--no-renames',
+    '--relative',
+  ];
+  const input = commits.flatMap(({ oid, parents }) => parents.map((parent) => `${oid} ${parent}\n`)).join('');
+  // Each pair gives the commit's id, then for each file `:<mode> <mode> <oid> <oid> <status>` and its path.
   let sides: FileChange[][] = [];
-  let merge: string | undefined;
+  let commit: string | undefined;
   let entry: string[] | undefined;
   for await (const fields of records(streamGit(repository.root, args, { input }), '\0')) {
     for (const field of fields) {
@@ -99,16 +114,16 @@ export async function* mergeChanges(repository: Repository, merges: Ancestor[]):
         entry = undefined;
       } else if (field.startsWith(':')) {
         entry = field.slice(1).split(' ');
-      } else if (field === merge) {
+      } else if (field === commit) {
         sides.push([]);
       } else {
-        if (merge !== undefined) yield sides;
-        merge = field;
+        if (commit !== undefined) yield sides;
+        commit = field;
         sides = [[]];
       }
     }
   }
-  if (merge !== undefined) yield sides;
+  if (commit !== undefined) yield sides;
 }
 
 function ifRegular(mode: string | undefined, blob: string | undefined): string | undefined {

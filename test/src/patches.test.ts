@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { mergeChanges, messages, patches } from '../../src/git/patches.js';
+import { changesFromParents, messages, patches } from '../../src/git/patches.js';
 import { Repository } from '../../src/git/repository.js';
 import { Sandbox } from '../support/sandbox.js';
 
@@ -139,7 +139,7 @@ test('a merge has one list of changes for each parent, even an empty one', async
   const side = repo.branch('side').commit('Change', { ':a': 'two\n' });
   const oid = repo.checkout('main').merge('side');
   const merges = [{ oid, parents: [start, side] }];
-  expect(await collect(repo, (repository) => mergeChanges(repository, merges))).toEqual([
+  expect(await collect(repo, (repository) => changesFromParents(repository, merges))).toEqual([
     [[{ path: ':a', before, after: repo.git('rev-parse', 'HEAD::a') }], []],
   ]);
 });

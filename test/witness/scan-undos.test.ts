@@ -57,6 +57,12 @@ describe('what is an undo', () => {
     expect(await lostIn(repo)).toMatchObject([{ extent: 0.5 }]);
   });
 
+  test('a long fix with repeated lines is undone as a whole, and not by losing a few of them', async () => {
+    const checks = Array.from({ length: 200 }, (_, index) => `check(${index % 70});`);
+    expect(await lostIn(history(source([OLD]), source(checks), source([OLD])))).toMatchObject([{ extent: 1 }]);
+    expect(await lostIn(history(source([OLD]), source(checks), source([OLD, ...checks.slice(20)])))).toEqual([]);
+  });
+
   test("a change to a fix's test does not undo the fix", async () => {
     const repo = Sandbox.repository({ [FILE]: BROKEN, 'test/cart.js': source(['plan(1);']) });
     repo.commit('Fix empty orders', { [FILE]: FIXED, 'test/cart.js': source(['plan(2);']) });

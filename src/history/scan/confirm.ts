@@ -10,10 +10,11 @@ import { type Edit, editOf, type Piece, weightOf } from './pieces.js';
 /** A larger file is data or build output, and is read as empty. */
 const MOST_FILE_BYTES = 2 * 1024 * 1024;
 const MOST_WAITING = 50_000;
-const MOST_MOVE_TARGETS = 100;
 
 export interface Undoing extends Suspicion {
   edits: Edit[];
+  /** Those that are undone at the tip too. */
+  lasting: Edit[];
   /** The weight of the fix's other pieces in this file that the undoer replaces by something new. */
   rewritten: number;
 }
@@ -22,11 +23,7 @@ export class Confirmer {
   readonly #repository: Repository;
   readonly #graph: CommitGraph;
   readonly #edits = new Map<FixedFile, Promise<Edit[]>>();
-  readonly #lines = memoized(1024, async (blob) => new Lines(await this.read(blob)));
-  readonly #changedFiles = memoized(16, (pair) => {
-    const [parent, commit = ''] = pair.split(' ');
-    return this.#repository.changedFiles(parent, commit);
-  });
+  readonly lines = memoized(256, async (blob) => new Lines(await this.read(blob)));
 
   constructor(repository: Repository, graph: CommitGraph) {
     this.#repository = repository;
@@ -47,7 +44,7 @@ export class Confirmer {
       while (waiting.length > 0) {
         const batch = waiting;
         waiting = [];
-        for (const undoing of await mapPooled(batch, 64, (suspicion) => this.#confirm(suspicion)))
+        for (const undoing of await mapPooled(batch, 32, (suspicion) => this.#confirm(suspicion)))
           if (undoing) undoings.push(undoing);
       }
       working = undefined;
@@ -68,32 +65,29 @@ export class Confirmer {
   async #confirm(suspicion: Suspicion): Promise<Undoing | undefined> {
     const { change, undoer, parent } = suspicion;
     // Counting one line of each piece clears most suspects, and spares reading the other versions.
-    const after = await this.#lines(suspicion.after);
+    const after = await this.lines(suspicion.after);
     const pieces = change.pieces.filter(({ oldKey }) => oldKey === 0 || after.count([oldKey]) > 0);
     if (pieces.length === 0) return undefined;
-    const before = await this.#lines(suspicion.before);
+    const before = await this.lines(suspicion.before);
     if (undoer.parents.length > 1 && !pieces.some((piece) => mayBeUndone(piece, before, after))) return undefined;
 
     const held = (await this.#editsOf(change)).filter((edit) => edit.isIntactIn(before) && !edit.isUndoneIn(before));
     const undone = held.filter((edit) => edit.isUndoneIn(after));
     if (undone.length === 0 || !this.#graph.leadsTo(change.fix.commit, parent)) return undefined;
     const rewritten = held.filter((edit) => !undone.includes(edit) && !edit.isIntactIn(after));
-    const edits = await this.#unmoved(suspicion, await this.#notInherited(suspicion, undone));
+    const edits = await this.#notInherited(suspicion, undone);
     if (edits.length === 0) return undefined;
-    return { ...suspicion, edits, rewritten: weightOf(rewritten.map(({ piece }) => piece)) };
-  }
-
-  async isStillUndone({ change, edits }: Undoing): Promise<boolean> {
     const today = await this.#versionAt(this.#graph.tip.oid, change);
-    return edits.some((edit) => edit.isUndoneIn(today));
+    const lasting = edits.filter((edit) => edit.isUndoneIn(today));
+    return { ...suspicion, edits, lasting, rewritten: weightOf(rewritten.map(({ piece }) => piece)) };
   }
 
   async #versionAt(commit: string, { file }: FixedFile): Promise<Lines> {
     for (const name of file.names.toReversed()) {
       const blob = await this.#repository.blobAt(commit, name);
-      if (blob !== undefined) return this.#lines(blob);
+      if (blob !== undefined) return this.lines(blob);
     }
-    return this.#lines('');
+    return this.lines('');
   }
 
   /** A merge only carries over what its other side has undone itself. */
@@ -107,29 +101,10 @@ export class Confirmer {
     return left;
   }
 
-  /** Lines that the same commit puts into another file of the same type have moved. */
-  async #unmoved({ parent, undoer, path }: Suspicion, edits: Edit[]): Promise<Edit[]> {
-    if (edits.every(({ added }) => added.length === 0)) return edits;
-    const typeOf = (name: string) => name.split('.').at(-1);
-    const targets = (await this.#changedFiles(`${parent.oid} ${undoer.oid}`))
-      .filter((file) => file.after && file.path !== path && typeOf(file.path) === typeOf(path))
-      .slice(0, MOST_MOVE_TARGETS);
-    let left = edits;
-    for (const file of targets) {
-      const is = await this.#lines(file.after ?? '');
-      if (!left.some(({ added }) => added.some((line) => is.count([line]) > 0))) continue;
-      const was = await this.#lines(file.before ?? '');
-      left = left.filter(
-        ({ added }) => added.filter((line) => is.count([line]) > was.count([line])).length * 2 <= added.length,
-      );
-    }
-    return left;
-  }
-
   #editsOf(change: FixedFile): Promise<Edit[]> {
     let edits = this.#edits.get(change);
     if (!edits) {
-      const versions = Promise.all([this.#lines(change.oldBlob), this.#lines(change.newBlob)]);
+      const versions = Promise.all([this.lines(change.oldBlob), this.lines(change.newBlob)]);
       edits = versions.then(([broken, fixed]) => change.pieces.map((piece) => editOf(piece, broken, fixed)));
       this.#edits.set(change, edits);
     }

@@ -3,6 +3,9 @@
 const COMMENT_LINE = /^(?:\/[/*]|\*[\s/]|#[\s#]|<!-|-- )/;
 const [SPACE, NEWLINE, HASH, SLASH] = [0x20, 0x0a, 0x23, 0x2f];
 
+/** Most versions are asked about a line or two, and a lock file about thousands. */
+const SEARCHES_BEFORE_SORTING = 64;
+
 const tableOf = (pattern: RegExp) =>
   Uint8Array.from({ length: 256 }, (_, code) => Number(pattern.test(String.fromCharCode(code))));
 const TABLES = { word: tableOf(/[\w\x80-\xff]/), layout: tableOf(/[ \t\v\f\r;]/), mayComment: tableOf(/[/*#<-]/) };
@@ -60,6 +63,8 @@ function trailsComment(bytes: Buffer, at: number): boolean {
 export class Lines {
   readonly #all: Int32Array;
   readonly #telling: Int32Array;
+  #sorted: Int32Array | undefined;
+  #searches = 0;
 
   constructor(bytes: Buffer) {
     const keys = keysIn(bytes);
@@ -78,6 +83,13 @@ export class Lines {
 
   /** How often these lines follow each other. The key 0 stands for the start or the end of the file. */
   count(run: number[]): number {
+    if (++this.#searches > SEARCHES_BEFORE_SORTING) this.#sorted ??= this.#telling.toSorted();
+    const sorted = this.#sorted;
+    if (sorted) {
+      const occurrences = (line: number) => placeOf(sorted, line + 1) - placeOf(sorted, line);
+      if (run.length === 1) return occurrences(run[0] ?? 0);
+      if (run.some((line) => line !== 0 && occurrences(line) === 0)) return 0;
+    }
     const first = run.findIndex(Boolean);
     const [lines, key] = [this.#telling, run[first] ?? 0];
     let found = 0;
@@ -86,4 +98,15 @@ export class Lines {
     }
     return found;
   }
+}
+
+/** How many of the keys are less than `key`. */
+function placeOf(sorted: Int32Array, key: number): number {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] ?? 0) < key) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

@@ -6,6 +6,7 @@ import type { Repository } from '../../git/repository.js';
 import type { FixedFile } from './candidates.js';
 import type { Confirmer, Undoing } from './confirm.js';
 import { announces } from './fix-commits.js';
+import { withoutMoves } from './moves.js';
 import { weightOf } from './pieces.js';
 import { conviction, isIncidental } from './rank.js';
 import { undonePieces } from './undone-text.js';
@@ -40,24 +41,34 @@ export function isByproduct(kind: FileKind): boolean {
 }
 
 /** The most convincing first. Without `all`, only those that still hold. */
-export async function rankLosses(history: History, undoings: Undoing[], all: boolean): Promise<RankedLoss[]> {
+export async function rankLosses(history: History, found: Undoing[], all: boolean): Promise<RankedLoss[]> {
+  const holding = new Set(found.filter(({ lasting }) => lasting.length > 0).map(caseOf));
+  const wanted = found.filter((undoing) => all || holding.has(caseOf(undoing)));
+  const undoings = await withoutMoves(history.repository, history.confirmer, wanted);
   const ofChange = groupBy(undoings, ({ change }) => change);
   // Of a fix that came and went several times, the latest loss is the one that holds.
   const isLatest = ({ change, undoer, edits }: Undoing) =>
     !ofChange
       .get(change)
       ?.some((other) => other.undoer.rank < undoer.rank && other.edits.some((edit) => edits.includes(edit)));
-  const cases = groupBy(undoings, ({ change, undoer }) => `${change.fix.commit.oid} ${undoer.oid}`);
-  const ofUndoer = groupBy(cases.values(), ([part]) => part?.undoer);
-  const losses = await mapPooled([...cases.values()], 16, async (parts) => {
-    const standing: Undoing[] = [];
-    for (const part of parts) if (isLatest(part) && (await history.confirmer.isStillUndone(part))) standing.push(part);
-    const otherFixes = (ofUndoer.get(parts[0]?.undoer)?.length ?? 1) - 1;
-    return all || standing.length > 0 ? describe(history, parts, standing, otherFixes) : undefined;
+  const cases = groupBy(undoings, caseOf);
+  const lastingOf = groupBy(
+    undoings.filter(({ lasting }) => lasting.length > 0),
+    ({ undoer }) => undoer,
+  );
+  const losses = await mapPooled([...cases.values()], 8, (parts) => {
+    const standing = parts.filter((part) => part.lasting.length > 0 && isLatest(part));
+    const ofUndoer = (parts[0] && lastingOf.get(parts[0].undoer)) ?? [];
+    const otherFixes = Math.max(0, new Set(ofUndoer.map(({ change }) => change.fix)).size - 1);
+    return describe(history, parts, standing, otherFixes);
   });
   return losses
     .flatMap((loss) => loss ?? [])
     .sort((a, b) => Number(b.alarming) - Number(a.alarming) || b.score - a.score);
+}
+
+function caseOf({ change, undoer }: Undoing): string {
+  return `${change.fix.commit.oid} ${undoer.oid}`;
 }
 
 async function describe(

@@ -1,5 +1,5 @@
 import type { CommitGraph, GraphCommit } from '../../git/graph.js';
-import { mergeChanges, patches } from '../../git/patches.js';
+import { changesFromParents, patches } from '../../git/patches.js';
 import type { Repository } from '../../git/repository.js';
 import type { Suspicion, Watch } from './candidates.js';
 import { suspectMerge } from './merges.js';
@@ -20,7 +20,7 @@ export async function* suspicions(
 ): AsyncGenerator<Suspicion[], void> {
   const oidsOf = (some: GraphCommit[]) => some.map(({ oid }) => oid);
   const merges = commits.filter(({ parents }) => parents.length > 1);
-  const changes = mergeChanges(
+  const changes = changesFromParents(
     repository,
     merges.map(({ oid, parents }) => ({ oid, parents: oidsOf(parents) })),
   );
