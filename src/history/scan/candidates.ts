@@ -104,13 +104,15 @@ function suspectsOf(hunks: Hunk[], watched: FileLife['watched']): FixedFile[] {
   const suspects = new Set<FixedFile>();
   for (const { removed, added } of keyed) {
     for (const key of added) {
-      for (const { change, piece } of watched.get(key) ?? []) if (piece.newKey === 0) suspects.add(change);
+      for (const { change, piece } of watched.get(key) ?? [])
+        if (piece.newKey === 0 && added.length >= piece.weight) suspects.add(change);
     }
     for (const key of removed) {
       for (const { change, piece } of watched.get(key) ?? []) {
         if (piece.newKey === 0 || added.includes(key)) continue;
         // Lines that a fix only added are undone by a hunk that takes away, and not by one that replaces them.
-        if (piece.oldKey === 0 ? added.length < removed.length : returns(piece.oldKey)) suspects.add(change);
+        if (piece.oldKey === 0 ? removed.length - added.length >= piece.weight : returns(piece.oldKey))
+          suspects.add(change);
       }
     }
   }

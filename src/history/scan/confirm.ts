@@ -63,15 +63,14 @@ export class Confirmer {
   }
 
   async #confirm(suspicion: Suspicion): Promise<Undoing | undefined> {
-    const { change, undoer, parent } = suspicion;
-    // Counting one line of each piece clears most suspects, and spares reading the other versions.
+    const { change, parent } = suspicion;
     const after = await this.lines(suspicion.after);
-    const pieces = change.pieces.filter(({ oldKey }) => oldKey === 0 || after.count([oldKey]) > 0);
-    if (pieces.length === 0) return undefined;
-    const before = await this.lines(suspicion.before);
-    if (undoer.parents.length > 1 && !pieces.some((piece) => mayBeUndone(piece, before, after))) return undefined;
+    if (!(await this.#deservesALook(suspicion, after))) return undefined;
+    const all = await this.#editsOf(change);
+    if (!all.some((edit) => edit.isUndoneIn(after))) return undefined;
 
-    const held = (await this.#editsOf(change)).filter((edit) => edit.isIntactIn(before) && !edit.isUndoneIn(before));
+    const before = await this.lines(suspicion.before);
+    const held = all.filter((edit) => edit.isIntactIn(before) && !edit.isUndoneIn(before));
     const undone = held.filter((edit) => edit.isUndoneIn(after));
     if (undone.length === 0 || !this.#graph.leadsTo(change.fix.commit, parent)) return undefined;
     const rewritten = held.filter((edit) => !undone.includes(edit) && !edit.isIntactIn(after));
@@ -80,6 +79,15 @@ export class Confirmer {
     const today = await this.#versionAt(this.#graph.tip.oid, change);
     const lasting = edits.filter((edit) => edit.isUndoneIn(today));
     return { ...suspicion, edits, lasting, rewritten: weightOf(rewritten.map(({ piece }) => piece)) };
+  }
+
+  /** Counting one line of each piece clears most suspects, and spares reading the versions of the fix. */
+  async #deservesALook({ change, undoer, before }: Suspicion, after: Lines): Promise<boolean> {
+    const pieces = change.pieces.filter(({ oldKey }) => oldKey === 0 || after.count([oldKey]) > 0);
+    // An ordinary commit is suspected only when its patch has these lines.
+    if (pieces.length === 0 || undoer.parents.length === 1) return pieces.length > 0;
+    const side = await this.lines(before);
+    return pieces.some((piece) => mayBeUndone(piece, side, after));
   }
 
   async #versionAt(commit: string, { file }: FixedFile): Promise<Lines> {
