@@ -45,6 +45,8 @@ describe('what is an undo', () => {
     ['wrapping', source(['f(a, b);']), source(['f(', 'a,', 'b,', ');']), source(['f(a, b);'])],
     ['wrapping a longer line', source([OLD]), source(['const limit = 10, at;']), source(['const limit = 10,', 'at;'])],
     ['a bare declaration', source(['let a;']), source(['let a, b;'], [GUARD]), source(['let a;'], [GUARD])],
+    ['a Go import', source(['"fmt"']), source([], [GUARD]), source(['"fmt"'], [GUARD])],
+    ['brackets beside the fix', source(['f(a);']), source(['f((a));'], [GUARD]), source(['f(a);'], [GUARD])],
     ['a binary file', `\0\n${OLD}\n`, `\0\n${NEW}\n`, `\0\n${OLD}\n`],
     ['an import that is no longer needed', source([]), source(["import a from 'a';"], ['a();']), source([], ['b();'])],
     ['a line that goes in a rewrite', source([], [OLD]), source(['let a;'], [NEW]), source([], ['clamp();'])],
@@ -77,6 +79,13 @@ describe('what is an undo', () => {
     expect(await lostIn(repo)).toMatchObject([{ undoneBy: { commit }, files: ['c.js'], stillLost: true }]);
     repo.commit('Drop the cart', { 'd.js': null });
     expect(await lostIn(repo)).toMatchObject([{ stillLost: false }]);
+  });
+
+  test('a bare undo comes before one that puts new code beside the old', async () => {
+    const repo = Sandbox.repository({ 'a.js': source([OLD]), 'b.js': source([OLD]) });
+    for (const file of ['a.js', 'b.js']) repo.commit('Fix it', { [file]: source([NEW]) });
+    repo.commit('Simplify', { 'a.js': source([OLD, 'clamp(limit);']), 'b.js': source([OLD]) });
+    expect((await lostIn(repo)).map(({ files }) => files[0])).toEqual(['b.js', 'a.js']);
   });
 
   test('code that is overwritten comes before a deliberate removal, and that before a typo', async () => {

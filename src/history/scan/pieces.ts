@@ -22,6 +22,8 @@ export interface Edit {
   /** The lines that are new to the file. */
   added: number[];
   isUndoneIn(version: Lines): boolean;
+  /** Whether the old lines stand between both of their old neighbours. */
+  isExactlyUndoneIn(version: Lines): boolean;
   isIntactIn(version: Lines): boolean;
 }
 
@@ -77,15 +79,15 @@ export function editOf(piece: Piece, broken: Lines, fixed: Lines): Edit {
   const marks = added.length > 0 || piece.newKey === 0 ? added : [counted([is.above, ...is.run, is.below])];
   // Where nothing was replaced, both neighbours must have closed up again.
   const replaces = was.run.some((line) => broken.count([line]) > fixed.count([line]));
-  const places = replaces
-    ? [counted([was.above, ...was.run]), counted([...was.run, was.below])]
-    : [counted([was.above, ...was.run, was.below])];
+  const whole = counted([was.above, ...was.run, was.below]);
+  const places = replaces ? [counted([was.above, ...was.run]), counted([...was.run, was.below])] : [whole];
   return {
     piece,
     added: added.flatMap(({ run }) => run),
     isUndoneIn: (version) =>
       places.some((place) => version.count(place.run) > place.fixed) &&
       marks.every((mark) => version.count(mark.run) < mark.fixed),
+    isExactlyUndoneIn: (version) => version.count(whole.run) > whole.fixed,
     isIntactIn: (version) => marks.filter((mark) => version.count(mark.run) > mark.broken).length * 2 >= marks.length,
   };
 }

@@ -2,7 +2,7 @@
 import { VERSION_NUMBER } from '../../fixes/markers/choose.js';
 import type { Commit } from '../../git/objects.js';
 import { soundsLikeFix } from './fix-commits.js';
-import { type Piece, weightOf } from './pieces.js';
+import { type Piece, unwrapped, weightOf } from './pieces.js';
 import type { UndonePiece } from './undone-text.js';
 
 export interface Case {
@@ -20,7 +20,8 @@ export interface Case {
   otherFixes: number;
 }
 
-const IMPORT = /^(?:import\b|from \S+ import\b|#\s*include\b|us(?:e|ing) [\w:.]+|require\b)|= require\(/;
+const IMPORT =
+  /^(?:import\b|from \S+ import\b|#\s*include\b|us(?:e|ing) [\w:.]+|require\b)|= require\(|^(?:\w+ )?"[\w./-]+"$/;
 /** A declaration without a value, or a line such as `} else {`, which any rewrite may bring back. */
 const COMMONPLACE = /^(?:(?:var|let|int) [\w\s,]+|\W*(?:else|break|continue|return|end|try|pass)\W*);?$/;
 const SETTINGS_FILE = /\.(?:json|ya?ml|toml|ini|cfg)$|(?:^|\/)\.[^/]+$/;
@@ -28,11 +29,12 @@ const CHORE =
   /\b(?:typos?|lint\w*|format\w*|docs?|readme|changelog|ci|build|tests?|spelling|style|deps?|warnings?|try|attempt|temp\w*|wip|debug\w*)\b|^(?:feat|chore|perf|refactor)\b/i;
 const BULK = /\b(?:sync\w*|regenerat\w*|vendor\w*|import|upgrade|update|merge|checkpoint|snapshot|release|bump)\b/i;
 const DELIBERATE =
-  /\b(?:remove[sd]?|drop|restore[sd]?|re-?enable|re-?add|disable|back|no longer|unnecessary|unused|unneeded|redundant|simplify|instead|clean\w*)\b/i;
+  /\b(?:remove[sd]?|drop|restore[sd]?|re-?enable|re-?add|disable|back|no longer|unnecessary|unused|unneeded|redundant|simplify|refactor\w*|duplicated?|optimi[sz]\w*|instead|clean\w*)\b/i;
 const DAY_MS = 86_400_000;
 const SMALL_SHARE = 0.1;
 
 const isSwap = ({ oldKey, newKey }: Piece) => oldKey !== 0 && newKey !== 0;
+const isPurposeful = ({ subject }: Commit) => soundsLikeFix(subject) || DELIBERATE.test(subject);
 const linesOf = (pieces: UndonePiece[]) => pieces.flatMap(({ added, removed }) => [...added, ...removed]);
 const inSource = (pieces: UndonePiece[]) => pieces.filter(({ kind }) => kind === 'source');
 
@@ -50,6 +52,8 @@ const INCIDENTAL: ((found: Case) => boolean)[] = [
     pieces.every(({ added, removed }) =>
       (removed.length > 0 ? removed : added).every((line) => COMMONPLACE.test(line)),
     ),
+  // Only brackets and commas go back, while the rest of the fix stays.
+  ({ pieces, share }) => share < 1 && pieces.every(({ added, removed }) => unwrapped(added) === unwrapped(removed)),
   // An import follows the code that needs it.
   ({ pieces, share }) => !pieces.some(isSwap) && share < 1 && linesOf(pieces).every((line) => IMPORT.test(line)),
 ];
@@ -60,13 +64,16 @@ const SIGNS: ((found: Case) => number)[] = [
   // Old lines that return letter for letter are hardly ever typed anew.
   ({ pieces }) => Math.min(3, Math.log2(1 + pieces.flatMap(({ removed }) => removed).join('').length / 20)),
   ({ pieces }) => (pieces.some(isSwap) ? 2 : 0),
+  // New code beside the old lines, from a commit that speaks of fixing or tidying, mends the bug in another way.
+  ({ pieces, undoer }) =>
+    ((isPurposeful(undoer) ? -3 : -1) * weightOf(pieces.filter(({ exact }) => !exact))) / weightOf(pieces),
   ({ pieces, rewritten }) => (-3 * rewritten) / (rewritten + weightOf(pieces)),
   ({ pieces }) => (inSource(pieces).length > 0 ? 0 : -7),
   ({ pieces }) => (inSource(pieces).some(({ path }) => !SETTINGS_FILE.test(path)) ? 0 : -3),
   ({ pieces }) => (linesOf(pieces).every((line) => VERSION_NUMBER.test(line) || IMPORT.test(line)) ? -3 : 0),
   ({ fix }) => (CHORE.test(fix.subject) ? -2 : soundsLikeFix(fix.subject) ? 0 : -1),
   ({ undoer }) => (undoer.parents.length > 1 ? 2 : BULK.test(undoer.subject) ? 1 : 0),
-  ({ undoer }) => (soundsLikeFix(undoer.subject) || DELIBERATE.test(undoer.subject) ? -1 : 0),
+  ({ undoer }) => (isPurposeful(undoer) ? -1 : 0),
   ({ fix, undoer }) => -Math.min(3, sharedWords(fix.subject, undoer.message)) / 2,
   ({ fix, undoer }) =>
     fix.author === undoer.author && Date.parse(undoer.date) - Date.parse(fix.date) < DAY_MS ? -1 : 0,

@@ -9,6 +9,8 @@ export interface UndonePiece extends Piece {
   /** The telling lines that the fix removed, and those that it added. */
   removed: string[];
   added: string[];
+  /** Nothing new stands next to what is back. */
+  exact: boolean;
 }
 
 /** Each piece once, though a merge may lose it from both sides. */
@@ -25,11 +27,19 @@ export async function undonePieces(
       linesOf(change.newBlob),
       linesOf(after),
     ]);
-    for (const { piece } of edits) {
+    const version = await confirmer.lines(after);
+    for (const { piece, isExactlyUndoneIn } of edits) {
       const removed = textOf(broken, piece.oldStart, piece.oldCount);
       const added = textOf(fixed, piece.newStart, piece.newCount);
       if (!isWrappedIn(undone, removed, added))
-        pieces.set(piece, { ...piece, path, kind: kindOf(change.path), removed, added });
+        pieces.set(piece, {
+          ...piece,
+          path,
+          kind: kindOf(change.path),
+          removed,
+          added,
+          exact: isExactlyUndoneIn(version),
+        });
     }
   }
   return [...pieces.values()];
