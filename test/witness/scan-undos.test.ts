@@ -47,6 +47,7 @@ describe('what is an undo', () => {
     ['a bare declaration', source(['let a;']), source(['let a, b;'], [GUARD]), source(['let a;'], [GUARD])],
     ['a Go import', source(['"fmt"']), source([], [GUARD]), source(['"fmt"'], [GUARD])],
     ['brackets beside the fix', source(['f(a);']), source(['f((a));'], [GUARD]), source(['f(a);'], [GUARD])],
+    ['a fix that is spread over new lines', source([OLD]), source([NEW]), source([OLD, 'cap(Math.min(size, 100));'])],
     ['a binary file', `\0\n${OLD}\n`, `\0\n${NEW}\n`, `\0\n${OLD}\n`],
     ['an import that is no longer needed', source([]), source(["import a from 'a';"], ['a();']), source([], ['b();'])],
     ['a line that goes in a rewrite', source([], [OLD]), source(['let a;'], [NEW]), source([], ['clamp();'])],
@@ -174,7 +175,14 @@ describe('what is a fix', () => {
 
   test('subjects', async () => {
     const repo = Sandbox.repository({ [FILE]: BROKEN });
-    for (const subject of ['Add a prefix', 'Add fixtures', 'Revert "Fix a"', 'fixup! Fix a', 'perf: avoid a copy'])
+    for (const subject of [
+      'Add a prefix',
+      'Add fixtures',
+      'Revert "Fix a"',
+      'fix: Revert b',
+      'fixup! Fix a',
+      'perf: avoid a copy',
+    ])
       repo.commit(subject);
     expect((await scan(repo.options)).fixes).toBe(0);
     const fixes = ['fix(cart): a', 'Hotfix for b', 'Patch CVE-2024-1', 'cart: prevent a crash'];

@@ -5,11 +5,11 @@ import { messages } from '../../git/patches.js';
 import type { Repository } from '../../git/repository.js';
 
 const FIX_SUBJECT =
-  /\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bug|security|vulnerabilit(?:y|ies)|CVE-\d+|regression)\b|^(?:(?!perf|docs?\b|test|style|refactor)\S+: )?(?:prevent|correct|resolve[sd]?|avoid)\b/i;
+  /\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bug|security|vulnerabilit(?:y|ies)|CVE-\d+|regression)\b|^(?:(?!feat|perf|docs?\b|test|style|refactor)\S+: )?(?:prevent|correct|resolve[sd]?|avoid)\b/i;
 const FIX_BRANCH = /(?:^|[/_-])(?:(?:bug|hot)?fix(?:es)?|bugs?|security)(?:[/_\d-]|$)/i;
 const SOURCE_BRANCH =
   /^Merge (?:pull request #\d+ from [^/\s]+\/(\S+)|(?:remote-tracking )?branch '([^']+)'(?! of ))|^Merged in (\S+)/;
-const REVERT = /^revert\b/i;
+const REVERT = /^(?:\S+: )?revert\b/i;
 const REVERTING = /\brevert|\broll(?:s|ed|ing)?[ -]?back|\bback(?:s|ed|ing)?[ -]?out\b|\bundo(?:es|ing|ne)?\b/i;
 /** A squash of many commits says "revert" somewhere, about something. */
 const LONGEST_TELLING_MESSAGE = 1000;

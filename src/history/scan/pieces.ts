@@ -56,7 +56,7 @@ export function tellingLines(lines: string[]): KeyedLine[] {
 
 /** The same however a formatter breaks the lines. */
 export function unwrapped(lines: string[]): string {
-  return lines.join('').replace(/[\s,;'"()[\]{}]+/g, '');
+  return lines.join('').replace(/[\s,;'"()[\]{}\\]+/g, '');
 }
 
 /** A line on both sides of a hunk has only been indented anew. */

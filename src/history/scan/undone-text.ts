@@ -1,5 +1,6 @@
 // The few pieces that are found undone are read once more as text, which ranking needs and keys cannot give.
 import type { FileKind } from '../../file-kinds.js';
+import { memoized } from '../../memo.js';
 import type { Confirmer, Undoing } from './confirm.js';
 import { type Piece, tellingLines, unwrapped } from './pieces.js';
 
@@ -19,9 +20,9 @@ export async function undonePieces(
   parts: Undoing[],
   kindOf: (path: string) => FileKind,
 ): Promise<UndonePiece[]> {
-  const linesOf = async (blob: string) => (await confirmer.read(blob)).toString('latin1').split('\n');
+  const linesOf = memoized(4, async (blob) => (await confirmer.read(blob)).toString('latin1').split('\n'));
   const pieces = new Map<Piece, UndonePiece>();
-  for (const { change, edits, path, after } of parts) {
+  for (const { change, edits, path, before, after } of parts) {
     const [broken, fixed, undone] = await Promise.all([
       linesOf(change.oldBlob),
       linesOf(change.newBlob),
@@ -31,15 +32,10 @@ export async function undonePieces(
     for (const { piece, isExactlyUndoneIn } of edits) {
       const removed = textOf(broken, piece.oldStart, piece.oldCount);
       const added = textOf(fixed, piece.newStart, piece.newCount);
-      if (!isWrappedIn(undone, removed, added))
-        pieces.set(piece, {
-          ...piece,
-          path,
-          kind: kindOf(change.path),
-          removed,
-          added,
-          exact: isExactlyUndoneIn(version),
-        });
+      const exact = isExactlyUndoneIn(version);
+      if (isWrappedIn(undone, removed, added)) continue;
+      if (!exact && keepsAll(newWords(removed, added), await linesOf(before), undone)) continue;
+      pieces.set(piece, { ...piece, path, kind: kindOf(change.path), removed, added, exact });
     }
   }
   return [...pieces.values()];
@@ -55,4 +51,16 @@ function isWrappedIn(version: string[], removed: string[], added: string[]): boo
   if (was === '' || was === is || !is.includes(was)) return false;
   const flat = unwrapped(version);
   return flat.split(is).length === flat.split(was).length;
+}
+
+function newWords(removed: string[], added: string[]): string[] {
+  const wordsOf = (lines: string[]) => new Set(lines.join('\n').match(/[a-z_]\w{2,}/gi));
+  const old = wordsOf(removed);
+  return [...wordsOf(added)].filter((word) => !old.has(word));
+}
+
+/** An undoer that keeps every name which the fix brought in has only spread the fix over new lines. */
+function keepsAll(words: string[], before: string[], after: string[]): boolean {
+  const [was, is] = [before.join('\n'), after.join('\n')];
+  return words.length > 0 && words.every((word) => is.split(word).length >= was.split(word).length);
 }
