@@ -52,7 +52,7 @@ export async function* messages(
   }
 }
 
-/** The files that each of these commits modifies or renames against its only parent, in runs, but for the paths `leftOut`. */
+/** The files outside `leftOut` that each of these commits modifies or renames against its only parent, in runs. */
 export async function* patches(
   repository: Repository,
   commits: string[],
