@@ -33,5 +33,9 @@ export function kindOf(path: string, own: (string | undefined)[] = []): FileKind
 
 /** Whether it is one of our files in this repository, and not just named like one. */
 export function isOwn(path: string, config: Config): boolean {
-  return path === CONFIG_FILE || path.startsWith('.witness/') || Object.values(config.paths).includes(path);
+  return (
+    path === CONFIG_FILE ||
+    ['.witness', config.workflow.logFolder].some((folder) => path.startsWith(`${folder}/`)) ||
+    Object.values(config.paths).includes(path)
+  );
 }

@@ -44,9 +44,10 @@ function editDistance(a: string, b: string): number {
 
 /** A name of the user's as part of a file name on any system. Different names stay different. */
 export function fileNameFor(name: string): string {
-  const escaped = encodeURIComponent(name.toWellFormed()).replace(
-    /[*!'()~]|^\./g,
-    (one) => `%${one.charCodeAt(0).toString(16)}`,
+  const escaped = name.replace(/[^\p{L}\p{N}_.-]|^\./gu, (one) =>
+    Buffer.from(one).toString('hex').replace(/../g, '%$&').toUpperCase(),
   );
-  return escaped.length <= 120 ? escaped : `${escaped.slice(0, 100)}-${sha256(name).slice(0, 16)}`;
+  return Buffer.byteLength(escaped) <= 160
+    ? escaped
+    : `${[...escaped].slice(0, 36).join('')}-${sha256(name).slice(0, 16)}`;
 }

@@ -45,3 +45,12 @@ export const verify = {
   type: 'boolean',
   describe: 'Run the trusted commands; --no-verify leaves the task unverified',
 } as const;
+
+export const ruleId = { type: 'string', positional: true, required: true, describe: "The rule's id" } as const;
+export const RULE_RUN = {
+  ids: { type: 'list', positional: true, describe: 'The rules (default: all)' },
+  dangerouslyRunScripts: { type: 'boolean', describe: 'Run rules that are not blessed; they can do whatever you can' },
+  publicKey: { type: 'string', describe: 'Also run the rules that this key has blessed (default: WITNESS_PUBLIC_KEY)' },
+  key,
+  root,
+} as const;

@@ -32,7 +32,7 @@ export function differingPaths(before: Map<string, FileState>, after: Map<string
   return paths.sort(byCodeUnits);
 }
 
-export async function changeOf(step: Step, attribution: Change['attribution']): Promise<Change> {
+async function changeOf(step: Step, attribution: Change['attribution']): Promise<Change> {
   const kind = kindOfStep(step);
   const from = kind === 'renamed' ? (step.before?.path ?? null) : null;
   return { path: step.path, kind, from, attribution, ...(await countLines(step)), sha256: step.after?.sha256 ?? null };
@@ -50,9 +50,9 @@ export class Since {
     this.#contents = new Contents(workspace);
   }
 
-  /** What has happened since, whoever did it. */
-  steps(): Promise<Step[]> {
-    const steps = differingPaths(this.#baseline.files, this.#now).map((path) => {
+  /** What has happened since, whoever did it. `before` may be the part of the baseline that was looked at again. */
+  steps(before = this.#baseline.files): Promise<Step[]> {
+    const steps = differingPaths(before, this.#now).map((path) => {
       const state = this.#now.get(path);
       return { path, before: this.recorded(path), after: state && this.#contents.working(path, state) };
     });
@@ -110,6 +110,6 @@ export class Since {
 }
 
 /** `a/`, `a/b/` and `a/b/c`, for `a/b/c`. */
-export function foldersAndSelf(path: string): string[] {
+function foldersAndSelf(path: string): string[] {
   return [...path.matchAll(/\/|$/g)].map(({ index }) => path.slice(0, index + 1));
 }

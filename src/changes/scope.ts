@@ -1,6 +1,7 @@
 import { WitnessError } from '../../ledger/errors.js';
-import { CONFIG_FILE, type Config, checkedOption, Patterns, parseConfig, type ScopeLimits } from '../config/config.js';
+import { CONFIG_FILE, type Config, parseConfig, type ScopeLimits } from '../config/config.js';
 import { matcher } from '../config/patterns.js';
+import { checkedOption, Patterns } from '../config/values.js';
 import { isOwn, kindOf } from '../file-kinds.js';
 import { filesOf } from '../git/checkout.js';
 import type { Noted } from '../options.js';
@@ -60,22 +61,29 @@ async function sinceBaseline(workspace: Workspace, name: string): Promise<{ conf
 }
 
 async function sinceCommit(workspace: Workspace, base: string | undefined): Promise<{ config: Config; steps: Step[] }> {
-  const now = await survey(workspace.requireRepository('scope'));
   const found =
     base === undefined ? undefined : await (await import('../fixes/gate/base.js')).findBase(workspace, base);
-  const commit = found?.commit ?? now.head;
-  const committed = await filesOf(workspace.root, commit);
-  const { dirty } = await deviationFrom(workspace.root, committed, now);
-  if (dirty.includes(CONFIG_FILE))
+  const commit = found?.commit ?? (await workspace.requireRepository('scope').head()) ?? null;
+  const steps = await stepsSinceCommit(workspace, commit);
+  if (steps.some(({ path }) => path === CONFIG_FILE))
     workspace.note(`${CONFIG_FILE} has changed. The limits are those of ${base ?? 'HEAD'}.`);
   const config =
     commit === null ? undefined : await lastValid(workspace, commit, workspace.fileAt(CONFIG_FILE), parseConfig);
+  return { config: config ?? parseConfig(), steps };
+}
+
+export async function stepsSinceCommit(workspace: Workspace, commit: string | null): Promise<Step[]> {
+  const [now, committed] = await Promise.all([
+    survey(workspace.requireRepository('scope')),
+    filesOf(workspace.root, commit),
+  ]);
+  const { dirty } = await deviationFrom(workspace.root, committed, now);
   const contents = new Contents(workspace);
   const steps = dirty.sort().map((path) => {
     const [stored, state] = [committed.get(path), now.files.get(path)];
     return { path, before: stored && contents.committed(path, stored), after: state && contents.working(path, state) };
   });
-  return { config: config ?? parseConfig(undefined), steps: await withRenames(steps) };
+  return withRenames(steps);
 }
 
 export function testMatcher({ scope }: Config): (path: string) => boolean {

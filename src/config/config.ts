@@ -1,8 +1,8 @@
 import * as v from 'valibot';
-import { WitnessError } from '../../ledger/errors.js';
 import { isSoundKey, selfAttestedKey } from '../../ledger/keys.js';
 import { JsonDocument } from '../json/document.js';
-import { normalizePath } from '../workspace/paths.js';
+import { Argv, Limit, Milliseconds, Patterns, RootPath, Text } from './values.js';
+import { WorkflowSchema } from './workflow.js';
 
 export const CONFIG_FILE = 'witness.config.json';
 
@@ -11,16 +11,6 @@ export const DEFAULT_PATHS = {
   manifest: 'verification.md.json',
   history: 'verification-history.jsonl',
 };
-
-export const Text = v.pipe(v.string(), v.regex(/\S/, 'must not be empty'));
-
-export const RootPath = v.pipe(
-  Text,
-  v.transform((typed) => normalizePath(typed)),
-  v.string('leaves the repository. Give a path from its root.'),
-);
-
-export const Count = v.pipe(v.number(), v.safeInteger('must be a whole number'), v.minValue(1, 'must be at least 1'));
 
 const EntryIds = v.array(v.pipe(v.string(), v.regex(/^[0-9a-f]{64}$/, 'must list entry ids')));
 
@@ -38,32 +28,6 @@ const KeySchema = v.object({
   selfAttestedUpTo: v.optional(EntryIds),
   revoked: v.optional(v.object({ reason: Text, heads: EntryIds })),
 });
-
-/** What regular expressions have and gitignore patterns hardly ever do. */
-const REGULAR_EXPRESSION = /^\^|\$$|\\[.dws]|\(.*\|.*\)|\.\+|^\.\*[^.]|\/\.\*\//;
-
-export const Patterns = v.array(
-  v.pipe(
-    Text,
-    v.check(
-      (pattern) => !REGULAR_EXPRESSION.test(pattern),
-      ({ input }) =>
-        `has ${JSON.stringify(input)}, which looks like a regular expression. Patterns follow gitignore, as in *.po or vendor/`,
-    ),
-  ),
-);
-
-export const Argv = v.pipe(
-  v.array(
-    v.pipe(v.string(), v.excludes('\0', 'must not hold a NUL')),
-    'must be a list of words, such as ["npm", "test"]: there is no shell',
-  ),
-  v.check(([program]) => Boolean(program), 'must name a program'),
-);
-
-export const Milliseconds = v.pipe(Count, v.maxValue(2 ** 31 - 1, 'must be under 24 days'));
-
-export const Limit = v.pipe(v.number(), v.safeInteger('must be a whole number'), v.minValue(0, 'must not be negative'));
 
 const CommandSchema = v.object({
   name: Text,
@@ -90,6 +54,7 @@ export const ConfigSchema = v.object({
   keys: v.optional(v.array(KeySchema), []),
   requireTrustedKey: v.optional(v.boolean(), false),
   commands: v.optional(v.array(CommandSchema, 'must be a list, in [ ]'), []),
+  workflow: v.optional(WorkflowSchema, {}),
   protectedPaths: v.optional(Patterns, []),
   scope: v.optional(ScopeSchema, {}),
   runner: v.optional(
@@ -132,11 +97,4 @@ export function parseConfig(document = new JsonDocument(CONFIG_FILE, Buffer.from
 
 export function configFromText(text: string | null): Config {
   return parseConfig(text === null ? undefined : new JsonDocument(CONFIG_FILE, Buffer.from(text)));
-}
-
-/** Checks the value of a flag by the rule for the same thing in the config. */
-export function checkedOption<S extends v.GenericSchema>(schema: S, value: unknown, flag: string): v.InferOutput<S> {
-  const result = v.safeParse(schema, value);
-  if (!result.success) throw new WitnessError('usage', `${flag} ${result.issues[0].message}`);
-  return result.output;
 }

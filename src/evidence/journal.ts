@@ -18,6 +18,7 @@ import type { Workspace } from '../workspace/workspace.js';
 export type Authenticity = 'self-attested' | 'external-key';
 
 export interface Attested<T> {
+  id: string;
   value: T;
   signer: string;
   /** A key that the config does not trust proves no more than self-attestation, and is shown as that. */
@@ -57,28 +58,25 @@ export class Journal<S extends v.GenericSchema<JsonObject>> {
   }
 
   /** The caller holds the lock. `companion` writes what must move with the record. */
-  append(workspace: Workspace, name: string, record: v.InferInput<S>, key: SigningKey, companion?: () => void): void {
+  append(workspace: Workspace, name: string, record: v.InferInput<S>, key: SigningKey, companion?: () => void): string {
     this.#format.read(record);
     const ledger = workspace.closeLater(
       new Ledger(workspace.fileAt(this.pathOf(name)).absolute, this.#format, { keys: [] }),
     );
-    append(ledger, record, key, companion);
+    return append(ledger, record, key, companion);
   }
 
-  /** `absolute` is where to read it, if not in the working tree. */
-  read(
-    workspace: Workspace,
-    name: string,
-    config = workspace.config(),
-    absolute = workspace.fileAt(this.pathOf(name)).absolute,
-  ): Reading<v.InferOutput<S>> {
+  read(workspace: Workspace, name: string): Reading<v.InferOutput<S>> {
+    const config = workspace.config();
+    const { absolute } = workspace.fileAt(this.pathOf(name));
     const trust = { keys: trustOf(config).keys, selfAttestedUpTo: config.requireTrustedKey ? [] : undefined };
     const harmless = ['torn', config.requireTrustedKey ? '' : 'unknown-key'];
     const problem = auditLedger(absolute, this.#format, { trust }).problems.find(
       ({ code }) => !harmless.includes(code),
     );
     if (problem) return { records: [], problem: `${this.pathOf(name)}:${problem.line}: ${problem.message}` };
-    const records = readRecords(absolute, this.#format, { trust }).map(({ value, signer }) => ({
+    const records = readRecords(absolute, this.#format, { trust }).map(({ id, value, signer }) => ({
+      id,
       value,
       signer: signer ?? '',
       authenticity: authenticityOf(signer, config),

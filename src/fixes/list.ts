@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { Count, RootPath, Text } from '../config/config.js';
+import { Count, RootPath, Text } from '../config/values.js';
 import type { JsonDocument } from '../json/document.js';
 import { MAX_FIXES, MAX_MARKER_BYTES } from '../limits.js';
 import type { Fix } from './fix.js';

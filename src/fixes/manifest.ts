@@ -4,7 +4,7 @@
 import * as v from 'valibot';
 import { canonicalJson, sha256 } from '../../ledger/canonical.js';
 import { type SigningKey, signatureHolds, signingKey } from '../../ledger/keys.js';
-import { RootPath } from '../config/config.js';
+import { RootPath } from '../config/values.js';
 import type { JsonDocument } from '../json/document.js';
 import { DOCUMENT_LIMIT, MAX_FIXES, tooLarge } from '../limits.js';
 import { once } from '../memo.js';

@@ -22,7 +22,7 @@ export interface Settings {
   hooksPath: string | undefined;
 }
 
-export async function listOf(root: string, args: string[]): Promise<string[]> {
+async function listOf(root: string, args: string[]): Promise<string[]> {
   return (await runGit(root, args)).split('\0').slice(0, -1);
 }
 
@@ -79,6 +79,38 @@ export async function indexOf(root: string): Promise<Map<string, Stored & { spar
     });
   }
   return files;
+}
+
+/** Tracked, or untracked and not ignored. Some may have been deleted. */
+export async function unignoredPaths(root: string): Promise<string[]> {
+  return [...new Set(await listOf(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']))].sort();
+}
+
+/** The paths that may differ from a commit, going by Git's stat cache. It is quick, and can be fooled. */
+export async function suspectPaths(root: string, commit: string | null): Promise<string[]> {
+  if (commit === null) return unignoredPaths(root);
+  const lists = await Promise.all([
+    listOf(root, [
+      'diff-index',
+      '-z',
+      '--name-only',
+      '--relative',
+      '--no-renames',
+      '--ignore-submodules',
+      commit,
+      '--',
+    ]),
+    listOf(root, ['ls-files', '-z', '--others', '--exclude-standard']),
+  ]);
+  return lists.flat();
+}
+
+/** Checks a commit out into a new folder, through an index of its own beside that. */
+export async function copyOfCommit(top: string, commit: string, folder: string): Promise<void> {
+  const env = { GIT_INDEX_FILE: `${folder}.index` };
+  const plain = ['-c', 'core.sparseCheckout=false', '-c', 'core.splitIndex=false'];
+  await runGit(top, [...plain, 'read-tree', commit], { env });
+  await runGit(top, [...plain, 'checkout-index', '--all', `--prefix=${folder}/`], { env });
 }
 
 /** The ids that these files would get from `git add`, after clean filters and the conversion of line endings. */

@@ -27,12 +27,13 @@ export interface GitProcess {
 
 export interface GitCall {
   input?: string;
+  env?: Record<string, string>;
   /** Exit statuses besides 0 that are answers, not failures. */
   accept?: number[];
 }
 
-export function startGit(cwd: string, args: string[], { input, accept = [] }: GitCall = {}): GitProcess {
-  const child = spawn('git', args, { cwd, env: childEnvironment(SETTINGS), windowsHide: true });
+export function startGit(cwd: string, args: string[], { input, env, accept = [] }: GitCall = {}): GitProcess {
+  const child = spawn('git', args, { cwd, env: childEnvironment({ ...SETTINGS, ...env }), windowsHide: true });
   let stderr = '';
   child.stderr.on('data', (chunk) => {
     stderr = (stderr + chunk).slice(-2000);

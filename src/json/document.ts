@@ -69,6 +69,7 @@ export class JsonDocument {
       throw this.error(path, 'expected an object here, in { }');
     }
     for (const key in value) {
+      if (member && key.startsWith('_')) Reflect.deleteProperty(value, key);
       const known = entries && Object.hasOwn(entries, key) ? entries[key] : member;
       const inner = (value as Record<string, unknown>)[key];
       if (known) {

@@ -4,7 +4,7 @@ import { sha256 } from '../../ledger/canonical.js';
 import { WitnessError } from '../../ledger/errors.js';
 import type { SigningKey } from '../../ledger/keys.js';
 import { groupBy } from '../collections.js';
-import { RootPath } from '../config/config.js';
+import { RootPath } from '../config/values.js';
 import { actorOf, freshId } from '../evidence/actor.js';
 import { type Attested, type Authenticity, evidenceSigner, Journal } from '../evidence/journal.js';
 import { pathFromRoot } from '../fixes/define.js';
@@ -27,6 +27,9 @@ const ApprovalSchema = v.object({
 });
 
 const APPROVALS = new Journal('approvals', 'approval', ApprovalSchema);
+
+/** Starts the name of each approval of a file, so that a hook need not read all the others. */
+const prefixOf = (path: string) => `${sha256(path).slice(0, 12)}-`;
 
 export interface SpecStatus {
   path: string;
@@ -77,7 +80,12 @@ export async function approve(workspace: Workspace, paths: string[], key: Signin
   const actor = await actorOf(workspace);
   await workspace.locked(async () => {
     for (const spec of specs)
-      APPROVALS.append(workspace, freshId(), { ...spec, actor, at: new Date().toISOString() }, key);
+      APPROVALS.append(
+        workspace,
+        prefixOf(spec.path) + freshId(),
+        { ...spec, actor, at: new Date().toISOString() },
+        key,
+      );
   });
 }
 
@@ -97,7 +105,10 @@ export function specStatus(options: WorkspaceOptions & { files?: string[] } = {}
 }
 
 export async function statusOf(workspace: Workspace, paths?: string[]): Promise<SpecStatusResult> {
-  const readings = APPROVALS.names(workspace).map((name) => APPROVALS.read(workspace, name));
+  const prefixes = paths && new Set(paths.map(prefixOf));
+  const readings = APPROVALS.names(workspace)
+    .filter((name) => prefixes?.has(name.slice(0, name.indexOf('-') + 1)) ?? true)
+    .map((name) => APPROVALS.read(workspace, name));
   const approvals = groupBy(
     readings.flatMap(({ records }) => records),
     ({ value }) => value.path,

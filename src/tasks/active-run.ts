@@ -10,6 +10,8 @@ import type { Task } from '../specs/task-list.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 export const RUN_VARIABLE = 'WITNESS_RUN_ID';
+/** Set for the programs that a workflow's supervisor starts. */
+export const ROLE_VARIABLE = 'WITNESS_ROLE';
 
 /** All that the decision needs to know of the time before the work. */
 export interface ActiveRun {
@@ -52,6 +54,8 @@ export function setActiveRun(workspace: Workspace, run: ActiveRun | undefined): 
 
 /** A runner can unset the variable, but the run is on record all the same. */
 export function refuseInsideRun(workspace: Workspace, action: string): void {
+  const role = workspace.env[ROLE_VARIABLE];
+  if (role) throw new WitnessError('refused', `the role ${role} cannot ${action}: that is for a person`);
   const run = activeRun(workspace);
   const runId = run?.runId ?? workspace.env[RUN_VARIABLE];
   if (!runId) return;

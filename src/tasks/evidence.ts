@@ -1,7 +1,7 @@
 // `.witness/runs/<runId>.jsonl` holds a run's record, and any manual acceptance of it.
 import * as v from 'valibot';
 import { CommandRecordSchema } from '../checks/commands.js';
-import { RootPath } from '../config/config.js';
+import { RootPath } from '../config/values.js';
 import { Journal } from '../evidence/journal.js';
 import { ConditionSchema } from '../outcome.js';
 

@@ -5,7 +5,7 @@ import type { SigningKey } from '../../ledger/keys.js';
 import { type Baseline, loadBaseline } from '../changes/baseline.js';
 import { type CommandRecord, recordOf } from '../checks/commands.js';
 import { execute, type Supervision } from '../checks/execute.js';
-import { Argv, checkedOption, Milliseconds } from '../config/config.js';
+import { Argv, checkedOption, Milliseconds } from '../config/values.js';
 import { actorOf } from '../evidence/actor.js';
 import { authenticityOf, evidenceSigner } from '../evidence/journal.js';
 import type { Noted } from '../options.js';
@@ -183,6 +183,6 @@ async function conclude(
       return sign(error.message.replace(/^.*?no entry was added: /, ''));
     }
   });
-  const attested = { value, signer: key.publicKey, authenticity: authenticityOf(key.publicKey, baseline.config) };
+  const attested = { value, authenticity: authenticityOf(key.publicKey, baseline.config) };
   return { ...resultOf(workspace, attested), changes };
 }

@@ -42,7 +42,7 @@ export function readRun(workspace: Workspace, typed: string): RunResult {
 /** `first` is the first record of the same ledger. */
 export function resultOf(
   workspace: Workspace,
-  { value, authenticity }: Attested<RunRecord | Acceptance>,
+  { value, authenticity }: Pick<Attested<RunRecord | Acceptance>, 'value' | 'authenticity'>,
   first = value,
 ): RunResult {
   const run = first.status === 'manually-accepted' ? undefined : first;

@@ -1,5 +1,6 @@
 import type { Change } from '../../src/changes/attribution.js';
 import type { CommandResult } from '../../src/checks/commands.js';
+import type { RuleFinding } from '../../src/checks/rules/executor.js';
 import type { Authenticity } from '../../src/evidence/journal.js';
 import type { Condition } from '../../src/outcome.js';
 import type { RunResult } from '../../src/tasks/show.js';
@@ -77,4 +78,8 @@ function runLines(result: RunResult): Line[] {
       detail(`run ${result.runId}, ${signedAs(result.authenticity)}, in ${result.evidence}`),
     ],
   );
+}
+
+export function ruleFindingLine({ id, file, line, message }: RuleFinding): Line {
+  return failed(`${file}${line === null ? '' : `:${line}`}  ${message}  (${id})`);
 }

@@ -1,0 +1,103 @@
+// The gate's part: the base's blessed rules, run from a copy of the base, on the base and on the working tree.
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { WitnessError } from '../../../ledger/errors.js';
+import { groupBy } from '../../collections.js';
+import type { Config } from '../../config/config.js';
+import { isOwn } from '../../file-kinds.js';
+import type { Base } from '../../fixes/gate/base.js';
+import { copyOfCommit } from '../../git/checkout.js';
+import { memoized } from '../../memo.js';
+import { attempt } from '../../workspace/committed.js';
+import { CommitTree } from '../../workspace/tree.js';
+import { Workspace } from '../../workspace/workspace.js';
+import { permitOf } from './blessings.js';
+import { type Checked, type RuleFinding, runCheck } from './executor.js';
+import { digestOfRule, entriesUnder, loadRule, RULES, ruleFolder, ruleIds } from './rule.js';
+import { candidatesIn } from './run.js';
+
+export interface RuleVerdicts {
+  /** Those that the base does not have. */
+  ruleFindings: RuleFinding[];
+  rulesRun: { id: string }[];
+  rulesNotRun: { id: string; why: string }[];
+  ruleChanges: { id: string; change: 'added' | 'changed' | 'removed' }[];
+}
+
+/** `config` is that of the base's tip. `doubt` is set where a rule that should have run has broken. */
+export async function compareRules(
+  workspace: Workspace,
+  base: Base,
+  config: Config,
+): Promise<RuleVerdicts & { doubt?: WitnessError }> {
+  const repository = workspace.requireRepository('a rule');
+  // Below the Git directory, a check still finds the checkout's node_modules.
+  mkdirSync(workspace.localState, { recursive: true });
+  const copies = mkdtempSync(join(workspace.localState, 'base-'));
+  workspace.closeLater({ close: () => rmSync(copies, { recursive: true, force: true }) });
+  const rootOf = memoized(2, async (commit) => {
+    const root = join(copies, commit, ...repository.prefix);
+    if ((await new CommitTree(repository, commit).tracks(RULES)) || commit === base.commit)
+      await copyOfCommit(repository.location.top, commit, join(copies, commit));
+    mkdirSync(root, { recursive: true });
+    return root;
+  });
+  const inCopy = async <T>(commit: string, work: (copy: Workspace) => Promise<T>) =>
+    Workspace.use({ root: await rootOf(commit), env: workspace.env }, work);
+  const digests = async (side: Workspace) =>
+    new Map(ruleIds(side).map((id) => [id, digestOfRule(ruleFolder(side, id))]));
+
+  const [before, now] = [await inCopy(base.commit, digests), await digests(workspace)];
+  const ruleChanges = [...new Set([...before.keys(), ...now.keys()])]
+    .filter((id) => before.get(id) !== now.get(id))
+    .map((id) => ({
+      id,
+      change: before.has(id) ? (now.has(id) ? ('changed' as const) : ('removed' as const)) : ('added' as const),
+    }));
+  const verdicts: RuleVerdicts & { doubt?: WitnessError } = {
+    ruleFindings: [],
+    rulesRun: [],
+    rulesNotRun: [],
+    ruleChanges,
+  };
+  workspace.adopt(config);
+  const [baseRoot, paths] = [await rootOf(base.commit), await candidatesIn(workspace)];
+  const basePaths = entriesUnder(baseRoot).flatMap(({ path }) => (isOwn(path, config) ? [] : path));
+
+  await inCopy(base.tip, async (tip) => {
+    tip.adopt(config);
+    const permit = permitOf(
+      tip,
+      config.keys.map(({ publicKey }) => publicKey),
+      'not a key that the base trusts',
+    );
+    for (const id of ruleIds(tip)) {
+      const rule = permit(id) ?? (await attempt(() => loadRule(tip, id)));
+      if (typeof rule === 'string' || rule instanceof WitnessError) {
+        verdicts.rulesNotRun.push({ id, why: `on the base: ${typeof rule === 'string' ? rule : rule.message}` });
+        continue;
+      }
+      const here = await runCheck(rule, workspace.root, paths, {});
+      const there =
+        here.kind === 'broken' || findingsOf(here).length > 0 ? await runCheck(rule, baseRoot, basePaths, {}) : here;
+      const broken = [here, there].find((checked) => checked.kind === 'broken');
+      const idle = here.kind === 'unreached' && here.by === 'files' ? here : undefined;
+      if (broken ?? idle) verdicts.rulesNotRun.push({ id, why: (broken ?? idle)?.why ?? '' });
+      else verdicts.rulesRun.push({ id });
+      if (!broken) verdicts.ruleFindings = verdicts.ruleFindings.concat(newAmong(findingsOf(here), findingsOf(there)));
+      // A rule that is broken on the base must not block its own repair.
+      else if (there.kind !== 'broken' || before.get(id) === now.get(id))
+        verdicts.doubt ??= new WitnessError('invalid-input', `the rule ${id} could not be checked: ${broken.why}`);
+    }
+  });
+  return verdicts;
+}
+
+const findingsOf = (checked: Checked) => (checked.kind === 'ran' ? checked.findings : []);
+
+/** Lines shift, so they do not count. A second finding of the same kind in a file is a new one. */
+function newAmong(findings: RuleFinding[], known: RuleFinding[]): RuleFinding[] {
+  const keyOf = ({ file, message }: RuleFinding) => `${file}\0${message}`;
+  const unmatched = groupBy(known, keyOf);
+  return findings.filter((finding) => !unmatched.get(keyOf(finding))?.pop());
+}

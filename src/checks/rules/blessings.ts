@@ -1,0 +1,54 @@
+// Rules are code, so none runs unless someone whom this machine trusts has signed all of its files.
+import * as v from 'valibot';
+import { selfAttestedKey } from '../../../ledger/keys.js';
+import { Journal } from '../../evidence/journal.js';
+import { chosenKey, type KeyOption, userKeys } from '../../signing/private-keys.js';
+import { type PinOption, policyOf } from '../../signing/trust.js';
+import { shellWord } from '../../wording.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { digestOfRule, ruleFolder } from './rule.js';
+
+export const BLESSINGS = new Journal(
+  'blessings',
+  'blessing',
+  v.object({ rule: v.string(), digest: v.string(), actor: v.string(), at: v.string() }),
+);
+
+export interface PermitOptions extends KeyOption, PinOption {
+  /** Run rules that are not blessed. They can do whatever you can. */
+  dangerouslyRunScripts?: boolean;
+}
+
+/** Says why a rule may not run, or nothing if it may. */
+export type Permit = (id: string) => string | undefined;
+
+/** The config's keys count for nothing here: a repository that has just been cloned can vouch for any. */
+export function localPermit(workspace: Workspace, options: PermitOptions): Permit {
+  if (options.dangerouslyRunScripts) return () => undefined;
+  const own = [chosenKey(workspace, options), ...userKeys(workspace).map(({ key }) => key)].map(
+    (key) => key?.publicKey,
+  );
+  return permitOf(
+    workspace,
+    [...own, policyOf(workspace, options).pinned],
+    'neither yours nor pinned with --public-key',
+  );
+}
+
+export function permitOf(workspace: Workspace, keys: (string | undefined)[], otherwise: string): Permit {
+  const blessings = BLESSINGS.names(workspace)
+    .flatMap((name) => BLESSINGS.read(workspace, name).records)
+    .filter(({ signer }) => signer !== selfAttestedKey().publicKey);
+  return (id) => {
+    const digest = digestOfRule(ruleFolder(workspace, id));
+    const ofRule = blessings.filter(({ value }) => value.rule === id);
+    const current = ofRule.filter(({ value }) => value.digest === digest);
+    if (current.some(({ signer }) => keys.includes(signer))) return undefined;
+    const why = current[0]
+      ? `blessed by ${current[0].signer}, which is ${otherwise}`
+      : ofRule[0]
+        ? 'edited since it was blessed'
+        : 'not blessed';
+    return `${why}. Read it, then run: witness rule bless ${shellWord(id)}`;
+  };
+}
