@@ -43,6 +43,7 @@ export type { Condition } from './outcome.js';
 export { type ResolveOptions, type ResolveResult, resolve } from './resolve/resolve.js';
 export { type ListedKey, listKeys, type NewKey, newKey, revokeKey, trustKey } from './signing/key-commands.js';
 export { approveSpecs, type SpecStatus, type SpecStatusResult, specStatus } from './specs/approvals.js';
+export { type Criterion, checkSpecs, type SpecCheckOptions, type SpecCheckResult, traceSpecs } from './specs/check.js';
 export type { Task, TaskList } from './specs/task-list.js';
 export { type AcceptOptions, acceptTask } from './tasks/accept.js';
 export { type AuditedTask, auditTasks, listTasks, type TaskAudit } from './tasks/audit.js';

@@ -3,6 +3,7 @@ import { isSoundKey, selfAttestedKey } from '../../ledger/keys.js';
 import { JsonDocument } from '../json/document.js';
 import { Argv, Limit, Milliseconds, Patterns, RootPath, Text } from './values.js';
 import { WorkflowSchema } from './workflow.js';
+import { SpecsSchema } from './specs.js';
 
 export const CONFIG_FILE = 'witness.config.json';
 
@@ -57,6 +58,7 @@ export const ConfigSchema = v.object({
   workflow: v.optional(WorkflowSchema, {}),
   protectedPaths: v.optional(Patterns, []),
   scope: v.optional(ScopeSchema, {}),
+  specs: v.optional(SpecsSchema, {}),
   runner: v.optional(
     v.object({ requireReport: v.optional(v.boolean(), false), timeoutMs: v.optional(Milliseconds) }),
     {},

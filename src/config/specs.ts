@@ -1,0 +1,22 @@
+import * as v from 'valibot';
+
+const Words = v.optional(
+  v.array(v.pipe(v.string(), v.regex(/\S/, 'must not be empty')), 'must be a list of words, in [ ]'),
+  [],
+);
+
+/** The words add to the English ones, which always hold. */
+export const SpecsSchema = v.object({
+  headings: Words,
+  given: Words,
+  when: Words,
+  // biome-ignore lint/suspicious/noThenProperty: a list is not callable, so nothing takes this for a promise.
+  then: Words,
+  and: Words,
+  test: Words,
+  placeholders: Words,
+  /** Gitignore patterns for the Markdown files in a folder that are no specs. */
+  exclude: Words,
+});
+
+export type SpecsConfig = v.InferOutput<typeof SpecsSchema>;

@@ -1,0 +1,41 @@
+import { codeSpans, splitWhere, trimmed, withoutCode } from '../inline.js';
+import type { Keywords } from './keywords.js';
+
+/** Quotes and brackets, within which a comma separates nothing. */
+const ENCLOSED = /"[^"]{0,300}"|“[^“”]{0,300}”|\([^()]{0,300}\)|\[[^[\]]{0,300}\]/g;
+const LINK = /^\[[^[\]]*\]\(([^()\s]+)\)$/;
+/** What a template leaves in place of a path or a name. */
+const TEMPLATE = /^(?:[\w./-]*[<{]|path\/to\/|\S*(?:\.{3}|…)$)|::\s?(?:<[^<>]*>|TBD|TODO)$/;
+
+/** The tests that the text after `Test:` names. Placeholders and remarks are left out. */
+export function referencesIn(text: string, keywords: Keywords): string[] {
+  if (keywords.isPlaceholder(unwrapped(text)) && !/[,;]/.test(masked(text))) return [];
+  return splitWhere(text, masked(text), /[,;]|<br ?\/?>/g)
+    .map(unwrapped)
+    .filter((part) => !keywords.isPlaceholder(part))
+    .flatMap(namedIn)
+    .filter((name) => !keywords.isPlaceholder(name) && !TEMPLATE.test(name));
+}
+
+function masked(text: string): string {
+  return withoutCode(text).replace(ENCLOSED, (found) => '\ufffc'.repeat(found.length));
+}
+
+/** Without emphasis. An underscore at one end only belongs to the name, as do those of `__tests__/`. */
+function unwrapped(text: string): string {
+  const bare = trimmed(text, '*', '*.');
+  return bare.startsWith('_') && bare.endsWith('_') ? trimmed(bare, '_') : bare;
+}
+
+function namedIn(part: string): string[] {
+  const link = LINK.exec(part)?.[1];
+  if (link) return [link];
+  const [said = ''] = splitWhere(part, withoutCode(part), / \((?=[^()]{0,300}\)$)/g);
+  const spans = codeSpans(said);
+  const [first, second] = spans;
+  if (!first) return [said.replace(/^(\S+\.\w+) [-–—] .*/s, '$1').replace(/(^|::)["“'](.*)["”']$/s, '$1$2')];
+  const after = said.slice(first.end, second?.start);
+  const name = /^ ?(?:::|[>›→]) ?["“]?([^"”]*)|^[ :–—-]{0,3}["“]([^"”]+)["”]/.exec(after);
+  if (name && spans.length <= 2) return [`${first.code}::${name[1] || name[2] || second?.code || ''}`];
+  return spans.map(({ code }) => code);
+}

@@ -1,0 +1,75 @@
+// JUnit XML has no standard for where a test is. Each runner's way is turned into a file, if known, and a chain of names.
+import type { XmlElement } from '@rgrove/parse-xml';
+import { messageOf, WitnessError } from '../../../ledger/errors.js';
+import { SOURCE_LIMIT } from '../../limits.js';
+import type { Outcome } from '../../outcome.js';
+import { utf8Text } from '../../text.js';
+import { readFile } from '../../workspace/files.js';
+import type { OwnFile } from '../../workspace/workspace.js';
+
+export interface TestCase {
+  report: string;
+  /** As the report has it: absolute, or from wherever the runner started. */
+  file: string | undefined;
+  /** Python's, as `tests/test_cart.py`. Another language's package looks the same, and is no file. */
+  module: string | undefined;
+  chain: string[];
+  outcome: Outcome['outcome'];
+}
+
+const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|py|rb|php|bats|sh|feature)$/;
+
+export async function readReport({ absolute, name }: OwnFile): Promise<TestCase[]> {
+  const bytes = readFile(absolute, name, { ...SOURCE_LIMIT, of: 'a test report' });
+  if (!bytes) throw new WitnessError('not-found', `${name} does not exist. Run the tests with a JUnit reporter first.`);
+  // Runners copy colour codes from a test's output, which XML does not allow.
+  const text = utf8Text(name, bytes).replace(/[^\P{Cc}\t\r\n]/gu, '');
+  const { parseXml } = await import('@rgrove/parse-xml');
+  try {
+    const { root } = parseXml(text);
+    if (root && /^testsuites?$/.test(root.name)) return casesIn(root, [], name);
+    throw new Error(`its root is <${root?.name}>, not <testsuites>`);
+  } catch (error) {
+    const [cause] = messageOf(error).split('\n');
+    throw new WitnessError('invalid-input', `${name} is no JUnit report: ${cause}. Run the tests again to write it.`);
+  }
+}
+
+function elementsIn({ children }: XmlElement): XmlElement[] {
+  return children.filter((child): child is XmlElement => child.type === 'element');
+}
+
+function casesIn(element: XmlElement, suites: XmlElement[], report: string): TestCase[] {
+  if (element.name === 'testcase') return [{ report, ...placeOf(element, suites), outcome: outcomeOf(element) }];
+  const around = element.name === 'testsuite' ? [...suites, element] : suites;
+  return elementsIn(element).flatMap((child) => casesIn(child, around, report));
+}
+
+function outcomeOf(testcase: XmlElement): TestCase['outcome'] {
+  const { status = '', result = '' } = testcase.attributes;
+  const marks = [...elementsIn(testcase).map(({ name }) => name), status, result];
+  if (marks.some((mark) => /^(?:fail|error)/i.test(mark))) return 'failed';
+  return marks.some((mark) => /^(?:skip|not.?run|disabled|ignored|pending|todo)/i.test(mark)) ? 'not-run' : 'passed';
+}
+
+function placeOf({ attributes }: XmlElement, suites: XmlElement[]): Pick<TestCase, 'file' | 'module' | 'chain'> {
+  const { classname = '', name = '' } = attributes;
+  const named = [classname, suites[0]?.attributes.name].find((one) => one && SOURCE_FILE.test(one));
+  const file = (attributes.file ?? suites.at(-1)?.attributes.file ?? named)?.replaceAll('\\', '/').replace(/^\.\//, '');
+  if (classname === 'test') {
+    // Node's runner nests suites, and escapes a quotation mark twice.
+    const chain = [...suites.map((suite) => suite.attributes.name ?? ''), name];
+    return { file, module: undefined, chain: chain.map((part) => part.replaceAll('&quot;', '"')) };
+  }
+  if (SOURCE_FILE.test(classname) || classname === name || !/^[\w.$/:-]+$/.test(classname))
+    return { file, module: undefined, chain: name.trim().split(' > ') };
+  const parts = classname.split(/[.$]/);
+  const classes = parts.findLastIndex((part) => !/^[A-Z]/.test(part)) + 1;
+  const module = classes > 0 ? `${parts.slice(0, classes).join('/')}.py` : undefined;
+  // What follows a function's name are its parameters or its subtests.
+  return {
+    file,
+    module,
+    chain: [...parts.slice(classes), ...(/^(\w+)([[(/].*)?$/s.exec(name)?.slice(1, 2) ?? name.split(/ > |::/))],
+  };
+}

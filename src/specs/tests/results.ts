@@ -1,0 +1,115 @@
+// What the reports say of the tests that a reference resolves to. Where they may mean another test, it has not run.
+import { posix } from 'node:path';
+import { groupBy } from '../../collections.js';
+import { memoized } from '../../memo.js';
+import { failed, notRun, type Outcome, passed } from '../../outcome.js';
+import { type Declaration, isLive } from './declarations.js';
+import type { TestCase } from './junit.js';
+import type { Resolution, Suite } from './suite.js';
+
+const ABSENT = notRun('it is not in the report');
+const AMBIGUOUS = notRun('the report does not tell it from a test of the same name in another file');
+
+/** Some runners join the names with spaces, so no other separator can count. */
+const keyOf = (chain: string[]) => chain.join(' ').replaceAll(' > ', ' ');
+
+/** A failure outranks what did not run, and nothing is no pass. */
+export function worstOf(outcomes: Outcome[]): Outcome {
+  const first = (kind: Outcome['outcome']) => outcomes.find(({ outcome }) => outcome === kind);
+  return first('failed') ?? first('not-run') ?? first('passed') ?? ABSENT;
+}
+
+function outcomeOf({ outcome, chain }: TestCase): Outcome {
+  const name = `"${chain.join(' > ')}"`;
+  if (outcome === 'passed') return passed('it passed');
+  return outcome === 'failed' ? failed(`${name} failed`) : notRun(`${name} was skipped`);
+}
+
+export class Results {
+  readonly #suite: Suite;
+  readonly #cases: TestCase[];
+  /** Each case under its own chain and under that of each group around it. */
+  readonly #byKey: Map<string, { one: TestCase }[]>;
+  readonly #byFileName: Map<string, TestCase[]>;
+
+  constructor(suite: Suite, cases: TestCase[]) {
+    this.#suite = suite;
+    this.#cases = cases;
+    const keyed = cases.flatMap((one) => one.chain.map((_, at) => ({ one, key: keyOf(one.chain.slice(0, at + 1)) })));
+    this.#byKey = groupBy(keyed, ({ key }) => key);
+    this.#byFileName = groupBy(cases, ({ file, module }) => posix.basename(file ?? module ?? ''));
+  }
+
+  async of(resolution: Exclude<Resolution, { why: string }>): Promise<Outcome> {
+    if ('files' in resolution) return worstOf(await Promise.all(resolution.files.map(this.#ofFile)));
+    return worstOf(await Promise.all(resolution.declarations.map((one) => this.#ofGroup(one))));
+  }
+
+  /** A case that names no file may be in any. */
+  #mayBeIn({ file, module }: TestCase, path: string): boolean {
+    const said = file ?? (path.endsWith('.py') ? module : undefined);
+    if (said === undefined) return module === undefined || !/\.[cm]?[jt]sx?$/.test(path);
+    return this.#filesMeant(said).includes(path);
+  }
+
+  readonly #filesMeant = memoized(Infinity, (said) => {
+    if (!/^(?:\/|[A-Za-z]:|\.\.\/)/.test(said)) return this.#suite.filesEndingIn(said);
+    // An absolute path is that of the machine which ran the tests.
+    const parts = said.split('/');
+    const endings = parts.map((_, at) => parts.slice(at).join('/'));
+    return endings.filter((ending) => this.#suite.filesEndingIn(ending).includes(ending)).slice(0, 1);
+  });
+
+  #under(chain: string[], path: string): TestCase[] {
+    return (this.#byKey.get(keyOf(chain)) ?? []).map(({ one }) => one).filter((one) => this.#mayBeIn(one, path));
+  }
+
+  /** A group has passed only if each test in it is in the report. */
+  async #ofGroup(group: Declaration): Promise<Outcome> {
+    const { source, chain } = group;
+    const declared = group.isTest ? [] : ((await this.#suite.declaredIn(source.path)) ?? []);
+    const inner = declared.filter(
+      (one) => one.isTest && chain.every((name, at) => one.chain[at] === name) && isLive(one),
+    );
+    return worstOf(await Promise.all([group, ...inner].map((one) => this.#ofDeclaration(one))));
+  }
+
+  async #ofDeclaration({ source: { path }, chain }: Declaration): Promise<Outcome> {
+    const cases = this.#under(chain, path);
+    // A hook that fails is reported as a case with the name of its group or its file.
+    const hooks = [[path], ...chain.slice(1).map((_, at) => chain.slice(0, at + 1))].flatMap((outer) =>
+      this.#under(outer, path).filter((one) => one.outcome === 'failed' && keyOf(one.chain) === keyOf(outer)),
+    );
+    const outcome = worstOf([...cases, ...hooks].map(outcomeOf));
+    if (outcome.outcome !== 'passed') return outcome;
+    const namesakes = ((await this.#suite.byName()).get(chain.at(-1)) ?? []).filter(
+      (other) =>
+        other.source.path !== path &&
+        keyOf(other.chain) === keyOf(chain) &&
+        cases.every((one) => this.#mayBeIn(one, other.source.path)) &&
+        isLive(other),
+    );
+    const runs = groupBy(cases, (one) => `${one.report}\0${keyOf(one.chain)}`);
+    return [...runs.values()].some(({ length }) => length > namesakes.length) ? outcome : AMBIGUOUS;
+  }
+
+  readonly #ofFile = memoized(Infinity, async (path): Promise<Outcome> => {
+    const tests = ((await this.#suite.declaredIn(path)) ?? []).filter((one) => one.isTest && isLive(one));
+    const cases = (this.#byFileName.get(posix.basename(path)) ?? []).filter((one) => this.#mayBeIn(one, path));
+    if (cases.length === 0) return this.#ofUnnamedFile(tests);
+    const isShared = cases.every(({ file, module }) => this.#filesMeant(file ?? module ?? '').length > 1);
+    const names = new Set(cases.flatMap(({ chain }) => chain));
+    const unseen = tests.filter(({ chain }) => isShared || !names.has(chain.at(-1) ?? ''));
+    const outcomes = await Promise.all(unseen.map((one) => this.#ofDeclaration(one)));
+    return worstOf([...cases.map(outcomeOf), ...outcomes, ...(isShared && tests.length === 0 ? [AMBIGUOUS] : [])]);
+  });
+
+  /** Node 20 names no files, so a file is known by its tests. One with a computed name may be in any file. */
+  async #ofUnnamedFile(tests: Declaration[]): Promise<Outcome> {
+    const outcome = worstOf(await Promise.all(tests.map((one) => this.#ofDeclaration(one))));
+    if (outcome.outcome !== 'passed') return outcome;
+    const declared = await this.#suite.byName();
+    const stray = this.#cases.find((one) => one.outcome !== 'passed' && !one.file && !declared.has(one.chain.at(-1)));
+    return stray ? notRun(`${outcomeOf(stray).why}, and the report does not say in which file`) : outcome;
+  }
+}

@@ -1,0 +1,102 @@
+// Resolves a test reference against the working tree. Each file is read once, however many specs name it.
+import { posix } from 'node:path';
+import { groupBy } from '../../collections.js';
+import { sourceOf } from '../../fixes/match/source.js';
+import { memoized, once } from '../../memo.js';
+import { normalizePath } from '../../workspace/paths.js';
+import { readIfReadable } from '../../workspace/tree.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { byEnding, type Codebase } from '../codebase.js';
+import { type Declaration, declarationsIn, isLive } from './declarations.js';
+
+/** Whole files, or tests and groups in them; or why there are none. */
+export type Resolution = { files: string[] } | { declarations: Declaration[] } | { why: string };
+
+const DATA = /\.(?:json[lc5]?|xml|snap|csv|tsv|html?|svg|png|jpe?g|gif|toml|ini|lock)$/i;
+const PATH_AND_NAME = /^([^:>›#]{1,1000}?\.[A-Za-z]\w{0,9})(?::\d+(?:-\d+)?|#L\d+)?(?:$|(?: ?(?:::|[>›#]) ?|: ?)(.+))/s;
+
+export class Suite {
+  readonly filesEndingIn: (ending: string) => string[];
+  /** Undefined where the file is not there. */
+  readonly declaredIn: (path: string) => Promise<Declaration[] | undefined>;
+  readonly #workspace: Workspace;
+  readonly #paths: string[];
+
+  constructor(workspace: Workspace, codebase: Codebase) {
+    this.#workspace = workspace;
+    this.#paths = codebase.code.filter((path) => !DATA.test(path));
+    this.filesEndingIn = byEnding(this.#paths);
+    this.declaredIn = memoized(Infinity, async (path) => {
+      const source = sourceOf(path, await readIfReadable(workspace.tree, path));
+      return source && declarationsIn(source);
+    });
+  }
+
+  /** The declarations of all test files, by their own names. Rust keeps its tests among the sources. */
+  readonly byName = once(async () => {
+    const declarations: Declaration[][] = [];
+    for (const path of this.#paths) {
+      if (this.#workspace.kindOf(path) === 'test' || path.endsWith('.rs'))
+        declarations.push((await this.declaredIn(path)) ?? []);
+    }
+    return groupBy(declarations.flat(), ownName);
+  });
+
+  readonly #byNameIn = memoized(Infinity, async (path) => groupBy((await this.declaredIn(path)) ?? [], ownName));
+
+  /** A path starts at the root or at the spec, or is the end of a file's path. */
+  async resolve(reference: string, spec: string): Promise<Resolution> {
+    const [, typed, name] = PATH_AND_NAME.exec(reference) ?? [];
+    const files = typed === undefined ? await this.#testFiles(reference, spec) : await this.#testFiles(typed, spec);
+    if (files.length > 0 && name === undefined) return { files };
+    if (files.length > 0 && name !== undefined) {
+      const declarations = named(name, await Promise.all(files.map(this.#byNameIn)));
+      return declarations.length > 0 ? { declarations } : { why: `${typed} declares no such test` };
+    }
+    const declarations = named(reference, [await this.byName()]);
+    if (declarations.length > 0) return { declarations };
+    const isPath = typed !== undefined && (name !== undefined || typed.includes('/'));
+    return { why: isPath ? `${typed} is no test file in this tree` : 'no test file has or declares that name' };
+  }
+
+  async #testFiles(typed: string, spec: string): Promise<string[]> {
+    const slashed = typed.replaceAll('\\', '/');
+    const [fromRoot, fromSpec] = [normalizePath(slashed.replace(/^\//, '')), posix.join(posix.dirname(spec), slashed)];
+    const found = fromRoot === undefined ? [] : this.filesEndingIn(fromRoot);
+    const candidates = found.length > 0 ? found : this.filesEndingIn(fromSpec).filter((path) => path === fromSpec);
+    const files: string[] = [];
+    for (const path of candidates) {
+      const declared = await this.declaredIn(path);
+      // A script among the tests is a test as a whole, and declares none.
+      const isTestFile = this.#workspace.kindOf(path) === 'test' || declared?.some(({ isTest }) => isTest);
+      if (declared && isTestFile) files.push(path);
+    }
+    return files;
+  }
+}
+
+function ownName({ chain }: Declaration): string | undefined {
+  return chain.at(-1);
+}
+
+/** A title may hold any separator, so the name is first taken whole. */
+function named(name: string, indexes: Map<string | undefined, Declaration[]>[]): Declaration[] {
+  const plain = name.replace(/\(\)$/, '');
+  for (const parts of [[name], name.split(/ [>›] |::/), plain.split(/::|[.#]/)]) {
+    const found = indexes
+      .flatMap((index) => index.get(parts.at(-1)) ?? [])
+      .filter((declaration) => isWithin(parts.slice(0, -1), declaration) && isLive(declaration));
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+/** Whether these folders, modules and groups are around it, in this order. */
+function isWithin(outer: string[], { source, chain }: Declaration): boolean {
+  const around = [...source.path.replace(/\.\w+$/, '').split('/'), ...chain.slice(0, -1)];
+  let at = 0;
+  return outer.every((part) => {
+    at = around.indexOf(part, at) + 1;
+    return at > 0;
+  });
+}

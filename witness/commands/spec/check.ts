@@ -1,0 +1,60 @@
+import type { CheckedSpec, SpecCheckResult } from '../../../src/specs/check.js';
+import type { SpecProblem } from '../../../src/specs/criteria/problem.js';
+import { counted } from '../../../src/wording.js';
+import { command, EXIT, type Output } from '../../command.js';
+import { root } from '../../options.js';
+import { failed, type Line, notable, notRun, paragraphs, passed } from '../../render/terminal.js';
+
+export const SPECS = {
+  files: { type: 'list', positional: true, required: true, describe: 'Specs, or folders of them' },
+  base: { type: 'string', describe: 'Only warn of the specs that this revision has' },
+  junit: { type: 'list', describe: 'A JUnit XML report, in which each criterion must have passed; may be repeated' },
+  requireTests: { type: 'boolean', describe: 'Fail on a criterion that names no test in the tree' },
+  root,
+} as const;
+
+export const check = command({
+  name: 'check',
+  summary: 'Check that specs have testable acceptance criteria',
+  options: SPECS,
+  example: 'spec check specs --base origin/main --junit junit.xml',
+  async run(args) {
+    const result = await (await import('../../../src/specs/check.js')).checkSpecs(args);
+    return checkOutput(result, () => []);
+  },
+});
+
+/** `table` stands above the problems. */
+export async function checkOutput(result: SpecCheckResult, table: () => Line[]): Promise<Output> {
+  const { ok, specs, notes } = result;
+  const { hasFailed } = await import('../../../src/specs/check.js');
+  const exit = ok ? EXIT.holds : hasFailed(specs) ? EXIT.fails : EXIT.unchecked;
+  const problems = () => specs.flatMap((spec) => spec.problems.map((problem) => problemLine(spec.path, problem)));
+  return { json: result, text: () => paragraphs(table(), problems(), tally(specs, exit)), exit, notes };
+}
+
+function problemLine(path: string, { code, line, message, severity }: SpecProblem): Line {
+  const text = `${path}:${line}  ${message}`;
+  if (code === 'test-not-run' || code === 'unreadable') return notRun(text);
+  return severity === 'error' ? failed(text) : notable(text);
+}
+
+/** The form and the tests have a line each, so that a tick for one is not read as a tick for the other. */
+function tally(specs: CheckedSpec[], exit: Output['exit']): Line[] {
+  const criteria = specs.flatMap((spec) => spec.criteria);
+  const problems = specs.flatMap((spec) => spec.problems).filter(({ code }) => !/^test-(?:failed|not-run)$/.test(code));
+  const errors = problems.filter(({ severity }) => severity === 'error').length;
+  const count = (outcome: string) => criteria.filter((criterion) => criterion.outcome === outcome).length;
+  const form = [
+    counted(specs.length, 'spec'),
+    counted(criteria.length, 'criterion', 'criteria'),
+    counted(errors, 'error'),
+    counted(problems.length - errors, 'warning'),
+  ].join(' · ');
+  const tests = `${count('passed')} passed · ${count('failed')} failed · ${count('not-run')} not run`;
+  const allPassed = criteria.length > 0 && count('passed') === criteria.length && exit === EXIT.holds;
+  return [
+    (errors > 0 ? failed : problems.length > 0 ? notable : passed)(`form: ${form}`),
+    (count('failed') > 0 ? failed : allPassed ? passed : notRun)(`tests: ${tests}`),
+  ];
+}

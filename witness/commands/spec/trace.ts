@@ -1,0 +1,31 @@
+import type { CheckedSpec, TracedCriterion } from '../../../src/specs/check.js';
+import { command } from '../../command.js';
+import { failed, type Line, notRun, passed } from '../../render/terminal.js';
+import { checkOutput, SPECS } from './check.js';
+
+const MARKS = { passed, failed, 'not-run': notRun };
+
+export const trace = command({
+  name: 'trace',
+  summary: 'Print which tests stand for each criterion',
+  options: SPECS,
+  example: 'spec trace specs/cart.md --junit junit.xml',
+  async run(args) {
+    const result = await (await import('../../../src/specs/check.js')).traceSpecs(args);
+    return checkOutput(result, () => result.specs.flatMap((spec, at) => [...(at > 0 ? [''] : []), ...table(spec)]));
+  },
+});
+
+function table({ path, criteria }: CheckedSpec<TracedCriterion>): Line[] {
+  const width = criteria.reduce((most, { id }) => Math.max(most, id.length), 0);
+  const rows = criteria.flatMap(({ id, trace }) => {
+    const row = (state: string, test: string) => `${id.padEnd(width)}  ${state.padEnd(9)}  ${test}`;
+    if (trace.length === 0) return [notRun(row('not run', '(no test)'))];
+    return trace.map(({ test, files, outcome }) => {
+      const others = files.filter((file) => !test.includes(file));
+      const place = others.length > 0 ? `  in ${others.join(', ')}` : '';
+      return MARKS[outcome](row(files.length > 0 ? outcome.replace('-', ' ') : 'not found', test + place));
+    });
+  });
+  return [path, ...rows];
+}
