@@ -7,8 +7,9 @@ import { parseArgs } from 'node:util';
 import * as history from './history.mjs';
 import * as ledger from './ledger.mjs';
 import { medians } from './measure.mjs';
+import * as specs from './specs.mjs';
 
-const GROUPS = { ...ledger, ...history };
+const GROUPS = { ...ledger, ...history, ...specs };
 const { values, positionals } = parseArgs({
   options: { scale: { type: 'string', default: '1' } },
   allowPositionals: true,

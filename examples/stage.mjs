@@ -35,6 +35,12 @@ export function git(...args) {
   if (status !== 0) throw new Error(`git ${args.join(' ')} failed: ${stderr}`);
 }
 
+export function node(expected, ...args) {
+  console.log(`\n$ node ${args.join(' ')}`);
+  const { status } = spawnSync(process.execPath, args, { cwd, env });
+  if (status !== expected) throw new Error(`expected exit ${expected}, got ${status}`);
+}
+
 export function commit(message, files = {}) {
   write(files);
   git('add', '-A');

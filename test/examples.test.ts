@@ -14,3 +14,7 @@ test('the walk-through shows the gate fail, the bracket, and the merge that lost
   expect(output).toMatch(/lost in \w{7} "Merge branch 'main' into discounts" \(#212\)/);
   expect(output).toMatch(/last pass \w{7} .*first loss \w{7}/);
 });
+
+test('a spec goes from failing to passing', () => {
+  expect(example('spec-and-rule.mjs')).toMatch(/AC-1 has no Given.*AC-1 failed.*0 markers open.*✓ AC-1 {2}passed/s);
+});

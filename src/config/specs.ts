@@ -15,6 +15,8 @@ export const SpecsSchema = v.object({
   and: Words,
   test: Words,
   placeholders: Words,
+  /** Words after which a number is a place and no claim, as after `line`. */
+  places: Words,
   /** Gitignore patterns for the Markdown files in a folder that are no specs. */
   exclude: Words,
 });

@@ -1,6 +1,6 @@
 // Which lines of a Markdown file say something, and which are only examples or comments. Tasks, criteria and reviews
 // are then read line by line, since people indent and wrap them in ways that no grammar allows for.
-import MarkdownIt from 'markdown-it';
+import MarkdownIt, { type StateBlock } from 'markdown-it';
 import { sha256 } from '../../ledger/canonical.js';
 import { WitnessError } from '../../ledger/errors.js';
 import { MARKDOWN_LIMIT } from '../limits.js';
@@ -9,9 +9,14 @@ import { utf8Text } from '../text.js';
 import { readFile } from '../workspace/files.js';
 import type { OwnFile } from '../workspace/workspace.js';
 
+const MOST_NESTING = 100;
+const MOST_LINES = 1_000_000;
+/** A line counts once for each block that it stands in. */
+const MOST_BLOCK_LINES = 3_000_000;
+
 /** Indentation alone makes no code here: it is how people nest. */
 const parser = once(() => {
-  const markdown = new MarkdownIt('zero', { html: true, maxNesting: 100 });
+  const markdown = new MarkdownIt('zero', { html: true, maxNesting: MOST_NESTING + 9 });
   markdown.block.ruler.enableOnly([
     'fence',
     'blockquote',
@@ -23,8 +28,45 @@ const parser = once(() => {
     'paragraph',
   ]);
   markdown.core.ruler.enableOnly(['block']);
+  const count = ({ env }: StateBlock) => {
+    env.steps = Number(env.steps ?? 0) + 1;
+    if (Number(env.steps) > MOST_BLOCK_LINES) throw pastLimit(`${env.name}`, `${MOST_BLOCK_LINES} nested lines`);
+    return false;
+  };
+  markdown.block.ruler.before('fence', 'count', count, { alt: ['paragraph', 'blockquote', 'list'] });
+  // A line of nested bullets makes hundreds of tokens, so only those are kept that are read.
+  markdown.block.State = class extends markdown.block.State {
+    override push(type: string, tag: string, nesting: -1 | 0 | 1) {
+      const token = super.push(type, tag, nesting);
+      // Past its own limit the parser skips the rest, and a fence in it would count as prose.
+      if (this.level > MOST_NESTING)
+        throw pastLimit(`${this.env.name}:${this.line + 1}`, `${MOST_NESTING} levels of nesting`);
+      const isRead =
+        type === 'fence' ||
+        type === 'heading_open' ||
+        (type === 'inline' && this.tokens.at(-2)?.type === 'heading_open');
+      if (!isRead) this.tokens.pop();
+      return token;
+    }
+  };
   return markdown;
 });
+
+function blocksOf(name: string, text: string) {
+  try {
+    return parser().parse(text, { name });
+  } catch (error) {
+    // The pattern for an HTML tag takes stack for each attribute.
+    throw error instanceof RangeError ? pastLimit(name, 'the length of an HTML tag') : error;
+  }
+}
+
+export function pastLimit(place: string, limit: string): WitnessError {
+  return new WitnessError(
+    'limit',
+    `${place} is past the limit of ${limit} for a Markdown file. Make it simpler, or split it.`,
+  );
+}
 
 export interface Heading {
   level: number;
@@ -52,11 +94,12 @@ export class Markdown {
     this.bytes = bytes;
     this.lines = utf8Text(name, bytes)
       .replace(/^\ufeff/, '')
-      .split(/\r\n|\r|\n/);
+      .split(/\r\n|\r|\n/, MOST_LINES + 1);
+    if (this.lines.length > MOST_LINES) throw pastLimit(name, `${MOST_LINES} lines`);
     const hasFrontMatter =
       this.lines[0] === '---' && /^(?:[\w-]+:|#)/.test(this.lines[1] ?? '') && !/^#+ /.test(this.lines[1] ?? '');
     this.prose = [...this.lines].fill('', 0, hasFrontMatter ? this.lines.indexOf('---', 1) + 1 : 0);
-    const tokens = parser().parse(this.prose.join('\n'), {});
+    const tokens = blocksOf(name, this.prose.join('\n'));
     for (const { type, map } of tokens) if (type === 'fence' && map) this.prose.fill('', ...map);
     blankComments(this.prose);
     for (const [index, { type, map, tag }] of tokens.entries()) {

@@ -1,11 +1,11 @@
 // Cuts a spec into entries: each labelled criterion, and each item of the section that has no label, with its lines.
-import { WitnessError } from '../../../ledger/errors.js';
 import { cellsOf, isTableRule, splitWhere, trimmed, withoutCode } from '../inline.js';
-import { indentOf, type Markdown } from '../markdown.js';
+import { indentOf, type Markdown, pastLimit } from '../markdown.js';
 import { CLAUSES, type Clause, type Keywords } from './keywords.js';
 import { type Item, itemOf, LABEL_LIKE, type Label, labelOf, startsWithGiven } from './label.js';
 
 const MOST_ENTRIES = 10_000;
+const MOST_CHARACTERS = 2_000_000;
 
 export interface Entry {
   id: string | undefined;
@@ -42,6 +42,7 @@ class EntryReader {
   /** That of the `Test:` line whose list may go on. */
   #testIndent: number | undefined;
   #header: string[] | undefined;
+  #characters = 0;
 
   constructor(markdown: Markdown, keywords: Keywords) {
     this.#markdown = markdown;
@@ -49,8 +50,11 @@ class EntryReader {
   }
 
   read(index: number): void {
-    const { prose, headings } = this.#markdown;
-    const line = prose[index] ?? '';
+    const { name, prose, headings } = this.#markdown;
+    // Outside the section only a line's start can matter.
+    const line = prose[index]?.slice(0, this.#level === undefined ? 2000 : undefined) ?? '';
+    if (this.#level !== undefined) this.#characters += line.length;
+    if (this.#characters > MOST_CHARACTERS) throw pastLimit(name, `${MOST_CHARACTERS} characters of criteria`);
     if (!line.includes('|')) this.#header = undefined;
     if (!/[^\s>]/.test(line)) return;
     const heading = headings.get(index);
@@ -80,18 +84,17 @@ class EntryReader {
   }
 
   /** A sentence may start with an id, and a wrapped line with anything. */
-  #declares({ rest, delimited, marked }: Label, { listed, boxed }: Item, index: number): boolean {
-    if (startsWithGiven(rest, this.#keywords)) return true;
+  #declares({ rest, delimited, marked }: Label, { listed, boxed, text }: Item, index: number): boolean {
+    if (startsWithGiven(rest, this.#keywords) || (delimited && /^[*_]/.test(text))) return true;
     if (this.#markdown.headings.has(index)) return delimited || this.#level !== undefined;
     if (listed || boxed) return delimited || marked || boxed || rest === '';
     if (!this.#wraps(index)) return delimited || rest === '';
-    return delimited && indentOf(this.#markdown.prose[index] ?? '') <= (this.#open?.indent ?? (marked ? 3 : -1));
+    return delimited && indentOf(this.#markdown.prose[index] ?? '') <= (this.#open?.indent ?? Infinity);
   }
 
   #start(id: string | undefined, { listed, boxed, text }: Item, index: number): Entry {
     const { name, prose, headings } = this.#markdown;
-    if (this.entries.length === MOST_ENTRIES)
-      throw new WitnessError('limit', `${name} has more than the limit of ${MOST_ENTRIES} criteria. Split it.`);
+    if (this.entries.length === MOST_ENTRIES) throw pastLimit(name, `${MOST_ENTRIES} criteria`);
     const entry: Entry = {
       id,
       line: index + 1,
@@ -121,7 +124,7 @@ class EntryReader {
   /** Adds the line to the open entry, if it belongs there. */
   #continue({ listed, text }: Item, index: number): boolean {
     const entry = this.#open;
-    if (!entry || LABEL_LIKE.test(text)) return false;
+    if (!entry || (LABEL_LIKE.test(text) && !labelOf(text))) return false;
     const indent = indentOf(this.#markdown.prose[index] ?? '');
     const wraps = !listed && this.#wraps(index);
     const label = this.#keywords.testLabel.exec(text);

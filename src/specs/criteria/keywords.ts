@@ -10,6 +10,10 @@ const PLACEHOLDERS =
 const PROMISE =
   'to be (?:added|written|defined|determined|done|decided|created|filled|implemented|populated|confirmed)|not yet|not applicable|none yet|no tests?(?: yet)?|coming soon|will be (?:added|written)|populated (?:after|later)';
 
+const PLACES =
+  `step phase stage section part chapter figure table item issue pr ticket bug line lines task test case scenario
+  option requirement story example iteration tier version rfc iso §`.split(/\s+/);
+
 /** Scripts that put no space between words. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
@@ -36,6 +40,8 @@ export class Keywords {
   readonly testColumn: RegExp;
   /** A line that is the section's title in bold or before a colon. */
   readonly title: RegExp;
+  /** A number that only says where, as in `step 3` and `lines 10-20`. */
+  readonly place: RegExp;
   readonly #heading: RegExp;
   readonly #placeholder: RegExp;
 
@@ -53,6 +59,8 @@ export class Keywords {
     const number = '(?:(?:section|part) )?(?:[a-z]|[ivx]{1,5})?[^\\p{L}]{1,20}';
     this.#heading = new RegExp(`(?:^(?:${number})?|[/(&] ?)${heading}`, 'iu');
     this.title = new RegExp(`^[*_]{0,3}(?:\\d[\\d.]{0,9} )?${heading}[*_:：]{1,5}\\s*$`, 'iu');
+    const numbers = String.raw`\d[\d.]{0,9}[a-z]?(?:(?:, |[-–/]| and | to )\d[\d.]{0,9}){0,9}`;
+    this.place = new RegExp(`${anyOf([...PLACES, ...config.places])}[*_]{0,3} ${numbers}`, 'giu');
     const word = anyOf([...PLACEHOLDERS, ...config.placeholders]);
     this.#placeholder = new RegExp(`^(?:${word}(?:$|[.!?]$|:(?!:)|,| [-–—(])|(?:${PROMISE})\\b)`, 'iu');
   }

@@ -9,7 +9,8 @@ const TEMPLATE = /^(?:[\w./-]*[<{]|path\/to\/|\S*(?:\.{3}|…)$)|::\s?(?:<[^<>]*
 
 /** The tests that the text after `Test:` names. Placeholders and remarks are left out. */
 export function referencesIn(text: string, keywords: Keywords): string[] {
-  if (keywords.isPlaceholder(unwrapped(text)) && !/[,;]/.test(masked(text))) return [];
+  // What follows a placeholder, as in "TBD, ask Kim", is a remark unless it looks like code.
+  if (keywords.isPlaceholder(unwrapped(text)) && !/[,;].{0,99}(?:`|\w[./_]\w)/.test(text)) return [];
   return splitWhere(text, masked(text), /[,;]|<br ?\/?>/g)
     .map(unwrapped)
     .filter((part) => !keywords.isPlaceholder(part))

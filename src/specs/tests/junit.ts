@@ -1,5 +1,5 @@
 // JUnit XML has no standard for where a test is. Each runner's way is turned into a file, if known, and a chain of names.
-import type { XmlElement } from '@rgrove/parse-xml';
+import type { XmlComment, XmlElement } from '@rgrove/parse-xml';
 import { messageOf, WitnessError } from '../../../ledger/errors.js';
 import { SOURCE_LIMIT } from '../../limits.js';
 import type { Outcome } from '../../outcome.js';
@@ -14,7 +14,8 @@ export interface TestCase {
   /** Python's, as `tests/test_cart.py`. Another language's package looks the same, and is no file. */
   module: string | undefined;
   chain: string[];
-  outcome: Outcome['outcome'];
+  /** `in-doubt` has passed, in a group that may have failed. */
+  outcome: Outcome['outcome'] | 'in-doubt';
 }
 
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|py|rb|php|bats|sh|feature)$/;
@@ -26,13 +27,25 @@ export async function readReport({ absolute, name }: OwnFile): Promise<TestCase[
   const text = utf8Text(name, bytes).replace(/[^\P{Cc}\t\r\n]/gu, '');
   const { parseXml } = await import('@rgrove/parse-xml');
   try {
-    const { root } = parseXml(text);
-    if (root && /^testsuites?$/.test(root.name)) return casesIn(root, [], name);
+    const { root } = parseXml(text, { preserveComments: true });
+    if (root && /^testsuites?$/.test(root.name)) return withDoubts(root, casesIn(root, [], name));
     throw new Error(`its root is <${root?.name}>, not <testsuites>`);
   } catch (error) {
     const [cause] = messageOf(error).split('\n');
     throw new WitnessError('invalid-input', `${name} is no JUnit report: ${cause}. Run the tests again to write it.`);
   }
+}
+
+/** Node writes no case for a test that fails after its subtests have passed. Only its closing count gives that away. */
+function withDoubts(root: XmlElement, cases: TestCase[]): TestCase[] {
+  const comments = root.children.filter((child): child is XmlComment => child.type === 'comment');
+  const counted = Number(comments.map(({ content }) => /^\s*fail (\d+)\s*$/.exec(content)?.[1]).findLast(Boolean) ?? 0);
+  const failures = cases.filter(({ outcome }) => outcome === 'failed');
+  const groups = new Set(
+    failures.flatMap(({ chain }) => chain.slice(1).map((_, at) => chain.slice(0, at + 1).join('\0'))),
+  );
+  if (counted <= failures.length + groups.size) return cases;
+  return cases.map((one) => (one.outcome === 'passed' && one.chain.length > 1 ? { ...one, outcome: 'in-doubt' } : one));
 }
 
 function elementsIn({ children }: XmlElement): XmlElement[] {
@@ -59,7 +72,12 @@ function placeOf({ attributes }: XmlElement, suites: XmlElement[]): Pick<TestCas
   if (classname === 'test') {
     // Node's runner nests suites, and escapes a quotation mark twice.
     const chain = [...suites.map((suite) => suite.attributes.name ?? ''), name];
-    return { file, module: undefined, chain: chain.map((part) => part.replaceAll('&quot;', '"')) };
+    // A file that crashes is a case of its own, named by its path.
+    const own =
+      suites.length === 0 && /^(?:\/|[A-Za-z]:|\S+$)/.test(name) && SOURCE_FILE.test(name)
+        ? name.replaceAll('\\', '/')
+        : undefined;
+    return { file: file ?? own, module: undefined, chain: chain.map((part) => part.replaceAll('&quot;', '"')) };
   }
   if (SOURCE_FILE.test(classname) || classname === name || !/^[\w.$/:-]+$/.test(classname))
     return { file, module: undefined, chain: name.trim().split(' > ') };

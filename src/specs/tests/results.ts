@@ -22,6 +22,8 @@ export function worstOf(outcomes: Outcome[]): Outcome {
 function outcomeOf({ outcome, chain }: TestCase): Outcome {
   const name = `"${chain.join(' > ')}"`;
   if (outcome === 'passed') return passed('it passed');
+  if (outcome === 'in-doubt')
+    return notRun(`the report counts a failure that it does not name, perhaps around ${name}`);
   return outcome === 'failed' ? failed(`${name} failed`) : notRun(`${name} was skipped`);
 }
 
@@ -31,11 +33,16 @@ export class Results {
   /** Each case under its own chain and under that of each group around it. */
   readonly #byKey: Map<string, { one: TestCase }[]>;
   readonly #byFileName: Map<string, TestCase[]>;
+  /** The failures of whole files. */
+  readonly #crashes: TestCase[];
 
   constructor(suite: Suite, cases: TestCase[]) {
     this.#suite = suite;
     this.#cases = cases;
     const keyed = cases.flatMap((one) => one.chain.map((_, at) => ({ one, key: keyOf(one.chain.slice(0, at + 1)) })));
+    this.#crashes = cases.filter(
+      ({ outcome, file, chain }) => outcome === 'failed' && file?.endsWith(chain.join().replaceAll('\\', '/')),
+    );
     this.#byKey = groupBy(keyed, ({ key }) => key);
     this.#byFileName = groupBy(cases, ({ file, module }) => posix.basename(file ?? module ?? ''));
   }
@@ -76,11 +83,15 @@ export class Results {
 
   async #ofDeclaration({ source: { path }, chain }: Declaration): Promise<Outcome> {
     const cases = this.#under(chain, path);
-    // A hook that fails is reported as a case with the name of its group or its file.
-    const hooks = [[path], ...chain.slice(1).map((_, at) => chain.slice(0, at + 1))].flatMap((outer) =>
-      this.#under(outer, path).filter((one) => one.outcome === 'failed' && keyOf(one.chain) === keyOf(outer)),
-    );
-    const outcome = worstOf([...cases, ...hooks].map(outcomeOf));
+    // A hook that fails is reported as a case with the name of its group.
+    const hooks = chain
+      .slice(1)
+      .map((_, at) => chain.slice(0, at + 1))
+      .flatMap((outer) =>
+        this.#under(outer, path).filter((one) => one.outcome === 'failed' && keyOf(one.chain) === keyOf(outer)),
+      );
+    const crashes = this.#crashes.filter((one) => this.#mayBeIn(one, path));
+    const outcome = worstOf([...cases, ...hooks, ...crashes].map(outcomeOf));
     if (outcome.outcome !== 'passed') return outcome;
     const namesakes = ((await this.#suite.byName()).get(chain.at(-1)) ?? []).filter(
       (other) =>

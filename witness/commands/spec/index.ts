@@ -1,6 +1,8 @@
 import { approve } from './approve.js';
+import { audit } from './audit.js';
 import { check } from './check.js';
+import { ratify } from './ratify.js';
 import { status } from './status.js';
 import { trace } from './trace.js';
 
-export const spec = [check, trace, approve, status];
+export const spec = [check, trace, audit, ratify, approve, status];

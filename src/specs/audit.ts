@@ -1,0 +1,60 @@
+import { WitnessError } from '../../ledger/errors.js';
+import { pathFromRoot } from '../fixes/define.js';
+import { type Noted, requireText } from '../options.js';
+import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+import { Markdown } from './markdown.js';
+import { candidatesIn, markerOf, type SpecMarker } from './markers/markers.js';
+import { withoutOrigin } from './markers/origins.js';
+import { type RatifiedMarker, ratificationsOf } from './ratifications.js';
+
+export interface SpecAuditOptions extends WorkspaceOptions {
+  spec: string;
+  /** The file that holds the request. */
+  intent: string;
+}
+
+export interface SpecAudit extends Noted {
+  ok: boolean;
+  path: string;
+  /** Those that are open. */
+  markers: SpecMarker[];
+  ratified: RatifiedMarker[];
+}
+
+/** Lists what a spec says that neither the request nor the codebase does. It is a heuristic. */
+export function auditSpec(options: SpecAuditOptions): Promise<SpecAudit> {
+  return Workspace.use(options, async (workspace) => {
+    const path = pathFromRoot(workspace, requireText(options.spec, 'the spec'));
+    const file = workspace.fileNamed(requireText(options.intent, '--intent'));
+    const request = Markdown.read(file);
+    const intent = request.lines.join('\n');
+    if (intent.trim() === '') throw new WitnessError('invalid-input', `${file.name} is empty. Put the request in it.`);
+    if (request.bytes.equals(Markdown.read(workspace.fileAt(path)).bytes))
+      throw new WitnessError(
+        'usage',
+        `${file.name} is the spec itself, which proves nothing. Pass the request as --intent.`,
+      );
+    const { markers, ratified } = await audit(workspace, path, intent);
+    return { ok: markers.length === 0, path, markers, ratified, notes: workspace.notes };
+  });
+}
+
+/** `path` starts at the root, and `intent` is the request's text. */
+export async function openMarkers(workspace: Workspace, path: string, intent: string): Promise<SpecMarker[]> {
+  return (await audit(workspace, path, intent)).markers;
+}
+
+async function audit(
+  workspace: Workspace,
+  path: string,
+  intent: string,
+): Promise<Pick<SpecAudit, 'markers' | 'ratified'>> {
+  const found = await withoutOrigin(workspace, candidatesIn(workspace, path, intent), [path]);
+  const ratifications = ratificationsOf(workspace);
+  const markers = found.filter(({ digest }) => !ratifications.has(digest)).map(markerOf);
+  const ratified = found.flatMap((marker) => {
+    const ratification = ratifications.get(marker.digest);
+    return ratification ? [{ ...markerOf(marker), ...ratification }] : [];
+  });
+  return { markers, ratified };
+}

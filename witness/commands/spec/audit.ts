@@ -1,0 +1,44 @@
+import type { SpecMarker } from '../../../src/specs/markers/markers.js';
+import type { RatifiedMarker } from '../../../src/specs/ratifications.js';
+import { counted, shellWord } from '../../../src/wording.js';
+import { command, exitFor } from '../../command.js';
+import { root } from '../../options.js';
+import { signedAs } from '../../render/evidence.js';
+import { detail, failed, type Line, paragraphs, passed } from '../../render/terminal.js';
+
+export const specFile = { type: 'string', positional: true, required: true, describe: 'The spec' } as const;
+
+export const audit = command({
+  name: 'audit',
+  summary: 'List what a spec says that neither the request nor the codebase does',
+  options: {
+    spec: specFile,
+    intent: { type: 'string', required: true, describe: 'The file that holds the request' },
+    root,
+  },
+  example: 'spec audit specs/cart.md --intent request.txt',
+  async run(args) {
+    const result = await (await import('../../../src/specs/audit.js')).auditSpec(args);
+    const { ok, path, markers, ratified } = result;
+    const text = () =>
+      paragraphs(
+        markers.flatMap((marker) => [failed(titleOf(path, marker)), detail(marker.claim)]),
+        ratified.flatMap((marker) => ratifiedLines(path, marker)),
+        [
+          ...(ok ? [] : [`Take each out, or say yes to it with \`witness spec ratify ${shellWord(path)} <id>\`.`]),
+          (ok ? passed : failed)(`${counted(markers.length, 'marker')} open · ${ratified.length} ratified`),
+        ],
+      );
+    return { json: result, text, exit: exitFor(ok), notes: result.notes };
+  },
+});
+
+function titleOf(path: string, { id, type, line }: SpecMarker): string {
+  return `${id}  ${path}:${line}  ${type}`;
+}
+
+export function ratifiedLines(path: string, marker: RatifiedMarker): Line[] {
+  const { claim, actor, at, authenticity } = marker;
+  const by = `ratified by ${actor} on ${at.slice(0, 10)}, ${signedAs(authenticity)}`;
+  return [passed(titleOf(path, marker)), detail(claim), detail(by)];
+}

@@ -1,0 +1,20 @@
+import { command } from '../../command.js';
+import { key, root } from '../../options.js';
+import { ratifiedLines, specFile } from './audit.js';
+
+export const ratify = command({
+  name: 'ratify',
+  summary: 'Sign that something which the audit marks is wanted',
+  options: {
+    spec: specFile,
+    marker: { type: 'string', positional: true, required: true, describe: "The marker's id, or its claim" },
+    key,
+    root,
+  },
+  example: 'spec ratify specs/cart.md "30 seconds"',
+  async run(args) {
+    const result = await (await import('../../../src/specs/ratifications.js')).ratifySpec(args);
+    const text = () => result.ratified.flatMap((marker) => ratifiedLines(result.path, marker));
+    return { json: result, text, notes: result.notes };
+  },
+});
