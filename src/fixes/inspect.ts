@@ -14,6 +14,8 @@ export interface Finding {
   movedTo?: string;
   /** Set where the fix is regressed or missing. */
   loss?: Loss;
+  /** Where a lost fix stood, once `placeLosses` has looked. */
+  line?: number;
 }
 
 export function isLost({ sighting }: Finding): boolean {
@@ -54,6 +56,12 @@ export async function inspect(
     await trace(workspace, tree, untraced, { expected, lastSeenIn: ({ id }) => signed.get(id)?.movedTo });
   }
   return findings;
+}
+
+/** Gives each lost fix its `line`. `base` is a commit to look in where the history does not say which had it last. */
+export async function placeLosses(workspace: Workspace, tree: Tree, findings: Finding[], base?: string): Promise<void> {
+  const regressed = findings.filter(({ sighting }) => sighting.state === 'regressed');
+  if (regressed.length > 0) await (await import('./lost-lines.js')).findLines(workspace, tree, regressed, base);
 }
 
 /** "Could not check" is an error unless something has failed, which outranks it. */

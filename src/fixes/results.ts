@@ -23,6 +23,8 @@ export interface FixResult extends Blame {
   reason: FixReason | null;
   /** The file in which the fix now stands, or last stood, if that is not `file`. */
   movedTo: string | null;
+  /** The line of that file, as it is now, at which a regressed fix stood. Only `verify` and `ci` look for it. */
+  line: number | null;
   sha256Match: boolean;
   markerPresent: boolean;
   localSha256: string | null;
@@ -45,6 +47,7 @@ export function resultOf(finding: Finding, inManifest: SignedFix | undefined): F
     status,
     reason,
     movedTo: movedTo ?? null,
+    line: finding.line ?? null,
     sha256Match: signed !== undefined && hash?.matches === true,
     markerPresent: sighting.state === 'present',
     localSha256: hash?.sha256 ?? null,

@@ -5,7 +5,7 @@ import { type PinOption, policyOf } from '../signing/trust.js';
 import type { Tree } from '../workspace/tree.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { generatedAmong, trackedWhenSigned } from './generated.js';
-import { type Finding, inspect, throwIfUnreadable } from './inspect.js';
+import { type Finding, inspect, placeLosses, throwIfUnreadable } from './inspect.js';
 import type { SignatureReport } from './manifest.js';
 import { describeUnexplained } from './reconcile.js';
 import { type Records, readRecords } from './records.js';
@@ -47,12 +47,9 @@ export function verify(options: VerifyOptions = {}): Promise<VerifyResult> {
     const policy = policyOf(workspace, options);
     const records = await readRecords(workspace, policy, 'read');
     const { signature, problems } = checkSeal(records.manifest, records.history, policy);
-    const { findings, leftOut } = await judge(
-      workspace,
-      await workspace.treeAt(options.at),
-      records,
-      options.sourceOnly,
-    );
+    const tree = await workspace.treeAt(options.at);
+    const { findings, leftOut } = await judge(workspace, tree, records, options.sourceOnly);
+    await placeLosses(workspace, tree, findings);
 
     const { dropped, changed, undefinedIds } = records.reconciled;
     const signed = byId(records.manifest?.fixes ?? []);

@@ -6,7 +6,7 @@ import { CommitTree, readIfReadable } from '../../workspace/tree.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { type Explained, type Fix, sameTerms } from '../fix.js';
 import { trackedWhenSigned, type WasTracked } from '../generated.js';
-import { type Finding, inspect, isLost } from '../inspect.js';
+import { type Finding, inspect, isLost, placeLosses } from '../inspect.js';
 import { holds } from '../match/presence.js';
 import { sourceOf } from '../match/source.js';
 import { type Declared, reconcile } from '../reconcile.js';
@@ -53,6 +53,7 @@ export async function compareFixes(workspace: Workspace, comparison: Comparison)
   const whenSigned = trackedWhenSigned(workspace, base.manifest);
   const wasTracked: WasTracked = async (path) => (await baseTree?.tracks(path)) || whenSigned(path);
   const findings = await inspect(workspace, workspace.tree, [...own, ...later], base.manifest, wasTracked);
+  await placeLosses(workspace, workspace.tree, findings, commit);
   const [ownFindings, laterFindings] = [findings.slice(0, own.length), findings.slice(own.length)];
   const superseded = new Set(
     laterFindings.filter(({ sighting }) => sighting.state === 'present').map(({ fix }) => fix.id),
