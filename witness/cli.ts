@@ -20,11 +20,11 @@ type Parsed = Record<string, unknown>;
 
 /** Runs the command line and returns its exit status. */
 export async function main(argv: string[]): Promise<number> {
-  let json = ownWords(argv).includes('--json');
+  let json = asksForJson(ownWords(argv));
   try {
     const chosen = await choose(argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv);
     if (!chosen) return EXIT.holds;
-    json = chosen.parsed.json === true;
+    json = chosen.parsed.json === true || chosen.parsed.format === 'json';
     return report(await chosen.command.run(argumentsOf(chosen.command.options, chosen.parsed)), json);
   } catch (error) {
     return reportError(error, json);
@@ -34,6 +34,13 @@ export async function main(argv: string[]): Promise<number> {
 /** Those after `--` are another program's. */
 function ownWords(argv: string[]): string[] {
   return argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
+}
+
+/** For an error in the arguments themselves, which leaves nothing parsed. */
+function asksForJson(words: string[]): boolean {
+  return words.some(
+    (word, at) => word === '--json' || word === '--format=json' || (word === '--format' && words[at + 1] === 'json'),
+  );
 }
 
 /** Undefined where help or the version has been printed. */
@@ -94,11 +101,11 @@ function usageOf({ name, options }: Command): string {
 
 function describe(parser: Argv, { options, example }: Command): Argv {
   const json: Option = { type: 'boolean', describe: 'Print one JSON document' };
-  for (const [key, { type, describe, required, positional }] of Object.entries({ ...options, json })) {
+  for (const [key, { type, describe, required, positional, choices }] of Object.entries({ ...options, json })) {
     if (type === 'argv') parser.epilogue(`After --: ${describe}`);
     else if (positional) parser.positional(flagOf(key), { type: 'string', describe });
     else if (type === 'boolean') parser.option(flagOf(key), { type, describe });
-    else parser.option(flagOf(key), { type: 'string', nargs: 1, describe, demandOption: required });
+    else parser.option(flagOf(key), { type: 'string', nargs: 1, describe, choices, demandOption: required });
   }
   return parser.example(`witness ${example}`, '');
 }

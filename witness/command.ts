@@ -6,12 +6,14 @@ export interface Option {
   describe: string;
   required?: true;
   positional?: true;
+  /** The only values that a `string` may have. */
+  choices?: readonly string[];
 }
 
 export type Options = Record<string, Option>;
 
 type ValueOf<O extends Option> = {
-  string: string;
+  string: O extends { choices: readonly (infer Choice)[] } ? Choice : string;
   boolean: boolean;
   count: number;
   limit: number;

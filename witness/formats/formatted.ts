@@ -1,0 +1,55 @@
+import { messageOf, WitnessError } from '../../ledger/errors.js';
+import type { Noted } from '../../src/options.js';
+import type { WorkspaceOptions } from '../../src/workspace/workspace.js';
+import { type Arguments, EXIT, type Output } from '../command.js';
+import { printRaw } from '../render/terminal.js';
+import { type Check, textOf } from './check.js';
+import type { Audience } from './publish.js';
+
+export const FORMAT = {
+  format: {
+    type: 'string',
+    describe: 'What to print (default: text)',
+    choices: ['text', 'json', 'markdown', 'github', 'sarif', 'junit'],
+  },
+  json: { type: 'boolean', describe: 'The same as --format json' },
+} as const;
+
+const EXITS = { passed: EXIT.holds, failed: EXIT.fails, 'not-run': EXIT.unchecked };
+
+interface Request {
+  name: string;
+  args: Arguments<typeof FORMAT> & WorkspaceOptions;
+  /** Whether to tell GitHub without being asked to. Only `--format text` then keeps it from that. */
+  onGitHub?: boolean;
+}
+
+/** Runs a check and answers in the format that was asked for. An error gets a document too, which is never a pass. */
+export async function formatted(
+  request: Request,
+  run: () => Promise<{ result: Noted; check: Check }>,
+): Promise<Output> {
+  const audience = audienceOf(request);
+  const published = async (check: Check, notes: string[]) =>
+    audience ? (await import('./publish.js')).publish(audience, check, notes) : { raw: undefined, notes };
+  const { result, check } = await run().catch(async (error) => {
+    const { raw } = await published({ outcome: 'not-run', verdict: [messageOf(error)], sections: [] }, []);
+    if (raw !== undefined) printRaw(raw);
+    throw error;
+  });
+  const { raw, notes } = await published(check, result.notes);
+  return { json: { ...result, notes }, text: () => textOf(check), exit: EXITS[check.outcome], raw, notes };
+}
+
+/** Undefined where plain text or JSON is all that is wanted. */
+function audienceOf({ name, args, onGitHub }: Request): Audience | undefined {
+  if (args.json && (args.format ?? 'json') !== 'json')
+    throw new WitnessError('usage', `--json and --format ${args.format} ask for different things. Pass one of them.`);
+  const format = args.format ?? (args.json ? 'json' : undefined) ?? (onGitHub ? 'github' : 'text');
+  if (format === 'text') return undefined;
+  if (format === 'github') return { name, options: args, document: undefined, annotations: process.stdout };
+  // The runner obeys commands on either stream, so stdout can stay one document.
+  const annotations = onGitHub ? process.stderr : undefined;
+  const document = format === 'json' ? undefined : format;
+  return document || annotations ? { name, options: args, document, annotations } : undefined;
+}
