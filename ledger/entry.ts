@@ -142,6 +142,10 @@ function payloadOf(format: RecordFormat<unknown>, body: JsonObject): string {
 }
 
 function signedBytes(format: RecordFormat<unknown>, body: JsonObject, payload: string): Uint8Array {
-  const type = 'disowned' in body ? DISOWNING_TYPE : format.payloadType;
+  return preAuthentication('disowned' in body ? DISOWNING_TYPE : format.payloadType, payload);
+}
+
+/** What a DSSE signature covers. */
+export function preAuthentication(type: string, payload: string): Uint8Array {
   return Buffer.from(`DSSEv1 ${Buffer.byteLength(type)} ${type} ${Buffer.byteLength(payload)} ${payload}`);
 }

@@ -7,6 +7,8 @@ export { type DiffOptions, type DiffResult, diff } from './changes/diff.js';
 export { type Scope, type ScopeOptions, scope } from './changes/scope.js';
 export type { CommandResult } from './checks/commands.js';
 export type { TrustedKey } from './config/config.js';
+export { type CsvOptions, type CsvResult, exportCsv } from './export/csv.js';
+export { exportInToto, type InTotoOptions, type InTotoResult } from './export/in-toto.js';
 export type { FixDefinition } from './fixes/fix.js';
 export { ci, type GateOptions, type GateResult } from './fixes/gate/gate.js';
 export { type InitResult, init } from './fixes/init.js';

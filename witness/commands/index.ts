@@ -4,6 +4,7 @@ import { amend } from './amend.js';
 import { baseline } from './baseline.js';
 import { ci } from './ci.js';
 import { diff } from './diff.js';
+import { exportCommand } from './export.js';
 import { audit } from './history/audit.js';
 import { disown } from './history/disown.js';
 import { list as historyList } from './history/list.js';
@@ -48,6 +49,7 @@ export const COMMANDS: (Command | Group)[] = [
   lint,
   repin,
   resolve,
+  exportCommand,
   baseline,
   diff,
   scope,

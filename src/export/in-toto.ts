@@ -1,0 +1,91 @@
+// The manifest as the predicate of an in-toto Statement (v1), in a DSSE envelope with one Ed25519 signature.
+import { sha256 } from '../../ledger/canonical.js';
+import { preAuthentication } from '../../ledger/entry.js';
+import { WitnessError } from '../../ledger/errors.js';
+import { selfAttestedKey } from '../../ledger/keys.js';
+import { groupBy } from '../collections.js';
+import type { Manifest } from '../fixes/manifest.js';
+import { readHistory, readManifest } from '../fixes/records.js';
+import type { Noted } from '../options.js';
+import { type KeyOption, signerFor } from '../signing/private-keys.js';
+import { checkSeal } from '../signing/seal.js';
+import { type PinOption, policyOf } from '../signing/trust.js';
+import { sample } from '../wording.js';
+import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+
+const PAYLOAD_TYPE = 'application/vnd.in-toto+json';
+
+export interface InTotoOptions extends WorkspaceOptions, KeyOption, PinOption {}
+
+export interface InTotoResult extends Noted {
+  ok: true;
+  /** Of the envelope's signature. */
+  authenticity: 'self-attested' | 'external-key';
+  publicKey: string;
+  envelope: { payloadType: string; payload: string; signatures: { keyid: string; sig: string }[] };
+}
+
+/** Refuses a manifest that does not verify, to which a new signature would lend what it lacks. */
+export function exportInToto(options: InTotoOptions = {}): Promise<InTotoResult> {
+  return Workspace.use(options, async (workspace) => {
+    const manifest = verifiedManifest(workspace, options);
+    const key = signerFor(workspace, options);
+    if (key && manifest.signature().authenticity === 'self-attested')
+      workspace.note('The manifest is only self-attested, so your key now vouches for what anyone could have written.');
+    const absent = manifest.fixes.filter((fix) => !fix.markerVerified).map(({ id }) => id);
+    if (absent.length > 0) workspace.note(`The manifest records ${sample(absent)} as lost or not checked.`);
+
+    const payload = JSON.stringify(statementOf(manifest, workspace.files().manifest.path));
+    const { publicKey, sign } = key ?? selfAttestedKey();
+    const sig = Buffer.from(sign(preAuthentication(PAYLOAD_TYPE, payload)), 'hex').toString('base64');
+    return {
+      ok: true,
+      authenticity: key ? 'external-key' : 'self-attested',
+      publicKey,
+      envelope: {
+        payloadType: PAYLOAD_TYPE,
+        payload: Buffer.from(payload).toString('base64'),
+        signatures: [{ keyid: publicKey, sig }],
+      },
+      notes: workspace.notes,
+    };
+  });
+}
+
+function verifiedManifest(workspace: Workspace, options: PinOption): Manifest {
+  const files = workspace.files();
+  workspace.requireIfExplicit(files.manifest, files.history);
+  const manifest = readManifest(workspace);
+  if (!manifest)
+    throw new WitnessError('not-found', `${files.manifest.name} does not exist. Run \`witness regen\` first.`);
+  const policy = policyOf(workspace, options);
+  const { problems } = checkSeal(manifest, readHistory(workspace, policy), policy);
+  if (problems.length > 0)
+    throw new WitnessError('refused', `nothing was exported. ${problems.map(({ message }) => message).join(' ')}`);
+  return manifest;
+}
+
+/** A policy may ask only whether an artifact has a statement, so nothing with a lost or unchecked fix is a subject. */
+function statementOf({ document, version, fixes, gitCommit }: Manifest, path: string | undefined) {
+  const { manifest: predicate } = document.value as { manifest: { dirty?: unknown[] } };
+  const files = [...groupBy(fixes, (fix) => fix.movedTo ?? fix.file)].flatMap(([name, inFile]) => {
+    const hash = inFile[0]?.sha256 ?? '';
+    return /^[0-9a-f]{64}$/.test(hash) && inFile.every((fix) => fix.markerVerified)
+      ? { name, digest: { sha256: hash } }
+      : [];
+  });
+  // Version 1 does not say whether the files were the commit's.
+  const ofCommit =
+    predicate.dirty?.length === 0 && /[1-9a-f]/.test(gitCommit) && fixes.every((fix) => fix.markerVerified);
+  const text = document.hasBom ? `\ufeff${document.text.slice(1)}` : document.text;
+  return {
+    _type: 'https://in-toto.io/Statement/v1',
+    subject: [
+      { name: path, digest: { sha256: sha256(text) } },
+      ...(ofCommit ? [{ digest: { gitCommit } }] : []),
+      ...files,
+    ],
+    predicateType: `urn:git-witness:manifest:v${version}`,
+    predicate,
+  };
+}
