@@ -1,11 +1,14 @@
 /// <reference types="node" preserve="true" />
-// The public face of `git-witness`: one function for each command. Every export here is kept for good.
+// The public face of `git-witness`. Every export here is kept for good.
 export { type ErrorCode, WitnessError } from '../ledger/errors.js';
 export type { Change } from './changes/attribution.js';
 export { type BaselineResult, baseline } from './changes/baseline.js';
 export { type DiffOptions, type DiffResult, diff } from './changes/diff.js';
 export { type Scope, type ScopeOptions, scope } from './changes/scope.js';
 export type { CommandResult } from './checks/commands.js';
+export type { RuleFinding } from './checks/rules/executor.js';
+export { type RuleOptions, type RuleTestResult, testRules } from './checks/rules/fixtures.js';
+export { type RuleRunResult, runRules } from './checks/rules/run.js';
 export type { TrustedKey } from './config/config.js';
 export { type CsvOptions, type CsvResult, exportCsv } from './export/csv.js';
 export { exportInToto, type InTotoOptions, type InTotoResult } from './export/in-toto.js';
@@ -62,4 +65,10 @@ export {
   type TaskOptions,
 } from './tasks/run.js';
 export { type RunResult, showTask } from './tasks/show.js';
+export { type CompleteResult, completeFlow } from './workflow/complete.js';
+export type { Directive } from './workflow/directive.js';
+export { type StartFlowOptions, startFlow } from './workflow/start.js';
+export { type FlowStats, flowStats } from './workflow/stats.js';
+export { type FlowList, type FlowStatus, flowStatus, listFlows } from './workflow/status.js';
+export { nextDirective, type SubmitOptions, type SubmitResult, submitVerdict } from './workflow/supervisor.js';
 export type { WorkspaceOptions } from './workspace/workspace.js';

@@ -51,3 +51,14 @@ export function fileNameFor(name: string): string {
     ? escaped
     : `${[...escaped].slice(0, 36).join('')}-${sha256(name).slice(0, 16)}`;
 }
+
+const UNITS = [
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+] as const;
+
+export function duration(seconds: number): string {
+  const [unit, size] = UNITS.find(([, size]) => seconds >= size) ?? ['second', 1];
+  return counted(Math.round(seconds / size), unit);
+}

@@ -129,12 +129,16 @@ function argumentsOf(options: Options, parsed: Parsed): Arguments<Options> {
   return Object.fromEntries(values);
 }
 
-function report({ json: document, text, exit = EXIT.holds, notes = [], raw }: Output, json: boolean): number {
+function report(
+  { json: document, text, exit = EXIT.holds, notes = [], complaints = [], raw }: Output,
+  json: boolean,
+): number {
   if (!json || !('notes' in Object(document)))
     printLines(
       process.stderr,
       notes.map((note) => ({ tone: 'warn', text: `note: ${note}` })),
     );
+  printLines(process.stderr, complaints);
   if (json) printJson(document);
   else if (raw !== undefined) printRaw(raw);
   else printLines(process.stdout, text());

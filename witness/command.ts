@@ -35,6 +35,8 @@ export interface Output {
   /** By default the claim holds. */
   exit?: (typeof EXIT)[keyof typeof EXIT];
   notes?: string[];
+  /** For stderr, as they are. */
+  complaints?: Line[];
   /** Printed as it is in place of the text: a document for another program, escaped by its own rules. */
   raw?: string;
 }

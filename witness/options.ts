@@ -54,3 +54,6 @@ export const RULE_RUN = {
   key,
   root,
 } as const;
+
+export const FLOW = { key, root } as const;
+export const flowId = { type: 'string', positional: true, required: true, describe: "The workflow's id" } as const;

@@ -11,6 +11,7 @@ import { deviationFrom } from './against-commit.js';
 import { Since } from './attribution.js';
 import { loadBaseline } from './baseline.js';
 import { Contents } from './contents.js';
+import { linesCounted } from './scope-line.js';
 import { countLines, type Step, withRenames } from './steps.js';
 import { survey } from './survey.js';
 
@@ -90,14 +91,6 @@ export function testMatcher({ scope }: Config): (path: string) => boolean {
   return scope.tests ? matcher(scope.tests) : (path) => kindOf(path) === 'test';
 }
 
-/** The figure that a limit applies to. */
-export function linesCounted(
-  { added, deleted }: { added: number; deleted: number },
-  count: ScopeLimits['count'],
-): number {
-  return { added, changed: added + deleted, net: added - deleted }[count];
-}
-
 export async function measure(steps: Step[], config: Config): Promise<Scope> {
   const { exclude, tests: _, ...limits } = config.scope;
   const isExcluded = matcher(exclude, (path) => isOwn(path, config) || kindOf(path) === 'lock');
@@ -137,15 +130,4 @@ export async function measure(steps: Step[], config: Config): Promise<Scope> {
     limits,
     exceeded,
   };
-}
-
-/** `Scope: 3/5 files, +142 LoC (limit: 250)` */
-export function describeScope(scope: Scope): string {
-  const { files, tests, limits } = scope;
-  const lines = (tally: Scope['tests'], limit: number) => {
-    const count = linesCounted(tally, limits.count);
-    return `${limits.count === 'changed' ? '±' : count < 0 ? '' : '+'}${count} LoC (limit: ${limit})`;
-  };
-  const ofTests = tests.added + tests.deleted > 0 ? `; tests ${lines(tests, limits.maxTestLoc)}` : '';
-  return `Scope: ${files}/${limits.maxFiles} files, ${lines(scope, limits.maxLoc)}${ofTests}`;
 }

@@ -1,9 +1,9 @@
 import * as v from 'valibot';
 import { isSoundKey, selfAttestedKey } from '../../ledger/keys.js';
 import { JsonDocument } from '../json/document.js';
+import { SpecsSchema } from './specs.js';
 import { Argv, Limit, Milliseconds, Patterns, RootPath, Text } from './values.js';
 import { WorkflowSchema } from './workflow.js';
-import { SpecsSchema } from './specs.js';
 
 export const CONFIG_FILE = 'witness.config.json';
 

@@ -1,14 +1,13 @@
 // The history as CSV (RFC 4180): a header, and then one row for each entry and fix, with parents above their children.
+
 import { storedSnapshot } from '../history/history.js';
 import { queryHistory } from '../history/queries.js';
 import { statusIn } from '../history/snapshot.js';
 import type { Noted } from '../options.js';
 import type { WorkspaceOptions } from '../workspace/workspace.js';
+import { cells } from './cells.js';
 
 const HEADER = 'entry,commit,issuedAt,branch,os,id,status,sha256,def,amended\r\n';
-
-/** What spreadsheets take for the start of a formula, in full-width forms too. */
-const FORMULA = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
 
 export interface CsvOptions extends WorkspaceOptions {
   /** Gets the header, and then the rows of one entry at a time. The next are not read before it has settled. */
@@ -40,14 +39,4 @@ export function exportCsv(options: CsvOptions): Promise<CsvResult> {
     }
     return { entries: entries.length, rows };
   });
-}
-
-function cells(values: unknown[]): string {
-  return values.map((value) => cell(typeof value === 'string' ? value : '')).join(',');
-}
-
-/** It quotes more than RFC 4180 needs, since some spreadsheets split at semicolons and tabs as well. */
-function cell(text: string): string {
-  const shown = FORMULA.test(text) ? `'${text}` : text;
-  return /^[\w./:-]*$/.test(shown) ? shown : `"${shown.replaceAll('"', '""')}"`;
 }

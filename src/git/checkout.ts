@@ -22,7 +22,7 @@ export interface Settings {
   hooksPath: string | undefined;
 }
 
-async function listOf(root: string, args: string[]): Promise<string[]> {
+export async function listOf(root: string, args: string[]): Promise<string[]> {
   return (await runGit(root, args)).split('\0').slice(0, -1);
 }
 
@@ -103,6 +103,24 @@ export async function suspectPaths(root: string, commit: string | null): Promise
     listOf(root, ['ls-files', '-z', '--others', '--exclude-standard']),
   ]);
   return lists.flat();
+}
+
+/** What the index has for each path that differs from a commit. Undefined for a deletion. */
+export async function stagedChanges(root: string, commit: string | null): Promise<Map<string, Stored | undefined>> {
+  if (commit === null) return indexOf(root);
+  const args = [
+    'diff-index',
+    '--cached',
+    '--ita-invisible-in-index',
+    '-z',
+    '--name-only',
+    '--relative',
+    '--no-renames',
+    commit,
+    '--',
+  ];
+  const [paths, index] = await Promise.all([listOf(root, args), indexOf(root)]);
+  return new Map(paths.map((path) => [path, index.get(path)]));
 }
 
 /** Checks a commit out into a new folder, through an index of its own beside that. */

@@ -1,4 +1,5 @@
 import { WitnessError } from '../../ledger/errors.js';
+import { median } from '../collections.js';
 import type { Noted } from '../options.js';
 import type { WorkspaceOptions } from '../workspace/workspace.js';
 import { checkedAt, standingLoss } from './brackets.js';
@@ -42,8 +43,6 @@ export function historyTrends(options: WorkspaceOptions = {}): Promise<Trends> {
     const heads = history.latest();
     const current = new Set(heads.flatMap((head) => [...head.value.ids]));
     const { losses, repairs } = lossesAndRepairs(history, entries);
-    const seconds = repairs.map((repair) => repair.seconds).sort((a, b) => a - b);
-    const middle = (seconds.length - 1) / 2;
     return {
       entries: entries.length,
       flapping: [...losses]
@@ -57,8 +56,7 @@ export function historyTrends(options: WorkspaceOptions = {}): Promise<Trends> {
         return since ? { id, sinceCommit: since.commit, since: since.issuedAt } : [];
       }),
       repairs,
-      medianRepairSeconds:
-        seconds.length === 0 ? null : ((seconds[Math.floor(middle)] ?? 0) + (seconds[Math.ceil(middle)] ?? 0)) / 2,
+      medianRepairSeconds: median(repairs.map(({ seconds }) => seconds)),
     };
   });
 }

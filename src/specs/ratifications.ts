@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { WitnessError } from '../../ledger/errors.js';
-import { RootPath } from '../config/config.js';
+import { RootPath } from '../config/values.js';
 import { actorOf, freshId } from '../evidence/actor.js';
 import { type Authenticity, authenticityOf, evidenceSigner, Journal } from '../evidence/journal.js';
 import { pathFromRoot } from '../fixes/define.js';

@@ -10,7 +10,7 @@ export const ci = command({
       type: 'string',
       describe: "The base (default: from GitHub Actions or GitLab CI, or origin's default branch)",
     },
-    strict: { type: 'boolean', describe: 'Fail on amendments and retirements too' },
+    strict: { type: 'boolean', describe: 'Fail on amendments, retirements and unsuccessful workflows too' },
     ...FORMAT,
     format: { ...FORMAT.format, describe: 'What to print (default: text, or github on GitHub Actions)' },
     ...FILES,

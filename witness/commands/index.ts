@@ -5,6 +5,7 @@ import { baseline } from './baseline.js';
 import { ci } from './ci.js';
 import { diff } from './diff.js';
 import { exportCommand } from './export.js';
+import { flow } from './flow/index.js';
 import { audit } from './history/audit.js';
 import { disown } from './history/disown.js';
 import { list as historyList } from './history/list.js';
@@ -13,6 +14,7 @@ import { similar } from './history/similar.js';
 import { summary } from './history/summary.js';
 import { timeline } from './history/timeline.js';
 import { trends } from './history/trends.js';
+import { hook } from './hook/index.js';
 import { init } from './init.js';
 import { list as keyList } from './key/list.js';
 import { create } from './key/new.js';
@@ -24,6 +26,7 @@ import { regen } from './regen.js';
 import { repin } from './repin.js';
 import { resolve } from './resolve.js';
 import { retire } from './retire.js';
+import { rule } from './rule/index.js';
 import { scan } from './scan.js';
 import { scope } from './scope.js';
 import { spec } from './spec/index.js';
@@ -55,5 +58,8 @@ export const COMMANDS: (Command | Group)[] = [
   scope,
   { name: 'task', summary: 'Tick tasks only on evidence', commands: task },
   { name: 'spec', summary: 'Approve, check and audit specs', commands: spec },
+  { name: 'rule', summary: "Write, test, bless and run the project's own checks", commands: rule },
+  { name: 'flow', summary: 'Take work through enforced phases, on the record', commands: flow },
+  { name: 'hook', summary: 'Enforce the gates in Git and in Claude Code', commands: hook },
   { name: 'key', summary: 'Make, trust and revoke signing keys', commands: [create, trust, keyList, revoke] },
 ];

@@ -1,3 +1,4 @@
+import { describeScope } from '../../src/changes/scope-line.js';
 import { sample } from '../../src/wording.js';
 import { command, exitFor } from '../command.js';
 import { root, since } from '../options.js';
@@ -16,10 +17,9 @@ export const scope = command({
   },
   example: "scope --base origin/main --exclude '*.po'",
   async run(args) {
-    const engine = await import('../../src/changes/scope.js');
-    const result = await engine.scope(args);
+    const result = await (await import('../../src/changes/scope.js')).scope(args);
     const text = () => [
-      engine.describeScope(result),
+      describeScope(result),
       ...(result.excluded.length > 0 ? [`Excluded: ${sample(result.excluded, 50)}`] : []),
       ...(result.ok ? [] : [failed(`over ${result.exceeded.join(' and ')}. Split the change.`)]),
     ];

@@ -4,9 +4,10 @@ import { counted, sample, short } from '../../src/wording.js';
 import { definitionLines } from '../render/fixes.js';
 import { notable } from '../render/terminal.js';
 import { type Check, FIX_PRESENT, type Item, lostItem, type Section, uncheckedSection } from './check.js';
+import { ruleSections, workflowSections } from './gate-claims.js';
 
 /** A section that has a `tally` is counted in the verdict, under those words. */
-type GateSection = Section & { tally?: string };
+export type GateSection = Section & { tally?: string };
 
 export function gateCheck(result: GateResult, strict: boolean): Check {
   const sections = sectionsOf(result, strict);
@@ -119,6 +120,8 @@ function sectionsOf(result: GateResult, strict: boolean): GateSection[] {
       brief: [notable(`lost on the base already: ${sample(lostBefore, 20)}`)],
     },
     { ...uncheckedSection(result.unchecked), tally: 'not checked' },
+    ...ruleSections(result),
+    ...workflowSections(result, strict),
     {
       rule: FIX_PRESENT,
       outcome: 'passed',

@@ -2,7 +2,7 @@ import { WitnessError } from '../../../ledger/errors.js';
 import { byId } from '../../collections.js';
 import { sample } from '../../wording.js';
 import { committedChange, uncommittedChange } from '../../workspace/change.js';
-import { CommitTree, readIfReadable } from '../../workspace/tree.js';
+import { CommitTree, readIfReadable, type Tree } from '../../workspace/tree.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { type Explained, type Fix, sameTerms } from '../fix.js';
 import { trackedWhenSigned, type WasTracked } from '../generated.js';
@@ -13,6 +13,8 @@ import { type Declared, reconcile } from '../reconcile.js';
 import type { BaseSide } from './side.js';
 
 export interface Comparison {
+  /** What is judged: the working tree, or what is staged. */
+  tree: Tree;
   /** The merge base; undefined where there is nothing before this branch. */
   commit: string | undefined;
   base: BaseSide;
@@ -36,7 +38,7 @@ export interface FixVerdicts {
 
 /** Recomputes both sides from content, under the base's definitions and the branch's explained changes to them. */
 export async function compareFixes(workspace: Workspace, comparison: Comparison): Promise<FixVerdicts> {
-  const { base, tip, declared, commit } = comparison;
+  const { tree, base, tip, declared, commit } = comparison;
   const retiredSince = new Set(tip === base ? [] : tip.declared.retired.map(({ id }) => id));
   const had = byId(base.reconciled.fixes);
   const reconciled = reconcile(base.reconciled.fixes, declared);
@@ -52,8 +54,8 @@ export async function compareFixes(workspace: Workspace, comparison: Comparison)
   const baseTree = commit === undefined ? undefined : new CommitTree(workspace.requireRepository('a base'), commit);
   const whenSigned = trackedWhenSigned(workspace, base.manifest);
   const wasTracked: WasTracked = async (path) => (await baseTree?.tracks(path)) || whenSigned(path);
-  const findings = await inspect(workspace, workspace.tree, [...own, ...later], base.manifest, wasTracked);
-  await placeLosses(workspace, workspace.tree, findings, commit);
+  const findings = await inspect(workspace, tree, [...own, ...later], base.manifest, wasTracked);
+  await placeLosses(workspace, tree, findings, commit);
   const [ownFindings, laterFindings] = [findings.slice(0, own.length), findings.slice(own.length)];
   const superseded = new Set(
     laterFindings.filter(({ sighting }) => sighting.state === 'present').map(({ fix }) => fix.id),

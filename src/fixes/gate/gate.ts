@@ -1,12 +1,16 @@
+import { existsSync } from 'node:fs';
 import { WitnessError } from '../../../ledger/errors.js';
+import type { RuleVerdicts } from '../../checks/rules/against-base.js';
 import type { Noted } from '../../options.js';
+import type { WorkflowVerdicts } from '../../workflow/commit-gate.js';
+import { CommitTree } from '../../workspace/tree.js';
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 import { type Explained, entryOf, type FixDefinition } from '../fix.js';
 import { type Finding, throwIfUnreadable } from '../inspect.js';
 import { declaredBy } from '../reconcile.js';
 import { readList, readManifest } from '../records.js';
 import { type FixResult, resultOf } from '../results.js';
-import { findBase } from './base.js';
+import { type Base, findBase } from './base.js';
 import { compareFixes } from './fix-check.js';
 import { checkLedger, type KeyChange, keyChanges, type LedgerProblem } from './ledger-check.js';
 import { readBaseSide } from './side.js';
@@ -14,11 +18,11 @@ import { readBaseSide } from './side.js';
 export interface GateOptions extends WorkspaceOptions {
   /** By default what GitHub Actions or GitLab CI is running for, or else origin's default branch. */
   base?: string;
-  /** Fail on amendments and retirements too. */
+  /** Fail on amendments, retirements and workflows that did not succeed, too. */
   strict?: boolean;
 }
 
-export interface GateResult extends Noted {
+export interface GateResult extends Noted, RuleVerdicts, WorkflowVerdicts {
   ok: boolean;
   /** The commit that the working tree was compared with; null on the first push of the default branch. */
   base: string | null;
@@ -46,7 +50,8 @@ export function ci(options: GateOptions = {}): Promise<GateResult> {
     const [list, manifest] = [readList(workspace), readManifest(workspace)];
     const base = await readBaseSide(workspace, found?.commit);
     const tip = found && found.tip !== found.commit ? await readBaseSide(workspace, found.tip) : base;
-    if (!list && !manifest && !base.list && !base.manifest && !tip.list) {
+    const claims = await otherClaims(workspace, found);
+    if (!list && !manifest && !base.list && !base.manifest && !tip.list && claims.length === 0) {
       throw new WitnessError(
         'not-found',
         `nothing is registered: neither this branch nor its base has ${workspace.files().fixes.name}. Check the path, or run \`witness init\`.`,
@@ -57,21 +62,34 @@ export function ci(options: GateOptions = {}): Promise<GateResult> {
 
     // Putting a version 1 manifest back must not make its looser definitions the ones in force.
     const declared = declaredBy(list, base.manifest?.version === 2 ? undefined : manifest);
-    const fixes = await compareFixes(workspace, { commit: found?.commit, base, tip, declared });
+    const fixes = await compareFixes(workspace, { tree: workspace.tree, commit: found?.commit, base, tip, declared });
     const keys = found ? tip.config.keys : workspace.config().keys;
     const ledger = await checkLedger(workspace, found, base, keys, manifest);
 
+    const { doubt, ...rules }: RuleVerdicts & { doubt?: WitnessError } =
+      found && claims.includes('rules')
+        ? await (await import('../../checks/rules/against-base.js')).compareRules(workspace, found, tip.config)
+        : { ruleFindings: [], rulesRun: [], rulesNotRun: [], ruleChanges: [] };
+    const flows = claims.includes('workflows')
+      ? await (await import('../../workflow/commit-gate.js')).compareWorkflows(workspace, found?.commit, tip.config)
+      : { workflowProblems: [], workflows: [] };
     const failures = [
+      rules.ruleFindings,
+      flows.workflowProblems,
       fixes.newlyRegressed,
       fixes.dropped,
       fixes.changed,
       ledger.problems,
-      ...(options.strict ? [fixes.amended, fixes.retired] : []),
+      ...(options.strict
+        ? [fixes.amended, fixes.retired, flows.workflows.filter(({ outcome }) => outcome !== 'success')]
+        : []),
     ];
     const ok = failures.every((failure) => failure.length === 0);
     if (ok) throwIfUnreadable(fixes.unchecked);
-    if (ok && fixes.doubt) throw fixes.doubt;
-    if (fixes.doubt) workspace.note(fixes.doubt.message);
+    for (const unsure of [fixes.doubt, doubt]) {
+      if (unsure && ok) throw unsure;
+      if (unsure) workspace.note(unsure.message);
+    }
     if (found && found.commit === (await workspace.repository?.head())) {
       workspace.note(
         `HEAD is part of ${found.ref}, so only changes that are not committed were judged. \`witness verify\` checks every fix.`,
@@ -98,7 +116,20 @@ export function ci(options: GateOptions = {}): Promise<GateResult> {
       ledgerProblems: ledger.problems,
       disowned: ledger.disowned,
       keyChanges: keyChanges(base.config.keys, workspace.config().keys),
+      ...rules,
+      ...flows,
       notes: workspace.notes,
     };
   });
+}
+
+/** Which of the other things that the gate judges either side has. Most repositories have none, and load no code for them. */
+async function otherClaims(workspace: Workspace, base: Base | undefined): Promise<string[]> {
+  const tip = base && new CommitTree(workspace.requireRepository('a base'), base.tip);
+  const kinds: string[] = [];
+  for (const kind of ['rules', 'workflows']) {
+    if (existsSync(workspace.fileAt(`.witness/${kind}`).absolute) || (await tip?.tracks(`.witness/${kind}`)))
+      kinds.push(kind);
+  }
+  return kinds;
 }

@@ -1,14 +1,8 @@
 import type { Trends } from '../../../src/history/trends.js';
-import { counted, short } from '../../../src/wording.js';
+import { counted, duration, short } from '../../../src/wording.js';
 import { command } from '../../command.js';
 import { history, root } from '../../options.js';
 import { failed, type Line, notable, paragraphs } from '../../render/terminal.js';
-
-const UNITS = [
-  ['day', 86_400],
-  ['hour', 3600],
-  ['minute', 60],
-] as const;
 
 export const trends = command({
   name: 'trends',
@@ -20,11 +14,6 @@ export const trends = command({
     return { json: result, text: () => render(result), notes: result.notes };
   },
 });
-
-function duration(seconds: number): string {
-  const [unit, size] = UNITS.find(([, size]) => seconds >= size) ?? ['second', 1];
-  return counted(Math.round(seconds / size), unit);
-}
 
 function render({
   entries,

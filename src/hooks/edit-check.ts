@@ -1,0 +1,122 @@
+// Whether an agent may make an edit, judged before it is made. The final gates judge what was really done.
+import * as v from 'valibot';
+import { sha256 } from '../../ledger/canonical.js';
+import { Contents, contentOfBytes, type Version } from '../changes/contents.js';
+import { stateOf } from '../changes/hashing.js';
+import type { Scope } from '../changes/scope.js';
+import { describeScope, linesCounted } from '../changes/scope-line.js';
+import type { Step } from '../changes/steps.js';
+import { Protection } from '../checks/protection.js';
+import { REGULAR } from '../git/checkout.js';
+import { activeRun } from '../tasks/active-run.js';
+import { classifier, likelySteps, scopeOf } from '../workflow/change.js';
+import type { Flow } from '../workflow/flow.js';
+import { Gates } from '../workflow/gates.js';
+import { readIfReadable } from '../workspace/tree.js';
+import type { Workspace } from '../workspace/workspace.js';
+
+const Replacement = v.object({ old_string: v.string(), new_string: v.string(), replace_all: v.nullish(v.boolean()) });
+
+/** The inputs of Claude Code's tools Write, Edit, MultiEdit and NotebookEdit. */
+export const EditSchema = v.object({
+  file_path: v.optional(v.string()),
+  notebook_path: v.optional(v.string()),
+  content: v.optional(v.string()),
+  new_source: v.optional(v.string()),
+  edits: v.optional(v.array(Replacement)),
+  ...v.partial(Replacement).entries,
+});
+
+type Edit = v.InferOutput<typeof EditSchema>;
+
+/** `path` is from the root. Without a workflow or a run, people have their agents write specs, rules and scripts. */
+export async function editObjection(
+  workspace: Workspace,
+  flow: Flow | undefined,
+  path: string,
+  edit: Edit,
+): Promise<string | undefined> {
+  const config = workspace.config();
+  const working = flow !== undefined || activeRun(workspace) !== undefined;
+  const implementing = flow !== undefined && flow.state.position >= flow.state.positionOfKind('implement');
+  const protection = new Protection(working ? config : { ...config, commands: [] });
+  const exempt = flow
+    ? path === flow.state.spec || (!implementing && path.startsWith('.kiro/specs/'))
+    : !working && /^\.(?:kiro|witness\/rules)\//.test(path);
+  const step = await stepOf(workspace, path, edit);
+  const [breach] =
+    working && /^\.claude\/settings(?:\.local)?\.json$/.test(path)
+      ? [path]
+      : exempt
+        ? []
+        : await protection.breaches([step]);
+  if (breach !== undefined)
+    return `${breach} is protected. Ask the person to make this change, or use the witness command for it.`;
+  const objection = flow && ((await gateObjection(flow, path, implementing)) ?? (await budgetObjection(flow, step)));
+  // An ignored file is no part of the change. Asking costs a process, so that comes last.
+  return objection !== undefined && (await isIgnored(workspace, path)) ? undefined : objection;
+}
+
+async function gateObjection(flow: Flow, path: string, implementing: boolean): Promise<string | undefined> {
+  const { state, id } = flow;
+  if (classifier(state)(path) !== 'code') return undefined;
+  const approval = await new Gates(flow).approval();
+  if (approval.outcome !== 'passed') return `${path} is code, and the spec gate of ${id} is shut: ${approval.why}`;
+  const phase = state.definition.phases[state.positionOfKind('implement')]?.name;
+  return implementing
+    ? undefined
+    : `${path} is code, and ${id} is still in ${state.phase.name}. Code is written from ${phase} on.`;
+}
+
+async function isIgnored(workspace: Workspace, path: string): Promise<boolean> {
+  const ignored = await (await workspace.requireRepository('a workflow').backend()).ignored([path]);
+  return ignored.size > 0 && !(await workspace.tree.tracks(path));
+}
+
+async function budgetObjection(flow: Flow, { path, before, after }: Step): Promise<string | undefined> {
+  const { steps, recorded } = await likelySteps(flow, path);
+  const earlier = steps.find((step) => step.path === path);
+  const edited = { path, before: earlier ? earlier.before : (recorded ?? before), after };
+  const undone = edited.before?.path === path && edited.before.sha256 === after?.sha256;
+  const then = await scopeOf(flow.state, [...steps.filter((step) => step !== earlier), ...(undone ? [] : [edited])]);
+  if (then.ok) return undefined;
+  const now = await scopeOf(flow.state, steps);
+  const used = (scope: Scope) => ({
+    maxFiles: scope.files,
+    maxLoc: linesCounted(scope, scope.limits.count),
+    maxTestLoc: linesCounted(scope.tests, scope.limits.count),
+  });
+  if (then.exceeded.every((limit) => used(then)[limit] <= used(now)[limit])) return undefined;
+  return `This edit would pass the budget of ${flow.id}. ${describeScope(then)}. Make the change smaller, or ask the person to run \`witness flow limit\`.`;
+}
+
+/** From the file as it is to the file as the edit would leave it. */
+async function stepOf(workspace: Workspace, path: string, edit: Edit): Promise<Step> {
+  const state = stateOf(workspace.fileAt(path).absolute, 'sha1');
+  const bytes = Buffer.from(
+    edit.content ?? edited((await readIfReadable(workspace.tree, path))?.toString() ?? '', edit),
+  );
+  const hash = sha256(bytes);
+  const after: Version = {
+    path,
+    mode: state?.mode ?? REGULAR,
+    blob: hash,
+    sha256: hash,
+    content: async () => contentOfBytes(bytes),
+  };
+  return { path, before: state && new Contents(workspace).working(path, state), after };
+}
+
+function edited(original: string, { edits, old_string, new_string, replace_all, new_source }: Edit): string {
+  const endings = (text: string) => (original.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text);
+  let text = original;
+  for (const one of edits ?? [
+    { old_string: old_string ?? '', new_string: new_string ?? new_source ?? '', replace_all },
+  ]) {
+    const [from, to] = [endings(one.old_string), endings(one.new_string)];
+    // The tool matches more loosely than we do. Where we cannot place the new text, all of it counts as added.
+    if (from === '' || !text.includes(from)) text = `${text}${/[^\n]$/.test(text.slice(-1)) ? '\n' : ''}${to}`;
+    else text = one.replace_all ? text.replaceAll(from, () => to) : text.replace(from, () => to);
+  }
+  return text;
+}

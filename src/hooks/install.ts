@@ -1,0 +1,136 @@
+// Hooks may be committed and shared, so they hold no path of this machine. They look for a launcher in the Git
+// directory, which does, and then for an installed witness. For a teammate who has neither they do nothing.
+import { accessSync, chmodSync, constants, existsSync, lstatSync, renameSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import * as v from 'valibot';
+import { WitnessError } from '../../ledger/errors.js';
+import { replaceFile } from '../../ledger/replace.js';
+import { settingsOf } from '../git/checkout.js';
+import { JsonDocument } from '../json/document.js';
+import { JsonEditor } from '../json/edit.js';
+import { DOCUMENT_LIMIT } from '../limits.js';
+import { shellWord } from '../wording.js';
+import { readFile } from '../workspace/files.js';
+import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+import { EDIT_TOOLS } from './claude.js';
+
+const FIND = [
+  'w="$(git rev-parse --git-common-dir 2>/dev/null)/witness/launch"',
+  '[ -x "$w" ] || w=node_modules/.bin/git-witness',
+  '[ -x "$w" ] || w="$(command -v git-witness)" || exit 0',
+].join('; ');
+
+export const CLAUDE_COMMAND = `cd "\${CLAUDE_PROJECT_DIR:-.}"; ${FIND}; "$w" hook claude || exit 2`;
+
+const BLOCK = `# git-witness: begin\n(${FIND}; "$w" hook pre-commit) || exit 1\n# git-witness: end\n`;
+const OUR_BLOCK = /^# git-witness: begin\r?\n[\s\S]*?^# git-witness: end\r?\n/m;
+const SHEBANG = '#!/bin/sh\n';
+const SET_ASIDE = '.before-witness';
+const CHAIN = `[ ! -x "$0${SET_ASIDE}" ] || exec "$0${SET_ASIDE}" "$@"\n`;
+
+export interface InstallOptions extends WorkspaceOptions {
+  target: string;
+  /** The command line's own file. Without it the hook is taken out. */
+  program?: string;
+}
+
+/** Adds our hook to what is there, or takes it out and leaves the rest. To do either twice changes nothing. */
+export function setHook(options: InstallOptions): Promise<{ ok: true; changed: boolean; path: string }> {
+  return Workspace.use(options, (workspace) =>
+    workspace.locked(async () => {
+      const { target, program } = options;
+      if (target !== 'git' && target !== 'claude')
+        throw new WitnessError('usage', 'there are hooks for git and for claude');
+      const { top, commonDir } = workspace.requireRepository('a hook').location;
+      if (program !== undefined) writeLauncher(join(commonDir, 'witness', 'launch'), program);
+      if (target === 'claude')
+        return { ok: true, ...setClaudeHooks(join(top, '.claude', 'settings.json'), program !== undefined) };
+      const { hooksPath = join(commonDir, 'hooks') } = await settingsOf(workspace.root);
+      const path = join(resolve(top, hooksPath), 'pre-commit');
+      return { ok: true, path, changed: program === undefined ? removeGitHook(path) : addGitHook(path) };
+    }),
+  );
+}
+
+/** A version manager may take this Node away, and then the one on PATH will do. */
+function writeLauncher(path: string, program: string): void {
+  const [node, script] = [process.execPath, program].map((file) => shellWord(file.replaceAll('\\', '/')));
+  const gone = `echo 'witness has moved. Run witness hook install again, or delete' "$0" >&2; exit 2`;
+  replaceFile(
+    path,
+    `${SHEBANG}[ -f ${script} ] || { ${gone}; }\nnode=${node}\n[ -x "$node" ] || node=node\nexec "$node" ${script} "$@"\n`,
+  );
+  chmodSync(path, 0o755);
+}
+
+const textAt = (path: string) => readFile(path, path, DOCUMENT_LIMIT)?.toString('latin1');
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** At the top of a shell script, which may end in `exit` or `exec`. Any other hook is set aside, and run after ours. */
+function addGitHook(path: string): boolean {
+  const [text, stats] = [textAt(path), lstatSync(path, { throwIfNoEntry: false })];
+  if (text?.includes(BLOCK)) return false;
+  const shebang = /^#!.*\b(?:ba|da|z|k)?sh\b.*\n/.exec(text ?? '')?.[0];
+  let script = SHEBANG + BLOCK;
+  if (text !== undefined && shebang && stats?.isFile() && isExecutable(path)) {
+    script = shebang + BLOCK + text.slice(shebang.length).replace(OUR_BLOCK, '');
+  } else if (stats) {
+    if (existsSync(path + SET_ASIDE))
+      throw new WitnessError('usage', `both ${path} and ${path}${SET_ASIDE} exist. Keep one of them.`);
+    renameSync(path, path + SET_ASIDE);
+    script += CHAIN;
+  }
+  replaceFile(path, Buffer.from(script, 'latin1'));
+  if (!isExecutable(path)) chmodSync(path, 0o755);
+  return true;
+}
+
+function removeGitHook(path: string): boolean {
+  const text = textAt(path);
+  if (text === undefined || !OUR_BLOCK.test(text)) return false;
+  const rest = text.replace(OUR_BLOCK, '');
+  if (rest === SHEBANG + CHAIN && lstatSync(path + SET_ASIDE, { throwIfNoEntry: false }))
+    renameSync(path + SET_ASIDE, path);
+  else if (rest === SHEBANG) rmSync(path);
+  else replaceFile(path, Buffer.from(rest, 'latin1'));
+  return true;
+}
+
+const Group = v.looseObject({ hooks: v.optional(v.array(v.looseObject({ command: v.optional(v.unknown()) }))) });
+const Settings = v.looseObject({ hooks: v.optional(v.record(v.string(), v.array(Group))) });
+type Hooks = Record<string, v.InferInput<typeof Group>[]>;
+
+export function claudeHooks(): Hooks {
+  const hooks = [{ type: 'command', command: CLAUDE_COMMAND }];
+  return { PreToolUse: [{ matcher: EDIT_TOOLS.join('|'), hooks }], UserPromptSubmit: [{ hooks }], Stop: [{ hooks }] };
+}
+
+function setClaudeHooks(path: string, wanted: boolean): { path: string; changed: boolean } {
+  const document = new JsonDocument(path, readFile(path, path, DOCUMENT_LIMIT) ?? Buffer.from('{}\n'));
+  document.check(Settings);
+  const { hooks: before = {}, ...others } = document.value as { hooks?: Hooks };
+  const isOurs = ({ command }: { command?: unknown }) => /witness\/launch.* hook claude/.test(String(command));
+  const ours = wanted ? claudeHooks() : {};
+  const hooks: Hooks = {};
+  for (const event of new Set([...Object.keys(before), ...Object.keys(ours)])) {
+    const theirs = (before[event] ?? []).flatMap((group): Hooks[string] => {
+      const kept = group.hooks?.filter((hook) => !isOurs(hook));
+      return kept?.length === group.hooks?.length ? [group] : kept?.length ? [{ ...group, hooks: kept }] : [];
+    });
+    const groups = [...theirs, ...(ours[event] ?? [])];
+    if (groups.length > 0 || before[event]?.length === 0) hooks[event] = groups;
+  }
+  if (JSON.stringify(hooks) === JSON.stringify(before)) return { path, changed: false };
+  const empty = Object.keys(hooks).length === 0;
+  if (empty && Object.keys(others).length === 0) rmSync(path);
+  else replaceFile(path, new JsonEditor(document).setMembers({ hooks: empty ? undefined : hooks }).text);
+  return { path, changed: true };
+}

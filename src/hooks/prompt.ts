@@ -1,0 +1,58 @@
+import { WitnessError } from '../../ledger/errors.js';
+import { parseConfig } from '../config/config.js';
+import { evidenceSigner } from '../evidence/journal.js';
+import { approve } from '../specs/approvals.js';
+import { refuseInsideRun } from '../tasks/active-run.js';
+import { specOf } from '../workflow/change.js';
+import { Flow } from '../workflow/flow.js';
+import { Gates } from '../workflow/gates.js';
+import { overrideAmbiguous } from '../workflow/review.js';
+import { attempt } from '../workspace/committed.js';
+import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+import { overrideReason, saysApproved } from './keywords.js';
+
+/** Records the person's keyword, if the prompt has one, and says what has come of it. */
+export function obeyKeywords(prompt: string, options: WorkspaceOptions): Promise<string | undefined> {
+  return Workspace.use(options, async (workspace) => {
+    const flow = await attempt(() => Flow.current(workspace));
+    const { approve, override } = (flow instanceof Flow ? flow.state.config : await configOrDefault(workspace)).workflow
+      .keywords;
+    const [approved, reason] = [saysApproved(prompt, approve), overrideReason(prompt, override)];
+    // A broken ledger must not keep the person from talking at all.
+    if (!flow || (!approved && reason === undefined)) return undefined;
+    if (flow instanceof WitnessError) throw flow;
+    try {
+      if (reason === undefined) return await recordApproval(flow);
+      // Otherwise it is an everyday word.
+      if (flow.state.verdict !== 'AMBIGUOUS') return undefined;
+      await overrideAmbiguous({ ...options, reason, confirm: async () => true });
+      return `The person has overridden the AMBIGUOUS review of ${flow.id}. That is on the record.`;
+    } catch (error) {
+      if (error instanceof WitnessError && ['refused', 'not-found'].includes(error.code))
+        return `The keyword was not recorded: ${error.message}`;
+      throw error;
+    }
+  });
+}
+
+async function configOrDefault(workspace: Workspace) {
+  const config = await attempt(() => workspace.config());
+  return config instanceof WitnessError ? parseConfig() : config;
+}
+
+async function recordApproval(flow: Flow): Promise<string> {
+  const { workspace, state } = flow;
+  refuseInsideRun(workspace, 'approve a spec');
+  const spec = await specOf(flow);
+  if (spec === undefined)
+    throw new WitnessError(
+      'not-found',
+      `${flow.id} has no spec. Name it with \`witness flow phase ${state.phase.name} --spec <file>\`, and ask again.`,
+    );
+  await approve(workspace, [spec], evidenceSigner(workspace, {}));
+  const position = state.positionOfKind('approval');
+  const to = position > state.position ? state.definition.phases[position]?.name : undefined;
+  const { move } = to === undefined ? {} : await new Gates(flow, { spec }).attemptMove({ to, trigger: 'user_keyword' });
+  await flow.record({ type: 'approval', spec, move }, {});
+  return `The person has approved ${spec}. ${flow.id} is in ${state.phase.name}.`;
+}

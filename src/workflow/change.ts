@@ -1,0 +1,121 @@
+// What a workflow has changed, and what each of those files is to it.
+import { WitnessError } from '../../ledger/errors.js';
+import { isRegular } from '../changes/against-commit.js';
+import { Since } from '../changes/attribution.js';
+import { type Baseline, loadBaseline } from '../changes/baseline.js';
+import { type FileState, stateOf } from '../changes/hashing.js';
+import { measure, type Scope, stepsSinceCommit, testMatcher } from '../changes/scope.js';
+import type { Step } from '../changes/steps.js';
+import { survey } from '../changes/survey.js';
+import { literalPattern, matcher } from '../config/patterns.js';
+import { isOwn, kindOf } from '../file-kinds.js';
+import { languageOf } from '../fixes/match/languages.js';
+import { idsAfterFilters, SUBMODULE, suspectPaths } from '../git/checkout.js';
+import type { Bound } from './events.js';
+import type { Flow } from './flow.js';
+import type { State } from './state.js';
+
+export type Purpose = 'own' | 'spec' | 'doc' | 'test' | 'code';
+
+export function classifier({ config, spec }: State): (path: string) => Purpose {
+  // A program is no doc, whatever folder it lies in.
+  const isDoc = matcher(config.workflow.docs, (path) => kindOf(path) === 'doc' && !languageOf(path, ''));
+  const [isSpec, isTest] = [matcher(config.workflow.specs), testMatcher(config)];
+  return (path) => {
+    if (isOwn(path, config)) return 'own';
+    if (path === spec) return 'spec';
+    if (isDoc(path)) return 'doc';
+    return isTest(path) ? 'test' : isSpec(path) ? 'spec' : 'code';
+  };
+}
+
+/** Undefined in a clone or worktree that the workflow has been resumed in. */
+function baselineOf({ workspace, state, id }: Flow): Baseline | undefined {
+  try {
+    return loadBaseline(workspace, `flow:${id}`, state.start.baseline);
+  } catch (error) {
+    if (!(error instanceof WitnessError)) throw error;
+    workspace.note(
+      "The workflow's baseline is not in this worktree, so all that differs from the commit that it started on counts as its change.",
+    );
+    return undefined;
+  }
+}
+
+/** From the bytes of every file. */
+export async function stepsOf(flow: Flow): Promise<Step[]> {
+  const { workspace, state } = flow;
+  const baseline = baselineOf(flow);
+  if (!baseline) return withoutInputs(state, await stepsSinceCommit(workspace, await startCommit(flow)));
+  const { files } = await survey(workspace.requireRepository('a workflow'), baseline);
+  return withoutInputs(state, await new Since(workspace, baseline, files).steps());
+}
+
+/** Hashes only what Git's stat cache points to, and `path`. Also gives that file as the baseline had it. */
+export async function likelySteps(flow: Flow, path: string): Promise<{ steps: Step[]; recorded?: Step['before'] }> {
+  const { workspace, state } = flow;
+  const suspects = suspectPaths(workspace.root, state.start.head).catch(() => undefined);
+  const baseline = baselineOf(flow);
+  const found = await suspects;
+  if (!baseline || !found) return { steps: await stepsOf(flow) };
+  const [before, now] = [new Map<string, FileState>(), new Map<string, FileState>()];
+  for (const suspect of new Set([...found, ...baseline.dirty.keys(), path])) {
+    const known = baseline.files.get(suspect);
+    if (known?.mode === SUBMODULE) continue;
+    const current = stateOf(
+      workspace.fileAt(suspect).absolute,
+      state.start.head?.length === 64 ? 'sha256' : 'sha1',
+      known,
+    );
+    if (known) before.set(suspect, known);
+    if (current) now.set(suspect, current);
+  }
+  const since = new Since(workspace, baseline, now);
+  return { steps: withoutInputs(state, await since.steps(before)), recorded: since.recorded(path) };
+}
+
+async function startCommit({ workspace, state }: Flow): Promise<string | null> {
+  return state.start.head && workspace.requireRepository('a workflow').requireCommit(state.start.head);
+}
+
+function withoutInputs({ events }: State, steps: Step[]): Step[] {
+  const inputs = new Set(events.flatMap(({ input }) => input ?? []));
+  return steps.filter(({ before, after }) => before || !inputs.has(after?.sha256 ?? ''));
+}
+
+/** The workflow's own spec is not on its budget. */
+export function scopeOf({ config, limits, spec }: State, steps: Step[]): Promise<Scope> {
+  const exclude = [...config.scope.exclude, ...(spec === null ? [] : [literalPattern(spec)])];
+  return measure(steps, { ...config, scope: { ...config.scope, maxLoc: limits.loc, maxFiles: limits.files, exclude } });
+}
+
+/** The whole change, docs and our own files aside. */
+export async function boundOf({ workspace, state }: Flow, steps: Step[]): Promise<Bound[]> {
+  const purposeOf = classifier(state);
+  const files = steps
+    .flatMap(({ path, before, after }) => [
+      ...(before && before.path !== path ? [{ path: before.path, after: undefined }] : []),
+      { path, after },
+    ])
+    .filter(({ path }) => !['own', 'doc'].includes(purposeOf(path)));
+  const ids = await idsAfterFilters(
+    workspace.root,
+    files.flatMap(({ path, after }) => (after && isRegular(after) ? path : [])),
+  );
+  return files.map(({ path, after }) => ({
+    path,
+    mode: after?.mode ?? null,
+    sha256: after?.sha256 ?? null,
+    blob: ids.get(path) ?? after?.blob ?? null,
+  }));
+}
+
+/** The spec that was named, or else the one Markdown file among the specs that the workflow has written. */
+export async function specOf(flow: Flow): Promise<string | undefined> {
+  if (flow.state.spec !== null) return flow.state.spec;
+  const isSpec = matcher(flow.state.config.workflow.specs);
+  const [only, other] = (await stepsOf(flow)).filter(
+    ({ path, after }) => after && path.endsWith('.md') && isSpec(path),
+  );
+  return other ? undefined : only?.path;
+}

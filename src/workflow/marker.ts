@@ -1,0 +1,39 @@
+// Which workflow this worktree has started or resumed. It is kept in the Git directory, so teammates never see it.
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { ifExists, WitnessError } from '../../ledger/errors.js';
+import { replaceFile } from '../../ledger/replace.js';
+
+export interface Marker {
+  id: string;
+  /** The last event that was recorded here. A ledger without it has been cut or swapped. */
+  event: string;
+  root: string;
+  closed: boolean;
+  /** On another branch, the workflow's ledger may rightly be absent or older. */
+  branch: string;
+}
+
+export const markerPath = (gitDir: string) => join(gitDir, 'witness', 'flow.json');
+
+export function readMarker(gitDir: string): Marker | undefined {
+  const text = ifExists(() => readFileSync(markerPath(gitDir), 'utf8'));
+  try {
+    return text === undefined ? undefined : JSON.parse(text);
+  } catch {
+    throw new WitnessError(
+      'invalid-input',
+      `${markerPath(gitDir)} cannot be read. Delete it, and run: witness flow resume <id>`,
+    );
+  }
+}
+
+export function writeMarker(gitDir: string, marker: Omit<Marker, 'branch'> | undefined): void {
+  if (marker) replaceFile(markerPath(gitDir), JSON.stringify({ ...marker, branch: branchOf(gitDir) }));
+  else rmSync(markerPath(gitDir), { force: true });
+}
+
+/** Read without a process, since the edit hook has no time for one. */
+export function branchOf(gitDir: string): string {
+  return /^ref: (.*)/.exec(readFileSync(join(gitDir, 'HEAD'), 'utf8'))?.[1] ?? 'HEAD';
+}

@@ -1,0 +1,135 @@
+// The steps that a person or an agent takes by hand.
+import { WitnessError } from '../../ledger/errors.js';
+import { type CommandRecord, type CommandResult, runCommands, withOutput } from '../checks/commands.js';
+import type { Supervision } from '../checks/execute.js';
+import { checkedOption, Limit } from '../config/values.js';
+import { pathFromRoot } from '../fixes/define.js';
+import { type Noted, requireText } from '../options.js';
+import { failed, type Outcome, passed } from '../outcome.js';
+import { refuseInsideRun } from '../tasks/active-run.js';
+import { closest } from '../wording.js';
+import { specOf } from './change.js';
+import { Flow, type FlowOptions } from './flow.js';
+import { Gates } from './gates.js';
+import { type FlowStatus, statusOf } from './status.js';
+
+/** What shells, and the package managers that use them, exit with for a program that they cannot run. */
+const NOT_RUNNABLE = [126, 127];
+
+/** Skipping phases is allowed, and recorded. Their gates are not skipped with them. */
+export function enterPhase(
+  options: FlowOptions & { name: string; spec?: string; manual?: boolean },
+): Promise<FlowStatus> {
+  return Flow.use(options, async (flow) => {
+    const { state, workspace } = flow;
+    const { name } = options;
+    if (state.positionOf(name) < 0) {
+      const names = state.definition.phases.map((phase) => phase.name);
+      const meant = names.find((one) => one.includes(name)) ?? closest(name, names);
+      throw new WitnessError(
+        'usage',
+        `there is no phase ${name}. ${meant ? `Did you mean ${meant}?` : `There are: ${names.join(', ')}`}`,
+      );
+    }
+    if (name === state.lastPhase)
+      throw new WitnessError('refused', `${name} is reached only through its gates. Run: witness flow complete`);
+    const implementing = state.positionOf(name) >= state.positionOfKind('implement');
+    const named = options.spec === undefined ? undefined : pathFromRoot(workspace, options.spec);
+    if (
+      named !== undefined &&
+      state.spec !== null &&
+      named !== state.spec &&
+      state.position >= state.positionOfKind('implement')
+    ) {
+      throw new WitnessError(
+        'refused',
+        `the implementation has begun under ${state.spec}. Go back to an earlier phase before you name another spec.`,
+      );
+    }
+    const spec = named ?? (implementing ? await specOf(flow) : undefined);
+    const skippedBefore = state.skipped;
+    const { refusal, ...parts } = await new Gates(flow, { spec }).attemptMove({
+      to: name,
+      trigger: options.manual ? 'manual' : 'command',
+    });
+    if (!refusal || parts.exhausted)
+      await flow.record({ type: 'phase', ...parts, spec: spec === state.spec ? undefined : spec }, options);
+    if (refusal) throw new WitnessError('refused', refusal);
+
+    const skipped = state.skipped.filter((phase) => !skippedBefore.includes(phase));
+    if (skipped.length > 0) workspace.note(`Skipped, which is on the record: ${skipped.join(', ')}`);
+    const red = state.definition.phases[state.positionOfKind('red')]?.name ?? '';
+    if (state.phase.kind === 'implement' && state.visited.has(red) && !state.redConfirmed) {
+      workspace.note(
+        'The tests have not been seen to fail, and a success needs that. Run `witness flow red` before you implement.',
+      );
+    }
+    return statusOf(flow);
+  });
+}
+
+export interface RedResult extends Noted {
+  ok: boolean;
+  why: string;
+  tdd_red_confirmed: boolean;
+  commands: CommandResult[];
+}
+
+/** Runs the trusted command named `test`, and records whether it has failed as a test does. */
+export function confirmRed(options: FlowOptions & Supervision): Promise<RedResult> {
+  return Flow.use(options, async (flow) => {
+    const { outcome, why, commands } = await checkRed(flow, options);
+    await flow.record({ type: 'red', red: outcome === 'passed', commands }, options);
+    const { workspace, state } = flow;
+    const results = commands.map((command) => withOutput(workspace, command));
+    return {
+      ok: outcome === 'passed',
+      why,
+      tdd_red_confirmed: state.redConfirmed,
+      commands: results,
+      notes: workspace.notes,
+    };
+  });
+}
+
+export async function checkRed(
+  { workspace, state }: Flow,
+  supervision: Supervision,
+): Promise<Outcome & { commands: CommandRecord[] }> {
+  const test = state.config.commands
+    .filter(({ name }) => name === 'test')
+    .map((command) => ({ ...command, required: true }));
+  const commands = await runCommands(workspace, test, supervision);
+  const [ran] = commands;
+  if (!ran)
+    throw new WitnessError(
+      'not-found',
+      'the config had no command named "test" when the workflow started. Add one, and start another workflow.',
+    );
+  const red = ran.ending === 'exited' && ran.exitCode !== 0 && !NOT_RUNNABLE.includes(ran.exitCode ?? 0);
+  return { ...(red ? passed(`red: test ${ran.why}`) : failed(`not red: test ${ran.why}`)), commands };
+}
+
+/** Raises this workflow's limits, for a reason that stays on the record. */
+export function raiseLimits(
+  options: FlowOptions & { loc?: number; files?: number; loops?: number; reason: string },
+): Promise<FlowStatus> {
+  return Flow.use(options, async (flow) => {
+    refuseInsideRun(flow.workspace, 'raise a limit');
+    const reason = requireText(options.reason, '--reason');
+    const limits = { ...flow.state.limits };
+    const given = (['loc', 'files', 'loops'] as const).filter((name) => options[name] !== undefined);
+    if (given.length === 0) throw new WitnessError('usage', 'give at least one of --loc, --files and --loops');
+    for (const name of given) {
+      const limit = checkedOption(Limit, options[name], `--${name}`);
+      if (limit < limits[name])
+        throw new WitnessError(
+          'usage',
+          `--${name} is the new limit, and ${limit} is below the present ${limits[name]}`,
+        );
+      limits[name] = limit;
+    }
+    await flow.record({ type: 'limit', limits, reason }, options);
+    return statusOf(flow);
+  });
+}

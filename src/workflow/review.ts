@@ -1,0 +1,125 @@
+import { sha256 } from '../../ledger/canonical.js';
+import { WitnessError } from '../../ledger/errors.js';
+import { contentOfBytes } from '../changes/contents.js';
+import { lineCount } from '../changes/lines.js';
+import { MARKDOWN_LIMIT } from '../limits.js';
+import { requireText } from '../options.js';
+import { checkSpec } from '../specs/check.js';
+import { refuseInsideRun } from '../tasks/active-run.js';
+import { sample } from '../wording.js';
+import { readFile } from '../workspace/files.js';
+import { normalizePath } from '../workspace/paths.js';
+import { readIfReadable } from '../workspace/tree.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { boundOf, stepsOf } from './change.js';
+import { type Part, RESOLUTIONS, type ReviewFinding } from './events.js';
+import { Flow, type FlowOptions } from './flow.js';
+import { Gates } from './gates.js';
+import { criteriaIn, parseReview } from './review-file.js';
+import { type FlowStatus, statusOf } from './status.js';
+
+export function readInput(workspace: Workspace, typed: string): { name: string; bytes: Buffer } {
+  const file = workspace.fileNamed(typed);
+  workspace.requireIfExplicit(file);
+  return { name: file.name, bytes: readFile(file.absolute, file.name, MARKDOWN_LIMIT) ?? Buffer.alloc(0) };
+}
+
+/** The change as a review is bound to it. The review's own file may lie in the tree. */
+export async function changeBeside(flow: Flow, input: string): Promise<Part<'review'>['change']> {
+  return boundOf(
+    flow,
+    (await stepsOf(flow)).filter(({ before, after }) => before || after?.sha256 !== input),
+  );
+}
+
+/** Records a review of the change as it is now. One that is malformed is not recorded. */
+export function recordReview(options: FlowOptions & { file: string }): Promise<FlowStatus> {
+  return Flow.use(options, async (flow) => {
+    const { workspace, state } = flow;
+    const { name, bytes } = readInput(workspace, options.file);
+    const written = parseReview(name, bytes);
+    const criteria = state.spec === null ? [] : (await checkSpec(workspace, state.spec)).criteria.map(({ id }) => id);
+    const known = new Map(criteria.map((id) => [id.toUpperCase(), id]));
+    const knownIn = (text: string | null) => criteriaIn(text).flatMap((id) => known.get(id) ?? []);
+
+    const numbered = new Set(written.findings.flatMap(({ n }) => n ?? [])).size === written.findings.length;
+    const findings = written.findings.map(
+      (finding, index): ReviewFinding => ({
+        ...finding,
+        n: (numbered && finding.n) || index + 1,
+        unverifiable: knownIn(finding.criterion).length === 0,
+        status: 'open',
+      }),
+    );
+    const confirmations = [...new Set(written.confirmations.flatMap(knownIn))];
+    const covered = new Set([...confirmations, ...findings.flatMap(({ criterion }) => knownIn(criterion))]);
+    const uncovered = criteria.filter((id) => !covered.has(id));
+    const faults = uncovered.length > 0 ? [`it neither confirms nor has a finding for ${sample(uncovered, 20)}`] : [];
+    for (const { n, code } of findings) {
+      const fault = await faultOfReference(workspace, code);
+      if (fault) faults.push(`finding ${n} ${fault}`);
+    }
+    if (faults.length > 0)
+      throw new WitnessError('invalid-input', `${name} is malformed, and was not recorded: ${faults.join('; ')}`);
+
+    const input = sha256(bytes);
+    await flow.record(
+      {
+        type: 'review',
+        input,
+        review: { verdict: written.verdict, findings, confirmations, change: await changeBeside(flow, input) },
+      },
+      options,
+    );
+    return statusOf(flow);
+  });
+}
+
+async function faultOfReference(workspace: Workspace, code: string | null): Promise<string | undefined> {
+  const [, typed = '', first, last = first] =
+    /^[`[]?([^`]+?)`?:L?(\d+)(?:[-–]L?(\d+))?(?![\w-])/.exec(code?.trim().slice(0, 5000) ?? '') ?? [];
+  if (first === undefined) return 'has no code reference of the form path:line';
+  const path = normalizePath(typed);
+  const bytes = path === undefined ? undefined : await readIfReadable(workspace.tree, path);
+  if (!bytes) return `refers to ${typed}, which is no file in this tree`;
+  const lines = lineCount(contentOfBytes(bytes));
+  return [first, last].every((line) => Number(line) >= 1 && Number(line) <= lines)
+    ? undefined
+    : `refers to ${code}, and that file has ${lines} lines`;
+}
+
+export function resolveFinding(
+  options: FlowOptions & { n: number; resolution: string; reason?: string },
+): Promise<FlowStatus> {
+  return Flow.use(options, async (flow) => {
+    const { n, reason } = options;
+    const resolution = RESOLUTIONS.find((one) => one === options.resolution);
+    if (!resolution) throw new WitnessError('usage', `a finding is resolved as one of: ${RESOLUTIONS.join(', ')}`);
+    if (!flow.state.review?.findings.some((finding) => finding.n === n)) {
+      throw new WitnessError('not-found', `the newest review has no finding ${n}. See \`witness flow status\`.`);
+    }
+    await flow.record({ type: 'finding', finding: { n, resolution }, reason }, options);
+    return statusOf(flow);
+  });
+}
+
+/** `confirm` asks the person. The override holds for this review alone. */
+export function overrideAmbiguous(
+  options: FlowOptions & { reason: string; confirm(id: string): Promise<boolean> },
+): Promise<FlowStatus> {
+  return Flow.use(options, async (flow) => {
+    const reason = requireText(options.reason, 'the reason');
+    refuseInsideRun(flow.workspace, 'override a review');
+    if (flow.state.verdict !== 'AMBIGUOUS')
+      throw new WitnessError(
+        'refused',
+        `only an AMBIGUOUS review can be overridden, and this one is ${flow.state.verdict ?? 'not there'}`,
+      );
+    const stale = await new Gates(flow).staleness();
+    if (stale.length > 0)
+      throw new WitnessError('refused', `the review is stale: ${sample(stale)} changed after it. Review again.`);
+    if (!(await options.confirm(flow.id))) throw new WitnessError('refused', 'the override was not confirmed');
+    await flow.record({ type: 'override', reason }, options);
+    return statusOf(flow);
+  });
+}

@@ -1,0 +1,101 @@
+// How a workflow comes to be active in a worktree.
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { ifExists, WitnessError } from '../../ledger/errors.js';
+import { replaceFile } from '../../ledger/replace.js';
+import { takeBaseline } from '../changes/baseline.js';
+import { pathFromRoot } from '../fixes/define.js';
+import { requireText } from '../options.js';
+import { Markdown } from '../specs/markdown.js';
+import { fileNameFor, shellWord } from '../wording.js';
+import { Workspace } from '../workspace/workspace.js';
+import { FLOWS } from './events.js';
+import { Flow, type FlowOptions } from './flow.js';
+import { readMarker, writeMarker } from './marker.js';
+import { presetNamed } from './presets.js';
+import { type FlowStatus, statusOf } from './status.js';
+
+export interface StartFlowOptions extends FlowOptions {
+  id: string;
+  preset?: string;
+  /** The spec, which need not exist yet. */
+  spec?: string;
+  /** A file with the request in the person's own words. */
+  intent?: string;
+}
+
+/** Takes a baseline, and makes a new workflow the active one in this worktree. */
+export function startFlow(options: StartFlowOptions): Promise<FlowStatus> {
+  return Workspace.use(options, (workspace) =>
+    workspace.locked(async () => {
+      const id = requireText(options.id, 'the id');
+      const { top, commonDir } = workspace.requireRepository('a workflow').location;
+      const [config, text] = [workspace.config(), workspace.configDocument()?.text ?? null];
+      refuseSecond(Flow.current(workspace), id);
+      workspace.adopt(config);
+      if (Flow.exists(workspace, id)) {
+        throw new WitnessError(
+          'usage',
+          `there is a workflow ${id} already. Choose another id, or run: witness flow resume ${shellWord(id)}`,
+        );
+      }
+      const preset = options.preset ?? config.workflow.preset;
+      const definition = presetNamed(preset, config);
+      const intent =
+        options.intent === undefined ? null : Markdown.read(workspace.fileNamed(options.intent)).lines.join('\n');
+      const spec = options.spec === undefined ? undefined : pathFromRoot(workspace, options.spec);
+      const project = basename(basename(commonDir) === '.git' ? dirname(commonDir) : top);
+      const { head, digest } = await takeBaseline(workspace, `flow:${id}`);
+      const start = { id, project, preset, definition, config: text, intent, head, baseline: digest };
+      const flow = Flow.fresh(workspace, start);
+      await flow.record({ type: 'start', start, spec }, options);
+      return statusOf(flow);
+    }),
+  );
+}
+
+/** Continues from the ledger: after a kill, in a clone, or in another worktree, which then gives the workflow up. */
+export function resumeFlow(options: FlowOptions & { id: string }): Promise<FlowStatus> {
+  return Workspace.use(options, (workspace) =>
+    workspace.locked(async () => {
+      const config = workspace.config();
+      const current = Flow.current(workspace);
+      if (current?.id !== options.id) refuseSecond(current, options.id);
+      workspace.adopt(config);
+      takeOver(workspace, options.id);
+      const flow = Flow.named(workspace, options.id).govern();
+      if (flow.state.closed)
+        throw new WitnessError('usage', `${flow.id} has been closed as ${flow.state.closed.outcome}. Start another.`);
+      await flow.record({ type: 'resume' }, options);
+      return statusOf(flow);
+    }),
+  );
+}
+
+/** Switching would be a way round the first one's gates. */
+function refuseSecond(current: Flow | undefined, id: string): void {
+  if (!current || current.state.closed) return;
+  throw new WitnessError(
+    'refused',
+    `${current.id} is active in this worktree. Complete or abandon it, or use another worktree for ${id}.`,
+  );
+}
+
+/** A new worktree lacks the ledger, which is not committed yet. */
+function takeOver(workspace: Workspace, id: string): void {
+  const { gitDir, commonDir } = workspace.requireRepository('a workflow').location;
+  const linked = ifExists(() => readdirSync(join(commonDir, 'worktrees'))) ?? [];
+  const path = FLOWS.pathOf(fileNameFor(id));
+  for (const other of [commonDir, ...linked.map((name) => join(commonDir, 'worktrees', name))].filter(
+    (one) => one !== gitDir,
+  )) {
+    const marker = readMarker(other);
+    const theirs =
+      marker?.id === id && !marker.closed ? ifExists(() => readFileSync(join(marker.root, path), 'utf8')) : undefined;
+    const ours = ifExists(() => readFileSync(workspace.fileAt(path).absolute, 'utf8')) ?? '';
+    if (!theirs?.startsWith(ours)) continue;
+    replaceFile(workspace.fileAt(path).absolute, theirs);
+    writeMarker(other, undefined);
+    workspace.note(`The workflow has moved here from ${marker?.root}. Its ledger there, ${path}, is now an old copy.`);
+  }
+}

@@ -1,0 +1,13 @@
+import { command } from '../../command.js';
+import { FLOW, reason } from '../../options.js';
+import { completionOutput } from '../../render/flow.js';
+
+export const abandon = command({
+  name: 'abandon',
+  summary: 'Close the workflow without a result',
+  options: { reason, ...FLOW },
+  example: "flow abandon --reason 'No longer wanted'",
+  async run(args) {
+    return completionOutput(await (await import('../../../src/workflow/complete.js')).abandonFlow(args));
+  },
+});

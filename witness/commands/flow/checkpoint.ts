@@ -1,0 +1,14 @@
+import { command } from '../../command.js';
+import { FLOW } from '../../options.js';
+import { passed } from '../../render/terminal.js';
+
+export const checkpoint = command({
+  name: 'checkpoint',
+  summary: "Write CHECKPOINT.md and each role's state",
+  options: FLOW,
+  example: 'flow checkpoint',
+  async run(args) {
+    const result = await (await import('../../../src/workflow/checkpoint.js')).checkpointFlow(args);
+    return { json: result, text: () => result.written.map((path) => passed(`wrote ${path}`)) };
+  },
+});

@@ -1,0 +1,23 @@
+import { command } from '../../command.js';
+import { FLOW } from '../../options.js';
+import { statusOutput } from '../../render/flow.js';
+
+export const finding = command({
+  name: 'finding',
+  summary: 'Resolve a finding of the newest review',
+  options: {
+    n: { type: 'count', positional: true, required: true, describe: 'Its number' },
+    resolution: {
+      type: 'string',
+      positional: true,
+      required: true,
+      describe: 'fixed, accept, defer or false-positive',
+    },
+    reason: { type: 'string', describe: 'Why' },
+    ...FLOW,
+  },
+  example: "flow finding 2 false-positive --reason 'Checked by the caller'",
+  async run(args) {
+    return statusOutput(await (await import('../../../src/workflow/review.js')).resolveFinding(args));
+  },
+});

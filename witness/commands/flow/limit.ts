@@ -1,0 +1,19 @@
+import { command } from '../../command.js';
+import { FLOW, reason } from '../../options.js';
+import { statusOutput } from '../../render/flow.js';
+
+export const limit = command({
+  name: 'limit',
+  summary: "Raise this workflow's limits, on the record",
+  options: {
+    loc: { type: 'limit', describe: 'The new limit of lines' },
+    files: { type: 'limit', describe: 'The new limit of files' },
+    loops: { type: 'limit', describe: 'The new limit of fix loops' },
+    reason,
+    ...FLOW,
+  },
+  example: "flow limit --loc 400 --reason 'A table of constants'",
+  async run(args) {
+    return statusOutput(await (await import('../../../src/workflow/phases.js')).raiseLimits(args));
+  },
+});

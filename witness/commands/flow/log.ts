@@ -1,0 +1,14 @@
+import { command } from '../../command.js';
+import { flowId, root } from '../../options.js';
+import { passed } from '../../render/terminal.js';
+
+export const log = command({
+  name: 'log',
+  summary: "Write a closed workflow's log again, from its ledger",
+  options: { id: flowId, root },
+  example: 'flow log cart-limits',
+  async run(args) {
+    const result = await (await import('../../../src/workflow/complete.js')).restoreLog(args);
+    return { json: result, text: () => [passed(`wrote ${result.log}`)] };
+  },
+});

@@ -1,0 +1,13 @@
+import { command } from '../../command.js';
+import { FLOW } from '../../options.js';
+import { directiveOutput } from '../../render/flow.js';
+
+export const next = command({
+  name: 'next',
+  summary: 'Print the directive for the role whose turn it is',
+  options: FLOW,
+  example: 'flow next --json',
+  async run(args) {
+    return directiveOutput(await (await import('../../../src/workflow/supervisor.js')).nextDirective(args));
+  },
+});

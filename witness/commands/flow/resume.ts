@@ -1,0 +1,13 @@
+import { command } from '../../command.js';
+import { FLOW, flowId } from '../../options.js';
+import { statusOutput } from '../../render/flow.js';
+
+export const resume = command({
+  name: 'resume',
+  summary: 'Continue a workflow here, from its ledger',
+  options: { id: flowId, ...FLOW },
+  example: 'flow resume cart-limits',
+  async run(args) {
+    return statusOutput(await (await import('../../../src/workflow/start.js')).resumeFlow(args));
+  },
+});

@@ -1,0 +1,16 @@
+import { command } from '../../command.js';
+import { root } from '../../options.js';
+import { statusOutput } from '../../render/flow.js';
+
+export const status = command({
+  name: 'status',
+  summary: 'Show the phase, the review and the scope',
+  options: {
+    id: { type: 'string', positional: true, describe: 'The workflow (default: the one in this worktree)' },
+    root,
+  },
+  example: 'flow status --json',
+  async run(args) {
+    return statusOutput(await (await import('../../../src/workflow/status.js')).flowStatus(args));
+  },
+});

@@ -1,0 +1,37 @@
+import { command, exitFor } from '../../command.js';
+import { FLOW } from '../../options.js';
+import { directiveLines } from '../../render/flow.js';
+import { failed, paragraphs, passed } from '../../render/terminal.js';
+import { standardInput } from '../../standard-input.js';
+import { supervised } from '../../supervision.js';
+
+export const submit = command({
+  name: 'submit',
+  summary: "Hand in a role's verdict",
+  options: {
+    file: {
+      type: 'string',
+      positional: true,
+      required: true,
+      describe: 'The verdict as JSON, or - for standard input',
+    },
+    ...FLOW,
+  },
+  example: 'flow submit verdict.json',
+  async run(args) {
+    const { submitVerdict } = await import('../../../src/workflow/supervisor.js');
+    // The parser takes a lone dash for no value.
+    const source = args.file === '-' || args.file === '' ? { file: undefined, verdict: await standardInput() } : {};
+    const result = await supervised((supervision) => submitVerdict({ ...args, ...source, ...supervision }));
+    const { ok, claimed, status, why, next } = result;
+    const verdict = (ok ? passed : failed)(
+      `${ok ? `recorded ${status}` : `the ${claimed} does not hold`}${why === null ? '' : `: ${why}`}`,
+    );
+    return {
+      json: result,
+      text: () => paragraphs([verdict], directiveLines(next)),
+      exit: exitFor(ok),
+      notes: result.notes,
+    };
+  },
+});

@@ -1,0 +1,65 @@
+import { describeScope } from '../../src/changes/scope-line.js';
+import type { CompleteResult } from '../../src/workflow/complete.js';
+import type { Directive } from '../../src/workflow/directive.js';
+import type { ReviewFinding } from '../../src/workflow/events.js';
+import type { FlowStatus } from '../../src/workflow/status.js';
+import { exitFor, type Output } from '../command.js';
+import { commandLines, conditionLines, MARKS, signedAs } from './evidence.js';
+import { clipped } from './fixes.js';
+import { detail, failed, type Line, notable, paragraphs, passed } from './terminal.js';
+
+export function statusOutput(status: FlowStatus): Output {
+  const { id, preset, phase, outcome, spec, scope, gate, verdict, waiting, phases_skipped: skipped, limits } = status;
+  const text = () => [
+    `${id} (${preset}, ${signedAs(status.authenticity)}): ${outcome === null ? phase : `closed as ${outcome}`}`,
+    ...(spec === null ? [] : [`Spec: ${spec}`]),
+    ...(skipped.length > 0 ? [`Skipped: ${skipped.join(', ')}`] : []),
+    `Red: ${status.tdd_red_confirmed ? 'confirmed' : 'not confirmed'} · Fix loops: ${status.fix_loop_iterations}/${limits.loops} · Verdict: ${verdict ?? 'none'}`,
+    ...(scope ? [scope.ok ? describeScope(scope) : failed(describeScope(scope))] : []),
+    ...status.findings.map(findingLine),
+    ...(gate && verdict
+      ? [MARKS[gate.outcome](`the gate is ${gate.outcome === 'passed' ? 'open' : 'shut'}: ${gate.why}`)]
+      : []),
+    ...(waiting ? [notable(`waiting: ${waiting.why}`)] : []),
+  ];
+  return { json: status, text, notes: status.notes };
+}
+
+function findingLine({ n, title, code, status, unverifiable }: ReviewFinding): Line {
+  const remarks = [status, ...(unverifiable ? ['unverifiable: it names no known criterion'] : [])];
+  return (status === 'open' || status === 'defer' ? failed : notable)(
+    `finding ${n}  ${clipped(title)}${code === null ? '' : `  ${clipped(code)}`}  (${remarks.join(', ')})`,
+  );
+}
+
+export function directiveLines({ agent, phase, directive, checkpoint_offered }: Directive): Line[] {
+  return [
+    `Next: ${agent}, in ${phase}`,
+    detail(directive),
+    ...(checkpoint_offered ? [detail('A good moment for: witness flow checkpoint')] : []),
+  ];
+}
+
+/** A directive is for a program, so it is JSON with or without the flag. */
+export function directiveOutput(directive: Directive): Output {
+  return {
+    json: directive,
+    text: () => directiveLines(directive),
+    raw: process.stdout.isTTY ? undefined : `${JSON.stringify(directive, null, 2)}\n`,
+  };
+}
+
+export function completionLines({ ok, id, outcome, conditions, commands, log }: CompleteResult): Line[] {
+  const closing = ok
+    ? [
+        (outcome === 'success' ? passed : notable)(
+          `${id}: ${outcome}${log === null ? '' : `. Commit ${log} and .witness/`}`,
+        ),
+      ]
+    : [failed(`${id} is no success yet, and stays active`)];
+  return paragraphs(commands.flatMap(commandLines), conditionLines(conditions), closing);
+}
+
+export function completionOutput(result: CompleteResult): Output {
+  return { json: result, text: () => completionLines(result), exit: exitFor(result.ok), notes: result.notes };
+}

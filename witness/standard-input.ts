@@ -1,0 +1,3 @@
+export async function standardInput(): Promise<Buffer> {
+  return Buffer.concat(await process.stdin.toArray());
+}
