@@ -201,6 +201,17 @@ test('paths start at the top of the repository, and a fingerprint outlasts a cha
   expect(second.partialFingerprints).toEqual(first.partialFingerprints);
 });
 
+test('SARIF keeps within what code scanning takes, and the failure is kept', () => {
+  const unbuilt = Array.from({ length: 25_001 }, (_, n) => ({ id: n, file: 'dist/a.js', marker: 'a' }));
+  const repo = new Sandbox().write({
+    'a.js': '',
+    [LIST]: { fixes: [...unbuilt, { id: 'A', file: 'a.js', marker: 'a' }] },
+  });
+  const [{ results, invocations }] = JSON.parse(printed(repo, 1, ['verify'], 'sarif')).runs;
+  expect([results.length, results[0].level]).toEqual([25_000, 'error']);
+  expect(invocations[0].toolExecutionNotifications.at(-1).message.text).toBe('2 more results are left out.');
+});
+
 describe('on GitHub Actions', () => {
   test('ci annotates and adds to the summary unasked; verify and --format text do not', () => {
     const repo = losing();
