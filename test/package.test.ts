@@ -1,17 +1,7 @@
-import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { copyOfProject } from './support/project.js';
 import { FIXED, MARKER, PROJECT, Sandbox } from './support/sandbox.js';
-
-/** The project as Git would hand it out, with what is not committed yet. */
-function copyOfProject() {
-  const copy = Sandbox.repository();
-  const paths = new Sandbox(PROJECT).git('ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0');
-  for (const path of paths.filter((one) => one && existsSync(join(PROJECT, one))))
-    cpSync(join(PROJECT, path), copy.path(path));
-  copy.commit('Copy');
-  return copy;
-}
 
 function npm(folder, ...args) {
   const { status, stdout, output } = folder.run('npm', [...args, '--no-audit', '--no-fund', '--prefer-offline']);

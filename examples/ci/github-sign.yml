@@ -1,0 +1,56 @@
+# Save as .github/workflows/witness-sign.yml. Keep the secret WITNESS_SIGNING_KEY in an environment named `signing` that
+# only the main branch may use. Add no step that builds or tests the project: its code could read the key.
+name: Witness signing
+
+on:
+  push:
+    branches: [main]
+
+permissions:
+  contents: write
+
+concurrency: witness-signing
+
+jobs:
+  sign:
+    runs-on: ubuntu-latest
+    environment: signing
+    steps:
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+          package-manager-cache: false
+
+      # Before the checkout, so that the install meets neither the project's npm settings nor the token.
+      - name: Install git-witness
+        working-directory: ${{ runner.temp }}
+        env:
+          # Replace OWNER and COMMIT with where you get git-witness and the full id of a commit that you have read.
+          WITNESS_SOURCE: git+https://github.com/OWNER/git-witness.git#COMMIT
+        run: |
+          echo '{}' >package.json
+          npm install --allow-git=root --no-audit --no-fund "$WITNESS_SOURCE"
+
+      # The branch as it is now, which a run that has waited must sign. History lets regen follow moved fixes.
+      - uses: actions/checkout@v5
+        with:
+          ref: ${{ github.ref }}
+          fetch-depth: 0
+
+      - name: Sign
+        env:
+          WITNESS_SIGNING_KEY: ${{ secrets.WITNESS_SIGNING_KEY }}
+        run: |
+          : "${WITNESS_SIGNING_KEY:?is not set in the signing environment}"
+          "$RUNNER_TEMP/node_modules/.bin/git-witness" regen --if-changed
+
+      - name: Commit
+        run: |
+          git add --all
+          if git diff --cached --quiet; then exit 0; fi
+          git -c user.name='github-actions[bot]' -c user.email='41898282+github-actions[bot]@users.noreply.github.com' \
+            commit --quiet --message 'Sign the state of the fixes'
+          if git push --quiet origin "HEAD:$GITHUB_REF"; then exit 0; fi
+          # Only a branch that has moved on excuses the push: the run for that newer commit signs it.
+          git fetch --quiet origin "$GITHUB_REF"
+          [ "$(git rev-parse FETCH_HEAD)" != "$(git rev-parse HEAD~1)" ]
