@@ -22,7 +22,7 @@ export interface Settings {
   hooksPath: string | undefined;
 }
 
-export async function listOf(root: string, args: string[]): Promise<string[]> {
+async function listOf(root: string, args: string[]): Promise<string[]> {
   return (await runGit(root, args)).split('\0').slice(0, -1);
 }
 

@@ -1,14 +1,14 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode } from '../../ledger/errors.js';
-import { listOf } from './checkout.js';
+import { unignoredPaths } from './checkout.js';
 import type { Repository } from './repository.js';
 
 /** The tracked and the unignored files, sorted. One that is tracked may have been deleted. */
 export async function visibleFiles(root: string, repository: Repository | undefined): Promise<string[]> {
   if (!repository) return walk(root, '').sort();
   try {
-    return [...new Set(await listOf(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']))].sort();
+    return await unignoredPaths(root);
   } catch (error) {
     if (!hasCode(error, 'ENOENT')) throw error;
     const [paths, index] = [walk(root, ''), await repository.index()];

@@ -50,7 +50,7 @@ export class Flow {
     const marker = gitDir === undefined ? undefined : readMarker(gitDir);
     if (!gitDir || !marker || marker.root !== workspace.root) return undefined;
     const flow = Flow.exists(workspace, marker.id) ? Flow.named(workspace, marker.id) : undefined;
-    if (flow !== undefined && flow.#ids.includes(marker.event)) return flow.govern();
+    if (flow?.has(marker.event)) return flow.govern();
     if (marker.closed || marker.branch !== branchOf(gitDir)) return undefined;
     throw new WitnessError(
       'invalid-input',
@@ -82,6 +82,10 @@ export class Flow {
 
   get id(): string {
     return this.state.start.id;
+  }
+
+  has(event: string): boolean {
+    return this.#ids.includes(event);
   }
 
   /** From the root: where its derived files go. */

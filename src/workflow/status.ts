@@ -47,6 +47,7 @@ export async function statusOf(flow: Flow, gates = new Gates(flow)): Promise<Flo
 
 export function listFlows(options: WorkspaceOptions = {}): Promise<FlowList> {
   return Workspace.use(options, async (workspace) => {
+    workspace.config();
     const flows = readableFlows(workspace);
     const current = await attempt(() => Flow.current(workspace));
     if (current instanceof WitnessError) workspace.note(current.message);

@@ -194,7 +194,9 @@ async function route(
 
   // Only getting further than ever before, or the person's word, is progress.
   const furthest = Math.max(...[...state.visited].map((name) => state.positionOf(name)));
-  const progress = state.events.find(({ move }) => move && state.positionOf(move.to) === furthest);
+  const progress = state.events.find(
+    (event) => event.move && event.verdict?.status !== 'FAIL' && state.positionOf(event.move.to) === furthest,
+  );
   const failures =
     eventsSince(state, (event) => event === progress || event.type === 'answer').filter(
       (event) => event.verdict?.status === 'FAIL',

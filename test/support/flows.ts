@@ -1,0 +1,70 @@
+import { CLI, CONFIG, Sandbox } from './sandbox.js';
+import { script } from './scripts.js';
+
+export const SPEC_FILE = 'specs/total.md';
+export const SPEC = [
+  '# Total',
+  '## Acceptance Criteria',
+  ...['- AC-1: Given a cart, when it is summed, then the total is shown', '  Test: test/total.test.js'],
+  ...['- AC-2: Given a total, when it is shown, then it is rounded', '  Test: test/total.test.js'],
+];
+export const TESTS = { 'test/total.test.js': ['check();'] };
+export const CODE = { 'src/total.js': ['export const total = 1;', 'export const rounded = 2;'] };
+export const TEST_COMMAND = {
+  name: 'test',
+  argv: script(
+    "console.log('ran'); process.exit(fs.existsSync('src/total.js') && !fs.readFileSync('src/total.js').includes('bug') ? 0 : 1)",
+  ),
+};
+export const FINDING = {
+  title: 'Off by one',
+  severity: 'HIGH',
+  code: 'src/total.js:2',
+  evidence: 'e',
+  criterion: 'AC-2',
+  conflict: 'c',
+};
+
+export function project(config = {}, files = {}) {
+  return Sandbox.repository({
+    'src/cart.js': ['cart();'],
+    [CONFIG]: { commands: [TEST_COMMAND], ...config },
+    ...files,
+  });
+}
+
+export function started(config, files) {
+  const repo = project(config, files);
+  repo.ok('flow', 'start', 'total', '--spec', SPEC_FILE);
+  return repo.write({ [SPEC_FILE]: SPEC, ...TESTS });
+}
+
+/** Approved, red, and with the code written. */
+export function implementing(config, files) {
+  const repo = started(config, files);
+  repo.ok('spec', 'approve', SPEC_FILE);
+  repo.ok('flow', 'red');
+  repo.ok('flow', 'phase', 'phase6_implement');
+  return repo.write(CODE);
+}
+
+export function review(repo, verdict = 'VERIFIED', findings = [], status = 0) {
+  return repo
+    .write({ '.git/review.json': { verdict, findings, confirmations: ['AC-1', 'AC-2'] } })
+    .json(status, 'flow', 'review', '.git/review.json');
+}
+
+export function reviewed(verdict, findings, config) {
+  const repo = implementing(config);
+  review(repo, verdict, findings);
+  return repo;
+}
+
+/** Sends Claude Code's event to the hook. */
+export function hook(repo, event) {
+  return repo.run(process.execPath, [CLI, 'hook', 'claude'], {
+    input: JSON.stringify({ session_id: 's', cwd: repo.root, ...event }),
+  });
+}
+
+export const prompt = (repo, text, more) => hook(repo, { hook_event_name: 'UserPromptSubmit', prompt: text, ...more });
