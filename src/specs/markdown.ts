@@ -34,23 +34,27 @@ const parser = once(() => {
     return false;
   };
   markdown.block.ruler.before('fence', 'count', count, { alt: ['paragraph', 'blockquote', 'list'] });
-  // A line of nested bullets makes hundreds of tokens, so only those are kept that are read.
+  // Tokens are costly and a line of nested bullets makes hundreds, so those that nobody reads share one.
   markdown.block.State = class extends markdown.block.State {
+    readonly #unread = new this.Token('', '', 0);
+
     override push(type: string, tag: string, nesting: -1 | 0 | 1) {
-      const token = super.push(type, tag, nesting);
+      if (/^(?:fence|heading_)/.test(type) || this.tokens.at(-1)?.type === 'heading_open')
+        return super.push(type, tag, nesting);
+      this.level += nesting;
       // Past its own limit the parser skips the rest, and a fence in it would count as prose.
       if (this.level > MOST_NESTING)
         throw pastLimit(`${this.env.name}:${this.line + 1}`, `${MOST_NESTING} levels of nesting`);
-      const isRead =
-        type === 'fence' ||
-        type === 'heading_open' ||
-        (type === 'inline' && this.tokens.at(-2)?.type === 'heading_open');
-      if (!isRead) this.tokens.pop();
-      return token;
+      return this.#unread;
     }
   };
   return markdown;
 });
+
+/** The parser looks at every character, and the words of a line decide nothing unless a `>` in them ends some HTML. */
+function outlined(line: string): string {
+  return line.includes('>') ? line : (/^[ \t]*(?:[-*+] )?(?:\*\*)?[A-Za-z|]/.exec(line)?.[0] ?? line);
+}
 
 function blocksOf(name: string, text: string) {
   try {
@@ -99,12 +103,19 @@ export class Markdown {
     const hasFrontMatter =
       this.lines[0] === '---' && /^(?:[\w-]+:|#)/.test(this.lines[1] ?? '') && !/^#+ /.test(this.lines[1] ?? '');
     this.prose = [...this.lines].fill('', 0, hasFrontMatter ? this.lines.indexOf('---', 1) + 1 : 0);
-    const tokens = blocksOf(name, this.prose.join('\n'));
+    const tokens = blocksOf(name, this.prose.map(outlined).join('\n'));
     for (const { type, map } of tokens) if (type === 'fence' && map) this.prose.fill('', ...map);
     blankComments(this.prose);
-    for (const [index, { type, map, tag }] of tokens.entries()) {
+    for (const [index, { type, map, tag, markup }] of tokens.entries()) {
       if (type === 'heading_open' && map && this.prose[map[0]]?.trim()) {
-        this.headings.set(map[0], { level: Number(tag[1]), text: tokens[index + 1]?.content ?? '' });
+        const underlined = () =>
+          this.lines
+            .slice(map[0], map[1] - 1)
+            .join('\n')
+            .replace(LEAD, '')
+            .trim();
+        const text = markup.startsWith('#') ? (tokens[index + 1]?.content ?? '') : underlined();
+        this.headings.set(map[0], { level: Number(tag[1]), text });
       }
     }
   }

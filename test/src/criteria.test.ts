@@ -29,6 +29,7 @@ const FORMS: ((id: string) => string)[] = [
     '- __#:__ ',
     '> - #. ',
     '- [#] ',
+    '- ✅ **#:** ',
     '### #: Pay\n\n',
   ],
 ].map((form) => (id) => form.replace(/#(?![#])(?<!##)/, id) + STEPS);
@@ -143,6 +144,7 @@ describe('problems', () => {
     expect(() => section(`${'- '.repeat(60)}a`, '```', `- AC-1: ${STEPS}`, '```')).toThrow(/spec.md:3 .* 100 levels/);
     expect(() => parse('\n'.repeat(1_000_000))).toThrow('1000000 lines');
     expect(() => section('>'.repeat(90) + ' a\n'.repeat(40_000))).toThrow('3000000 nested lines');
+    expect(() => parse(`<a${' b=c'.repeat(4_000_000)}`)).toThrow('the length of an HTML tag');
     expect(() => section('|'.repeat(2_000_001))).toThrow('2000000 characters');
     expect(() => section('- AC-1: a\n'.repeat(10_001))).toThrow('10000 criteria');
   });

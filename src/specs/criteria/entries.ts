@@ -30,6 +30,11 @@ export function entriesOf(markdown: Markdown, keywords: Keywords): { entries: En
   return reader;
 }
 
+/** A label, a table or a title in bold. Most lines are none, and are passed over quickly. */
+function mayMatterOutside(line: string): boolean {
+  return /^[^a-wyz]{0,200}AC-/i.test(line) || line.includes('|') || ':：*_'.includes(line.trimEnd().slice(-1));
+}
+
 class EntryReader {
   readonly entries: Entry[] = [];
   section: number | undefined;
@@ -58,7 +63,7 @@ class EntryReader {
     if (!line.includes('|')) this.#header = undefined;
     if (!/[^\s>]/.test(line)) return;
     const heading = headings.get(index);
-    if (!heading && this.#level === undefined && !this.#open && !/AC-|\||[:：*_]\s?$/i.test(line)) return;
+    if (!heading && this.#level === undefined && !this.#open && !mayMatterOutside(line)) return;
     const item = itemOf(line);
     const label = labelOf(item.text);
     const declares = label && this.#declares(label, item, index);
@@ -66,6 +71,7 @@ class EntryReader {
     else if (!item.listed && this.#keywords.title.test(item.text)) this.#enter(item.text, 7, index);
     else if (isTableRule(line) || /^[-=*_\s]+$/.test(line)) this.#open = undefined;
     else if (line.includes('|') && isTableRule(prose[index + 1] ?? '')) this.#header = cellsOf(line);
+    else if (this.#level === undefined && !declares && !this.#open && !/AC-/i.test(line)) return;
     else if (this.#header || /^[\s>]*\|/.test(line)) this.#row(cellsOf(line), index);
     else if (declares) this.#start(label.id, { ...item, text: label.rest }, index);
     else if (!this.#continue(item, index)) this.#stray(item, index);

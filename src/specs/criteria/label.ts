@@ -15,13 +15,16 @@ export interface Item {
   /** It has a bullet or a number. */
   listed: boolean;
   boxed: boolean;
-  /** Without bullet, box and the marks of a heading. */
+  /** Without bullet, box, emoji and the marks of a heading. */
   text: string;
 }
 
 export function itemOf(line: string): Item {
   const lead = LEAD.exec(line)?.[0] ?? '';
-  const [marks = '', box] = /^(?:#{1,6}\s+(?:\d[\d.]{0,9}\s+)?)?(\[[ xX~-]\]\s+)?/.exec(line.slice(lead.length)) ?? [];
+  const [marks = '', box] =
+    /^(?:#{1,6}\s+(?:\d[\d.]{0,9}\s+)?)?(\[[ xX~-]\]\s+)?(?:\p{Extended_Pictographic}\ufe0f?\s+)?/u.exec(
+      line.slice(lead.length),
+    ) ?? [];
   return { listed: /[^\s>]/.test(lead), boxed: box !== undefined, text: line.slice(lead.length + marks.length).trim() };
 }
 

@@ -68,7 +68,7 @@ function identifiers(sentence: string, intent: Intent): Claim[] {
     return name ? [{ name, index: start }] : bare(code, start);
   });
   return [...quoted, ...bare(withoutCode(sentence, ' '), 0)].flatMap(({ name, index }) => {
-    const whole = name.toLowerCase().replace(/^[-./]+|[./-]$/g, '');
+    const whole = name.toLowerCase().replace(/^[-./]+|\$|[./-]$/g, '');
     const parts = FILE.test(name) || name.includes('/') ? [whole] : whole.split('.');
     const names = parts.filter((part) => !intent.names.has(part));
     if (names.length === 0 || NO_NAME.test(name) || mentionsIn(name)[0]?.text === name) return [];

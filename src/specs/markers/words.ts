@@ -23,7 +23,7 @@ export function stemsOf(text: string): string[] {
     );
 }
 
-const TOKEN = /[\w$](?:[\w$./-]{0,200}[\w$])?/g;
+const TOKEN = /\w(?:[\w./-]{0,200}\w)?/g;
 
 /** The names in a text, in lower case: each whole, without its leading folders, and in its parts. */
 export function* namesIn(text: string): Generator<string, void> {
