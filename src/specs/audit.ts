@@ -1,6 +1,8 @@
 import { WitnessError } from '../../ledger/errors.js';
 import { pathFromRoot } from '../fixes/define.js';
+import { MARKDOWN_LIMIT } from '../limits.js';
 import { type Noted, requireText } from '../options.js';
+import { readFile } from '../workspace/files.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { Markdown } from './markdown.js';
 import { candidatesIn, markerOf, type SpecMarker } from './markers/markers.js';
@@ -29,7 +31,7 @@ export function auditSpec(options: SpecAuditOptions): Promise<SpecAudit> {
     const request = Markdown.read(file);
     const intent = request.lines.join('\n');
     if (intent.trim() === '') throw new WitnessError('invalid-input', `${file.name} is empty. Put the request in it.`);
-    if (request.bytes.equals(Markdown.read(workspace.fileAt(path)).bytes))
+    if (readFile(workspace.fileAt(path).absolute, path, MARKDOWN_LIMIT)?.equals(request.bytes))
       throw new WitnessError(
         'usage',
         `${file.name} is the spec itself, which proves nothing. Pass the request as --intent.`,

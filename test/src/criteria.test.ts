@@ -162,6 +162,7 @@ describe('test references', () => {
     ['\n- tests:\n  - `a.js` (new)\n  - b.js — for later', ['a.js', 'b.js']],
     ['\n  - Test: a.js,\n    b.js', ['a.js', 'b.js']],
     ['\n  - Test: `a.js` > "pays"\n  - Test: [b](test/b.js), TBD', ['a.js::pays', 'test/b.js']],
+    ['\nTest: <Cart> renders', ['<Cart> renders']],
     ['. Test: todo.test.js', ['todo.test.js']],
     ['\n\n## Plan\n\nTest: a.js', []],
   ])('%j', (text, tests) => {

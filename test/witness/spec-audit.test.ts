@@ -41,6 +41,12 @@ describe('spec audit', () => {
     expect(audit(repo, 1)).toEqual(result);
   });
 
+  test('names need no backticks, and units no space', async () => {
+    const text =
+      'Rows of the sessions table, the orders table and audit_log go to out/dump.csv with a 30-second timeout or 5MB.';
+    expect(await claimsOf(text)).toEqual(['sessions', 'audit_log', 'out/dump.csv', '30-second', '5MB']);
+  });
+
   test('what the request says is not marked', async () => {
     const more =
       'Use order_exports, redis and Sendgrid, for thirty seconds. With no results, notify the sales manager.';

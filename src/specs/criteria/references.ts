@@ -5,7 +5,7 @@ import type { Keywords } from './keywords.js';
 const ENCLOSED = /"[^"]{0,300}"|“[^“”]{0,300}”|\([^()]{0,300}\)|\[[^[\]]{0,300}\]/g;
 const LINK = /^\[[^[\]]*\]\(([^()\s]+)\)$/;
 /** What a template leaves in place of a path or a name. */
-const TEMPLATE = /^(?:[\w./-]*[<{]|path\/to\/|\S*(?:\.{3}|…)$)|::\s?(?:<[^<>]*>|TBD|TODO)$/;
+const TEMPLATE = /^(?:[\w./-]*[<{][^<>}]*[>}]\S*$|path\/to\/|\S*(?:\.{3}|…)$)|::\s?(?:<[^<>]*>|TBD|TODO)$/;
 
 /** The tests that the text after `Test:` names. Placeholders and remarks are left out. */
 export function referencesIn(text: string, keywords: Keywords): string[] {
@@ -29,6 +29,8 @@ function unwrapped(text: string): string {
 }
 
 function namedIn(part: string): string[] {
+  // No test has such a name, and the patterns below are not linear.
+  if (part.length > 5000) return [part.slice(0, 5000)];
   const link = LINK.exec(part)?.[1];
   if (link) return [link];
   const [said = ''] = splitWhere(part, withoutCode(part), / \((?=[^()]{0,300}\)$)/g);

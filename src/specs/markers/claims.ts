@@ -56,6 +56,9 @@ const BARE_NAME = new RegExp(
 );
 const NO_NAME =
   /^(?:true|false|null|none|nil|undefined|string|number|boolean|bool|int|get|post|put|patch|delete|(?:node|next|vue)\.js)$/i;
+/** A plain word is a name where it is called a table. */
+const TABLE =
+  /(?<=\b(?:the|an?|new) )(?!(?:following|above|same|new|whole|hash|lookup|database|summary|data) )[a-z]{3,40}(?= table\b)|(?<=\btable (?:named|called) ["']?)[a-z]{3,40}\b/gi;
 const URL = /\b\w{2,9}:\/\/\S+/g;
 
 const blank = (found: string) => ' '.repeat(found.length);
@@ -67,7 +70,8 @@ function identifiers(sentence: string, intent: Intent): Claim[] {
     const name = /^([-./]{0,2}[A-Za-z_$][\w$./-]{2,200})(?:\([^()]*\))?$/.exec(code)?.[1];
     return name ? [{ name, index: start }] : bare(code, start);
   });
-  return [...quoted, ...bare(withoutCode(sentence, ' '), 0)].flatMap(({ name, index }) => {
+  const tables = [...withoutCode(sentence).matchAll(TABLE)].map(({ 0: name, index }) => ({ name, index }));
+  return [...quoted, ...tables, ...bare(withoutCode(sentence, ' '), 0)].flatMap(({ name, index }) => {
     const whole = name.toLowerCase().replace(/^[-./]+|\$|[./-]$/g, '');
     const parts = FILE.test(name) || name.includes('/') ? [whole] : whole.split('.');
     const names = parts.filter((part) => !intent.names.has(part));
