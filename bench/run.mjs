@@ -4,12 +4,13 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import * as changes from './changes.mjs';
 import * as history from './history.mjs';
 import * as ledger from './ledger.mjs';
 import { medians } from './measure.mjs';
 import * as specs from './specs.mjs';
 
-const GROUPS = { ...ledger, ...history, ...specs };
+const GROUPS = { ...ledger, ...history, ...changes, ...specs };
 const { values, positionals } = parseArgs({
   options: { scale: { type: 'string', default: '1' } },
   allowPositionals: true,

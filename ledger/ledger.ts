@@ -16,6 +16,8 @@ export class Ledger<T> {
   readonly #disowned = new Map<string, Disowning>();
   readonly #tail: Batch<T>;
   #torn: Span | undefined;
+  /** Its signature is the one that most readers check. */
+  #lastLine: Decoded<T> | undefined;
 
   /** `onLine` sees every line as it is read, copies too. */
   constructor(path: string, format: RecordFormat<T>, trust: Trust, onLine?: (line: Decoded<T>) => void) {
@@ -82,7 +84,11 @@ export class Ledger<T> {
   }
 
   signatureHolds(entry: Entry<T>): boolean {
-    return decodeEntry(this.format, { ...entry, text: this.file.text(entry) }).signatureHolds();
+    const decoded =
+      entry === this.#lastLine?.entry
+        ? this.#lastLine
+        : decodeEntry(this.format, { ...entry, text: this.file.text(entry) });
+    return decoded.signatureHolds();
   }
 
   *#lastFirst(onLine?: (line: Decoded<T>) => void): Generator<Entry<T>, void> {
@@ -93,6 +99,7 @@ export class Ledger<T> {
         this.#torn = { offset: line.offset, length: line.length };
         continue;
       }
+      this.#lastLine ??= decoded;
       onLine?.(decoded);
       yield decoded.entry;
     }

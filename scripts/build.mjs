@@ -1,9 +1,10 @@
-// Builds the library with tsc and the command line with esbuild. The command line is one CommonJS file, since that
-// starts in about half the time of the same code as modules.
+// Builds the library with tsc and the command line with esbuild. The command line is one script with its compiled
+// code kept beside it, since that starts in a third of the time of the same code as modules.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
@@ -15,28 +16,61 @@ const typescript = createRequire(import.meta.url).resolve('typescript/package.js
 const tsc = join(dirname(typescript), readJson(typescript).bin.tsc);
 execFileSync(process.execPath, [tsc, '-p', 'tsconfig.build.json'], { stdio: 'inherit' });
 
-const { metafile } = await build({
-  entryPoints: { witness: 'witness/witness.ts', history: 'witness/history.cts' },
-  outdir: 'dist/bin',
-  outExtension: { '.js': '.cjs' },
+const common = {
   bundle: true,
-  minify: true,
-  metafile: true,
+  minify: !process.env.PROFILE,
   platform: 'node',
   target: 'node20',
   format: 'cjs',
+  logLevel: 'warning',
+};
+await build({
+  ...common,
+  entryPoints: ['witness', 'history', 'warm-up'].map((name) => `witness/bin/${name}.ts`),
+  outdir: 'dist/bin',
+  outExtension: { '.js': '.cjs' },
+  banner: { js: '#!/usr/bin/env node' },
+});
+const { metafile } = await build({
+  ...common,
+  entryPoints: ['witness/start.ts'],
+  outfile: 'dist/bin/cli.js',
+  metafile: true,
   mainFields: ['module', 'main'],
-  // Large and seldom needed: Node loads them from node_modules on first use.
-  external: ['isomorphic-git', './witness.cjs'],
+  // Large and seldom needed: Node loads it from node_modules on first use.
+  external: ['isomorphic-git'],
   // Turns `import('node:…')` into `require`, which spares starting the module loader.
   supported: { 'dynamic-import': false },
-  alias: { 'string-width': './scripts/string-width.mjs' },
   define: { VERSION: JSON.stringify(readJson('package.json').version), 'import.meta.url': 'moduleUrl' },
+  // The form that witness/bin/load.ts calls.
   banner: {
-    js: `#!/usr/bin/env node\n"use strict";const moduleUrl=require("node:url").pathToFileURL(__filename).href;`,
+    js: '(function(require,__filename){"use strict";var module={},moduleUrl=require("node:url").pathToFileURL(__filename).href;',
   },
-  logLevel: 'warning',
+  footer: { js: 'return module.exports})' },
 });
+
+const folder = mkdtempSync(join(tmpdir(), 'witness-build-'));
+try {
+  execFileSync(process.execPath, [resolve('dist/bin/warm-up.cjs')], {
+    cwd: folder,
+    // None of the user's keys or Git settings, and no repository that a hook has pointed Git to.
+    env: {
+      PATH: process.env.PATH,
+      SystemRoot: process.env.SystemRoot,
+      XDG_CONFIG_HOME: folder,
+      HOME: folder,
+      GIT_CONFIG_NOSYSTEM: '1',
+    },
+    input: JSON.stringify({
+      hook_event_name: 'PreToolUse',
+      tool_name: 'Edit',
+      tool_input: { file_path: 'a.js', old_string: 'lost', new_string: 'found' },
+    }),
+    stdio: 'pipe',
+  });
+} finally {
+  for (const path of [folder, 'dist/bin/warm-up.cjs']) rmSync(path, { recursive: true });
+}
 
 const bundled = new Set(
   Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),

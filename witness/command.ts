@@ -54,7 +54,7 @@ export interface Command<O extends Options = Options> {
 export interface Group {
   name: string;
   summary: string;
-  commands: Command[];
+  commands: (Command | Group)[];
 }
 
 export function command<const O extends Options>(definition: Command<O>): Command {

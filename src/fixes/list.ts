@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { Count, RootPath, Text } from '../config/values.js';
 import type { JsonDocument } from '../json/document.js';
 import { MAX_FIXES, MAX_MARKER_BYTES } from '../limits.js';
+import { AS_WRITTEN, isAsWritten } from './as-written.js';
 import type { Fix } from './fix.js';
 
 export const Marker = v.pipe(
@@ -55,7 +56,10 @@ export function parseList(document: JsonDocument): FixList {
     throw document.error(path, `there are more fixes than the limit of ${MAX_FIXES}`, 'limit');
 
   const entries = items.map((item, index) => {
-    const entry = document.checkKeys(FixSchema, item, [...path, index]);
+    const entry =
+      !document.repeatedKey && isAsWritten(item, AS_WRITTEN)
+        ? (item as Fix)
+        : document.checkKeys(FixSchema, item, [...path, index]);
     const fault = faultOf(entry);
     if (fault) throw document.error([...path, index], `fix ${JSON.stringify(entry.id)}: ${fault}`);
     return entry as ListEntry;

@@ -8,6 +8,7 @@ import { RootPath } from '../config/values.js';
 import type { JsonDocument } from '../json/document.js';
 import { DOCUMENT_LIMIT, MAX_FIXES, tooLarge } from '../limits.js';
 import { once } from '../memo.js';
+import { AS_SIGNED, isAsWritten } from './as-written.js';
 import { type Fix, termsOf } from './fix.js';
 import { FixSchema, faultOf, Marker, refuseDuplicates } from './list.js';
 
@@ -65,7 +66,7 @@ export interface Manifest {
 
 const { retired: _, ...definitionKeys } = FixSchema.entries;
 
-const SignedFixSchema = v.object({
+export const SignedFixSchema = v.object({
   ...definitionKeys,
   file: RootPath,
   // Version 1 verifiers need a marker, so a fix that has only `absent` gets an empty one.
@@ -116,7 +117,10 @@ export function parseManifest(document: JsonDocument): Manifest {
   }
   const version = manifest.schema === SCHEMA ? 2 : 1;
   const fixes = manifest.fixes.map((item, index) => {
-    const fix: SignedFix = document.check(SignedFixSchema, item, ['manifest', 'fixes', index]);
+    const whole = version === 2 && isAsWritten(item, AS_SIGNED) && 'sha256' in item && 'markerVerified' in item;
+    const fix: SignedFix = whole
+      ? (item as SignedFix)
+      : document.check(SignedFixSchema, item, ['manifest', 'fixes', index]);
     const fault = faultOf(fix);
     if (fault) throw document.error(['manifest', 'fixes', index], `fix ${JSON.stringify(fix.id)}: ${fault}`);
     if (version === 1) fix.plain = true;

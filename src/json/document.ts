@@ -31,7 +31,7 @@ export class JsonDocument {
     const text = utf8Text(name, bytes);
     this.hasBom = text.startsWith('\ufeff');
     this.text = this.hasBom ? ` ${text.slice(1)}` : text;
-    this.value = parseIfTidy(this.text) ?? this.#parse();
+    this.value = parseIfPlain(this.text) ?? this.#parse();
   }
 
   /** An error that points at the value at `path`, or at the nearest thing around it. */
@@ -136,16 +136,29 @@ export class JsonDocument {
   }
 }
 
-/** The quick way, for text just as we write it. That it prints back the same shows that no key stands twice. */
-function parseIfTidy(text: string): unknown {
+/** Matches once for each key, and now and then in a string as well. */
+const KEY_ENDS = /(?<![^\\]\\)"\s*:/g;
+
+/** The quick way, for plain JSON. That it has a key for each thing that looks like one shows that none stands twice. */
+function parseIfPlain(text: string): unknown {
   try {
     const value: unknown = JSON.parse(text);
-    return !text.includes('  '.repeat(MAX_DEPTH)) && JSON.stringify(value, null, 2) === text.trimEnd()
-      ? value
-      : undefined;
+    let keys = keysIn(value, 1);
+    for (KEY_ENDS.lastIndex = 0; KEY_ENDS.test(text); ) keys--;
+    return keys === 0 ? value : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** NaN past the limit of nesting. */
+function keysIn(value: unknown, depth: number): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  if (depth > MAX_DEPTH) return Number.NaN;
+  let keys = 0;
+  if (Array.isArray(value)) for (const item of value) keys += keysIn(item, depth + 1);
+  else for (const key in value) keys += 1 + keysIn((value as Record<string, unknown>)[key], depth + 1);
+  return keys;
 }
 
 function pathOf(issue: v.BaseIssue<unknown>): JSONPath {

@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { ifExists, messageOf, WitnessError } from '../../ledger/errors.js';
 import { type SizeLimit, tooLarge } from '../limits.js';
 
@@ -16,7 +16,9 @@ export function readFile(path: string, name: string, limit: SizeLimit): Buffer |
     const stats = fstatSync(fd);
     if (!stats.isFile()) throw notAFile(name);
     if (stats.size > limit.bytes) throw tooLarge(name, limit);
-    return readFileSync(fd);
+    // readFileSync would ask for the size again.
+    const bytes = Buffer.allocUnsafe(stats.size);
+    return stats.size > 0 && readSync(fd, bytes, 0, stats.size, 0) === stats.size ? bytes : readFileSync(fd);
   } catch (error) {
     throw error instanceof WitnessError ? error : new WitnessError('io', `${name} cannot be read: ${messageOf(error)}`);
   } finally {

@@ -1,10 +1,11 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { COMMANDS } from '../../witness/commands/index.js';
+import { TOP } from '../../witness/commands/index.js';
 import { BROKEN, CLI, LIST, PROJECT, Sandbox } from '../support/sandbox.js';
 
-const PATHS = COMMANDS.flatMap((entry) =>
+const PATHS = TOP.commands.flatMap((entry) =>
   entry.commands ? entry.commands.map((inner) => [[entry.name, inner.name], inner]) : [[[entry.name], entry]],
 );
 
@@ -14,7 +15,8 @@ test.each(PATHS)('%j has help with an example, and each flag is in the manual', 
   const manual = readFileSync(join(PROJECT, 'docs/commands.md'), 'utf8');
   expect(manual).toContain(`witness ${path.join(' ')}`);
   for (const [key, option] of Object.entries(command.options)) {
-    if (!option.positional) expect(manual).toContain(`--${key.replace(/[A-Z]/g, '-$&').toLowerCase()}`);
+    if (!option.positional && option.type !== 'argv')
+      expect(manual).toContain(`--${key.replace(/[A-Z]/g, '-$&').toLowerCase()}`);
   }
 });
 
@@ -28,6 +30,10 @@ test.each([
   [['ci', '--base', 'a', '--base', 'b']],
   [['history', 'timeline']],
   [['verify', '--no-at']],
+  [['verify', '--strict=maybe']],
+  [['verify', '--format', 'xml']],
+  [['scope', '--max-loc', '-1']],
+  [['task', 'run', 'tasks.md', '1', 'true']],
 ])('%j is a usage error, without a stack trace', (args) => {
   const repo = Sandbox.repository();
   const { status, stdout, stderr } = repo.witness(...args);
@@ -79,4 +85,36 @@ test('a large document arrives whole through a pipe, and a closed pipe changes n
     repo.run('bash', ['-c', `set -o pipefail; "$0" "$1" verify --json | ${pipe}`, process.execPath, CLI]);
   expect(JSON.parse(shell('(sleep 0.2; cat)').stdout).results).toHaveLength(3000);
   expect(shell('head -c 1')).toMatchObject({ status: 0, stderr: '' });
+});
+
+test('the help groups the commands, the main four first, and a slip gets a suggestion', () => {
+  const folder = new Sandbox();
+  expect(folder.ok('--help').stdout).toMatch(
+    /The main four:\n +regen .*\n +verify .*\n +history .*\n +ci .*\n\nFixes:/,
+  );
+  expect(folder.ok('help', 'task').stdout).toContain('witness task list');
+  expect(folder.witness('histroy').stderr).toContain('Did you mean history?');
+  expect(folder.witness('verify', '--source').stderr).toContain('unknown flag --source');
+});
+
+test.each(
+  [
+    ['bash', `COMP_WORDS=(witness "$@"); COMP_CWORD=$#; _witness; echo "\${COMPREPLY[*]}"`, ''],
+    [
+      'zsh',
+      'words=(witness "$@"); CURRENT=$#words; _witness',
+      `compdef() { :; }; _files() { echo; }; compadd() { shift; echo \${(M)@:#$words[CURRENT]*}; }`,
+    ],
+  ].filter(([shell]) => !spawnSync(shell, ['--version']).error),
+)('%s completes commands, flags and their values', (shell, ask, stubs) => {
+  const folder = new Sandbox();
+  const script = `${stubs}\n${folder.ok('completion', shell).stdout}\n${ask}`;
+  const offered = (...words) => folder.run(shell, ['-c', script, shell, ...words]).output.trim();
+  expect([
+    offered('ver'),
+    offered('history', 'reg'),
+    offered('ci', '--strict', '--ba'),
+    offered('ci', '--format', 'sa'),
+    offered('task', 'list', ''),
+  ]).toEqual(['verify', 'regressions', '--base', 'sarif', '']);
 });

@@ -3,6 +3,7 @@ import { add } from './add.js';
 import { amend } from './amend.js';
 import { baseline } from './baseline.js';
 import { ci } from './ci.js';
+import { completion } from './completion.js';
 import { diff } from './diff.js';
 import { exportCommand } from './export.js';
 import { flow } from './flow/index.js';
@@ -33,33 +34,41 @@ import { spec } from './spec/index.js';
 import { task } from './task/index.js';
 import { verify } from './verify.js';
 
+const history: Group = {
+  name: 'history',
+  summary: 'Ask the history: regressions and their culprits, timelines, audit',
+  commands: [regressions, summary, historyList, timeline, trends, similar, audit, disown],
+};
+
 /** In the order of the help. */
-export const COMMANDS: (Command | Group)[] = [
-  regen,
-  verify,
+export const SECTIONS: { title: string; commands: (Command | Group)[] }[] = [
+  { title: 'The main four', commands: [regen, verify, history, ci] },
+  { title: 'Fixes', commands: [scan, init, add, amend, retire, list, lint, repin, resolve] },
   {
-    name: 'history',
-    summary: 'Ask the history: regressions and their culprits, timelines, audit',
-    commands: [regressions, summary, historyList, timeline, trends, similar, audit, disown],
+    title: 'Changes and their evidence',
+    commands: [
+      baseline,
+      diff,
+      scope,
+      { name: 'task', summary: 'Tick tasks only on evidence', commands: task },
+      { name: 'spec', summary: 'Approve, check and audit specs', commands: spec },
+      { name: 'rule', summary: "Write, test, bless and run the project's own checks", commands: rule },
+      { name: 'flow', summary: 'Take work through enforced phases, on the record', commands: flow },
+    ],
   },
-  ci,
-  scan,
-  init,
-  add,
-  amend,
-  retire,
-  list,
-  lint,
-  repin,
-  resolve,
-  exportCommand,
-  baseline,
-  diff,
-  scope,
-  { name: 'task', summary: 'Tick tasks only on evidence', commands: task },
-  { name: 'spec', summary: 'Approve, check and audit specs', commands: spec },
-  { name: 'rule', summary: "Write, test, bless and run the project's own checks", commands: rule },
-  { name: 'flow', summary: 'Take work through enforced phases, on the record', commands: flow },
-  { name: 'hook', summary: 'Enforce the gates in Git and in Claude Code', commands: hook },
-  { name: 'key', summary: 'Make, trust and revoke signing keys', commands: [create, trust, keyList, revoke] },
+  {
+    title: 'Set-up and output',
+    commands: [
+      { name: 'key', summary: 'Make, trust and revoke signing keys', commands: [create, trust, keyList, revoke] },
+      { name: 'hook', summary: 'Enforce the gates in Git and in Claude Code', commands: hook },
+      exportCommand,
+      completion,
+    ],
+  },
 ];
+
+export const TOP: Group = {
+  name: 'witness',
+  summary: 'Checks claims about a repository against its bytes, and signs the results into a ledger',
+  commands: SECTIONS.flatMap(({ commands }) => commands),
+};

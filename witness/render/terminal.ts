@@ -22,13 +22,16 @@ export function inert(text: string): string {
     .replace(/##(vso)?\[/g, '##$1\\[');
 }
 
-export function printLines(stream: NodeJS.WriteStream, lines: Line[]): void {
+/** By name, since Node takes some milliseconds to open a stream that may not be needed. */
+export function printLines(name: 'stdout' | 'stderr', lines: Line[]): void {
+  if (lines.length === 0) return;
+  const stream = process[name];
   const coloured = stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
   const painted = lines.map((line) => {
     if (typeof line === 'string') return inert(line);
     return coloured ? `\x1b[${COLOURS[line.tone]}m${inert(line.text)}\x1b[0m` : inert(line.text);
   });
-  if (lines.length > 0) stream.write(`${painted.join('\n')}\n`);
+  stream.write(`${painted.join('\n')}\n`);
 }
 
 /** A pipe gets it byte for byte. A terminal must not obey what is in it. */

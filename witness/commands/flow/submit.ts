@@ -20,8 +20,7 @@ export const submit = command({
   example: 'flow submit verdict.json',
   async run(args) {
     const { submitVerdict } = await import('../../../src/workflow/supervisor.js');
-    // The parser takes a lone dash for no value.
-    const source = args.file === '-' || args.file === '' ? { file: undefined, verdict: await standardInput() } : {};
+    const source = args.file === '-' ? { file: undefined, verdict: await standardInput() } : {};
     const result = await supervised((supervision) => submitVerdict({ ...args, ...source, ...supervision }));
     const { ok, claimed, status, why, next } = result;
     const verdict = (ok ? passed : failed)(

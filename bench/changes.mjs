@@ -1,0 +1,90 @@
+import { strictEqual } from 'node:assert';
+import { appendFileSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { job, nodeStart, witness } from './measure.mjs';
+import { commitAll, emptyRepository, filler, range, write } from './projects.mjs';
+
+const pathOf = (file) => `src/part${file % 20}/group${file % 500}/${file}.js`;
+
+/** Files of 9 KB, committed. */
+function largeProject(scratch, files, more = {}) {
+  const root = emptyRepository(scratch);
+  const text = filler(0, 9000).join('');
+  for (const file of range(files)) write(root, pathOf(file), `// ${file}\n${text}`);
+  for (const [path, content] of Object.entries({ '.gitignore': 'node_modules/\n*.log\ndist/\n', ...more }))
+    write(root, path, content);
+  commitAll(root, 'Start');
+  return root;
+}
+
+function changeFifty(root) {
+  for (const file of range(50)) appendFileSync(join(root, pathOf(file * 97)), 'changed();\n');
+}
+
+export function* changes(scratch, scale) {
+  const files = 10_000 * scale;
+  const root = largeProject(scratch, files);
+  const against = job(root, ['sh', '-c', 'git ls-files -z | xargs -0 sha256sum']);
+  const limits = { unit: 'sha256sum of them', against, most: 1.2, mostMegabytes: 200 };
+  yield { name: `baseline, ${files} files`, ours: witness(root, ['baseline']), ...limits };
+  changeFifty(root);
+  const diff = witness(root, ['diff']);
+  strictEqual(diff.json().changes.length, 50);
+  yield { name: `diff, 50 of ${files} files changed`, ours: diff, ...limits };
+
+  const small = emptyRepository(scratch);
+  const lines = range(20_000 * scale).map((line) => `line ${line}\n`);
+  write(small, 'long.txt', lines.join(''));
+  commitAll(small, 'Start');
+  witness(small, ['baseline']).work();
+  write(small, 'long.txt', lines.reverse().join(''));
+  yield {
+    name: `diff, ${lines.length} lines reversed`,
+    ours: witness(small, ['diff']),
+    unit: 'node -e 0',
+    against: nodeStart,
+    most: 20,
+  };
+
+  if (scale > 1) return;
+  write(small, 'huge.bin', '');
+  truncateSync(join(small, 'huge.bin'), 2 * 1024 ** 3);
+  const hashing = job(small, ['sha256sum', 'huge.bin']);
+  yield {
+    name: 'diff, a new file of 2 GB',
+    ours: witness(small, ['diff']),
+    unit: 'sha256sum of it',
+    against: hashing,
+    mostMegabytes: 200,
+  };
+}
+
+export function* hook(scratch, scale) {
+  const root = largeProject(scratch, 10_000 * scale, {
+    'witness.config.json': '{"scope": {"maxFiles": 60}}',
+    'specs/a.md': '## Acceptance Criteria\n- AC-1: Given a cart, when it is summed, then there is a total\n',
+  });
+  for (const command of ['flow start a --spec specs/a.md', 'spec approve specs/a.md', 'flow phase phase6_implement']) {
+    witness(root, command.split(' ')).work();
+  }
+  changeFifty(root);
+  const edit = (lines, status) => {
+    const tool_input = {
+      file_path: join(root, pathOf(1)),
+      old_string: '// 1\n',
+      new_string: 'more();\n'.repeat(lines),
+    };
+    return witness(root, ['hook', 'claude'], {
+      status,
+      input: JSON.stringify({ hook_event_name: 'PreToolUse', tool_name: 'Edit', tool_input }),
+    });
+  };
+  edit(300, 2).work();
+  yield {
+    name: `edit hook, 50 of ${10_000 * scale} files changed`,
+    ours: edit(1, 0),
+    unit: 'node -e 0',
+    against: nodeStart,
+    most: 6,
+  };
+}
