@@ -1,5 +1,5 @@
-// Builds the library with tsc and the command line with esbuild. The command line is one script with its compiled
-// code kept beside it, since that starts in a third of the time of the same code as modules.
+// Builds the library with tsc and the command line with esbuild. witness/bin/load.ts says why the latter is
+// scripts with their compiled code beside them.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -18,7 +18,7 @@ execFileSync(process.execPath, [tsc, '-p', 'tsconfig.build.json'], { stdio: 'inh
 
 const common = {
   bundle: true,
-  minify: !process.env.PROFILE,
+  minify: true,
   platform: 'node',
   target: 'node20',
   format: 'cjs',
@@ -31,23 +31,39 @@ await build({
   outExtension: { '.js': '.cjs' },
   banner: { js: '#!/usr/bin/env node' },
 });
-const { metafile } = await build({
-  ...common,
-  entryPoints: ['witness/start.ts'],
-  outfile: 'dist/bin/cli.js',
-  metafile: true,
-  mainFields: ['module', 'main'],
-  // Large and seldom needed: Node loads it from node_modules on first use.
-  external: ['isomorphic-git'],
-  // Turns `import('node:…')` into `require`, which spares starting the module loader.
-  supported: { 'dynamic-import': false },
-  define: { VERSION: JSON.stringify(readJson('package.json').version), 'import.meta.url': 'moduleUrl' },
-  // The form that witness/bin/load.ts calls.
-  banner: {
-    js: '(function(require,__filename){"use strict";var module={},moduleUrl=require("node:url").pathToFileURL(__filename).href;',
-  },
-  footer: { js: 'return module.exports})' },
-});
+
+/** `top` is the code for the commands that the bundle has. */
+async function bundle(name, imports, top) {
+  const { metafile, outputFiles } = await build({
+    ...common,
+    stdin: {
+      contents: `import { start as run } from './start.js'; ${imports}; export const start = (argv) => run(${top}, argv);`,
+      resolveDir: 'witness',
+    },
+    write: false,
+    metafile: true,
+    mainFields: ['module', 'main'],
+    // Large and seldom needed: Node loads them from node_modules on first use.
+    external: ['isomorphic-git', 'yaml'],
+    // Turns `import('node:…')` into `require`, which spares starting the module loader.
+    supported: { 'dynamic-import': false },
+    define: { VERSION: JSON.stringify(readJson('package.json').version), 'import.meta.url': 'moduleUrl' },
+  });
+  // esbuild leaves other characters in regular expressions.
+  const code = outputFiles[0].text.replace(
+    /[\u0080-\uffff]/g,
+    (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  const head = '"use strict";var module={},moduleUrl=require("node:url").pathToFileURL(__filename).href;';
+  writeFileSync(`dist/bin/${name}.js`, `(function(require,__filename){${head}${code}\nreturn module.exports})`);
+  return metafile;
+}
+
+const metafile = await bundle('all', "import { TOP } from './commands/index.js'", 'TOP');
+for (const path of ['verify', 'history/index', 'baseline', 'diff', 'hook/index']) {
+  const [name] = path.split('/');
+  await bundle(name, `import { ${name} } from './commands/${path}.js'`, `{ commands: [${name}] }`);
+}
 
 const folder = mkdtempSync(join(tmpdir(), 'witness-build-'));
 try {

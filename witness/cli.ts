@@ -1,17 +1,16 @@
 import { messageOf, WitnessError } from '../ledger/errors.js';
 import { argumentsFor, findCommand, misuse } from './arguments.js';
-import { EXIT, type Output } from './command.js';
-import { TOP } from './commands/index.js';
+import { EXIT, type Group, type Output } from './command.js';
 import { printJson, printLines, printRaw } from './render/terminal.js';
 
 declare const VERSION: string;
 
 /** Runs the command line and returns its exit status. */
-export async function main(argv: string[]): Promise<number> {
+export async function main(top: Group, argv: string[]): Promise<number> {
   let json = asksForJson(argv);
   try {
     if (argv[0] === '--version') return report({ json: { version: VERSION }, text: () => [VERSION] }, json);
-    const { found, path, words } = findCommand(TOP, argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv);
+    const { found, path, words } = findCommand(top, argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv);
     const args =
       'commands' in found
         ? { help: words.includes('--help') || words.includes('-h') }

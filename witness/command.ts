@@ -55,6 +55,8 @@ export interface Group {
   name: string;
   summary: string;
   commands: (Command | Group)[];
+  /** How the help sorts them, where they are many. */
+  sections?: { title: string; commands: (Command | Group)[] }[];
 }
 
 export function command<const O extends Options>(definition: Command<O>): Command {

@@ -1,11 +1,10 @@
 import { flagOf, flagsOf } from './arguments.js';
 import type { Command, Group } from './command.js';
-import { SECTIONS, TOP } from './commands/index.js';
 
 export function helpFor(found: Command | Group, path: string[]): string[] {
   const name = ['witness', ...path].join(' ');
   if (!('commands' in found)) return commandHelp(found, name);
-  const sections = found === TOP ? SECTIONS : [{ title: 'Commands', commands: found.commands }];
+  const sections = found.sections ?? [{ title: 'Commands', commands: found.commands }];
   const width = Math.max(...sections.flatMap(({ commands }) => commands.map((entry) => entry.name.length)));
   return [
     `Usage: ${name} <command> [flags]`,
@@ -17,13 +16,15 @@ export function helpFor(found: Command | Group, path: string[]): string[] {
         commands.map((entry) => [entry.name.padEnd(width), entry.summary]),
       ),
     ),
-    ...block('Examples', [[`witness ${firstCommand(found).example}`], [`${name} <command> --help`]]),
-    ...(found === TOP ? ['', 'Exit 0: the claim holds. Exit 1: it does not. Exit 2: it could not be checked.'] : []),
+    ...block('Examples', [[`witness ${exampleOf(found)}`], [`${name} <command> --help`]]),
+    ...(path.length === 0
+      ? ['', 'Exit 0: the claim holds. Exit 1: it does not. Exit 2: it could not be checked.']
+      : []),
   ];
 }
 
-function firstCommand(entry: Command | Group): Command {
-  return 'commands' in entry ? firstCommand(entry.commands[0] ?? TOP) : entry;
+function exampleOf(entry: Command | Group | undefined): string | undefined {
+  return entry && ('commands' in entry ? exampleOf(entry.commands[0]) : entry.example);
 }
 
 function commandHelp(command: Command, name: string): string[] {

@@ -1,9 +1,9 @@
 import { hasCode } from '../ledger/errors.js';
 import { main } from './cli.js';
-import { EXIT } from './command.js';
+import { EXIT, type Group } from './command.js';
 
 /** Runs the command line as this process. */
-export async function start(argv: string[]): Promise<void> {
+export async function start(top: Group, argv: string[]): Promise<void> {
   // Whatever ends the process before a command has answered, it must not look like a pass.
   process.exitCode = EXIT.unchecked;
   let outputLost = false;
@@ -12,6 +12,6 @@ export async function start(argv: string[]): Promise<void> {
     outputLost = !hasCode(error, 'EPIPE');
     if (outputLost) process.exitCode = EXIT.unchecked;
   });
-  const status = await main(argv);
+  const status = await main(top, argv);
   if (!outputLost) process.exitCode = status;
 }

@@ -1,3 +1,3 @@
 import { load } from './load.js';
 
-load().start(['history', ...process.argv.slice(2)]);
+load('history').start(['history', ...process.argv.slice(2)]);

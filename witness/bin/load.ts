@@ -1,13 +1,16 @@
 // Compiling the command line takes longer than most of its commands do, so the build keeps V8's code for it: Node 20 has
-// no compile cache of its own. Another version of Node rejects that code, and compiles as usual.
+// no compile cache of its own. Another version of Node rejects that code, and compiles as usual. The commands that must
+// start quickest have small bundles of their own, and `all` has every one.
 import { existsSync, readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 
-export const CACHE = `${__dirname}/cli.cache`;
-
-export function load(): { script: Script; start: typeof import('../start.js').start } {
-  const filename = `${__dirname}/cli.js`;
-  const cachedData = existsSync(CACHE) ? readFileSync(CACHE) : undefined;
-  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
-  return { script, ...script.runInThisContext()(require, `${__dirname}/witness.cjs`) };
+export function load(command = ''): { script: Script; cache: string; start(argv: string[]): Promise<void> } {
+  const bundle = `${__dirname}/${/^[a-z]+$/.test(command) && existsSync(`${__dirname}/${command}.js`) ? command : 'all'}`;
+  const [filename, cache] = [`${bundle}.js`, `${bundle}.cache`];
+  // The build makes sure that it is ASCII.
+  const script = new Script(readFileSync(filename, 'latin1'), {
+    filename,
+    cachedData: existsSync(cache) ? readFileSync(cache) : undefined,
+  });
+  return { script, cache, ...script.runInThisContext()(require, `${__dirname}/witness.cjs`) };
 }

@@ -1,3 +1,3 @@
 import { load } from './load.js';
 
-load().start(process.argv.slice(2));
+load(process.argv[2]).start(process.argv.slice(2));

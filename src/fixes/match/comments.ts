@@ -27,7 +27,8 @@ export function commentEnd(text: string, start: number, kind: CommentKind): numb
   return text.length;
 }
 
-export function commentKindsOf({ comments, embeds = {} }: Language): CommentKind[] {
+export function commentKindsOf({ comments, embeds }: Language): CommentKind[] {
+  if (!embeds) return comments;
   return [...new Set([...comments, ...Object.values(embeds).flatMap(commentKindsOf)])];
 }
 

@@ -3,10 +3,11 @@ import { isSpace } from './boundaries.js';
 import { commentKindsOf, possibleComments, type Span, spanAt } from './comments.js';
 import { possibleDeadCode } from './dead-code.js';
 import { tokenizedInTime } from './effort.js';
-import { type Language, languageOf } from './languages.js';
+import { type CommentKind, type Language, languageOf } from './languages.js';
 import { isComment, Part } from './parts.js';
 import { type Tokenized, tokenize } from './tokenizer.js';
 
+const SHORT_LINE = 200;
 const UTF8_BOM = '\xef\xbb\xbf';
 
 /** Text as its UTF-8 bytes, one character for each, with LF line endings: the form in which all matching is done. */
@@ -26,7 +27,8 @@ export class Source {
   readonly language: Language | undefined;
   #tokenized: Tokenized | WitnessError | undefined;
   #openers: Int32Array | undefined;
-  #possibleComments: Span[][] | undefined;
+  readonly #possibleComments: Span[][] = [];
+  #possibleDeadCode: Span[] | undefined;
 
   constructor(path: string, bytes: Buffer) {
     const text = bytes.toString('latin1');
@@ -56,11 +58,19 @@ export class Source {
   mayBeInComment(position: number): boolean {
     const { language, text } = this;
     if (!language) return false;
-    this.#possibleComments ??= [
-      ...commentKindsOf(language).map((kind) => possibleComments(text, kind)),
-      possibleDeadCode(text, language),
-    ];
-    return this.#possibleComments.some((spans) => spanAt(spans, position));
+    const kinds = commentKindsOf(language);
+    // For a comment that ends with its line, a short line tells more quickly than the whole file.
+    const from = Math.max(0, position - SHORT_LINE);
+    const lineStart = from + text.slice(from, position).lastIndexOf('\n') + 1;
+    const byLine = (kind: CommentKind) =>
+      kind.close === undefined && !kind.continues && (lineStart > from || from === 0);
+    const mayCover = (kind: CommentKind, index: number) => {
+      if (byLine(kind)) return text.slice(lineStart, position + kind.open.length).includes(kind.open);
+      this.#possibleComments[index] ??= possibleComments(text, kind);
+      return spanAt(this.#possibleComments[index], position);
+    };
+    this.#possibleDeadCode ??= possibleDeadCode(text, language);
+    return kinds.some(mayCover) || spanAt(this.#possibleDeadCode, position) !== undefined;
   }
 
   /** Whether the text from `start` to `end` begins inside a comment, or is nothing but comments. */

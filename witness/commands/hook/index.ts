@@ -3,4 +3,8 @@ import { install } from './install.js';
 import { preCommit } from './pre-commit.js';
 import { uninstall } from './uninstall.js';
 
-export const hook = [install, uninstall, preCommit, claude];
+export const hook = {
+  name: 'hook',
+  summary: 'Enforce the gates in Git and in Claude Code',
+  commands: [install, uninstall, preCommit, claude],
+};

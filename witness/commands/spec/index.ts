@@ -5,4 +5,8 @@ import { ratify } from './ratify.js';
 import { status } from './status.js';
 import { trace } from './trace.js';
 
-export const spec = [check, trace, audit, ratify, approve, status];
+export const spec = {
+  name: 'spec',
+  summary: 'Approve, check and audit specs',
+  commands: [check, trace, audit, ratify, approve, status],
+};

@@ -6,4 +6,8 @@ import { run } from './run.js';
 import { show } from './show.js';
 import { start } from './start.js';
 
-export const task = [list, run, start, finish, accept, show, audit];
+export const task = {
+  name: 'task',
+  summary: 'Tick tasks only on evidence',
+  commands: [list, run, start, finish, accept, show, audit],
+};
