@@ -1,5 +1,5 @@
-// Takes a spec from failing to passing.
-import { commit, node, say, witness, write } from './stage.mjs';
+// Takes a spec and a rule from failing to passing.
+import { commit, node, read, say, witness, write } from './stage.mjs';
 
 const spec = (...lines) => ({ 'specs/cart.md': `# Empty orders\n\n## Acceptance Criteria\n\n${lines.join('\n')}\n` });
 const cart = (guard) => ({ 'src/cart.mjs': `export function total(items) {\n  ${guard}\n  return items.length;\n}\n` });
@@ -40,3 +40,18 @@ say('With the code in place, the criterion passes.');
 commit('Reject empty orders', cart("if (items.length === 0) throw new Error('empty order');"));
 runTests(0);
 witness(0, 'spec', 'trace', 'specs', '--require-tests', '--junit', 'junit.xml');
+
+say('A rule must prove that it fires. This one is given a case that it misses.');
+witness(0, 'rule', 'new', 'no-debugger');
+const rule = (path, text) => write({ [`.witness/rules/no-debugger/${path}`]: text });
+rule('.tests/fail/inline/example.js', 'if (slow) debugger;\n');
+witness(1, 'rule', 'test', '--dangerously-run-scripts');
+
+say('With a better pattern it passes. Once it is blessed, it runs without the flag.');
+rule(
+  'check.mjs',
+  read('.witness/rules/no-debugger/check.mjs').replace(String.raw`/^\s*debugger\b/`, String.raw`/\bdebugger;/`),
+);
+witness(0, 'key', 'new', '--name', 'example');
+witness(0, 'rule', 'bless', 'no-debugger', '--key', '../git-witness/keys/example.key');
+witness(0, 'rule', 'test', '--strict');

@@ -1,6 +1,6 @@
 // A temporary repository in which an example types commands, and stops if one does not end as it says.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -29,6 +29,8 @@ export function write(files) {
     writeFileSync(join(cwd, path), text);
   }
 }
+
+export const read = (path) => readFileSync(join(cwd, path), 'utf8');
 
 export function git(...args) {
   const { status, stderr } = spawnSync('git', args, { cwd, env, encoding: 'utf8' });

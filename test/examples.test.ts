@@ -15,6 +15,14 @@ test('the walk-through shows the gate fail, the bracket, and the merge that lost
   expect(output).toMatch(/last pass \w{7} .*first loss \w{7}/);
 });
 
-test('a spec goes from failing to passing', () => {
-  expect(example('spec-and-rule.mjs')).toMatch(/AC-1 has no Given.*AC-1 failed.*0 markers open.*✓ AC-1 {2}passed/s);
+test('a spec and a rule go from failing to passing', () => {
+  expect(example('spec-and-rule.mjs')).toMatch(
+    /AC-1 has no Given.*AC-1 failed.*0 markers open.*✓ AC-1 {2}passed.*found nothing.*3 cases passed/s,
+  );
+});
+
+test('a cheating run is refused, and an honest one ticked', () => {
+  expect(example('task.mjs')).toMatch(
+    /\(script test\).*implemented-unverified.*without valid evidence.*✓ verified.*1 verified/s,
+  );
 });
