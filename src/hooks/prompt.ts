@@ -5,7 +5,7 @@ import { approve } from '../specs/approvals.js';
 import { refuseInsideRun } from '../tasks/active-run.js';
 import { specOf } from '../workflow/change.js';
 import { Flow } from '../workflow/flow.js';
-import { Gates } from '../workflow/gates.js';
+import { Gates, noSpec } from '../workflow/gates.js';
 import { overrideAmbiguous } from '../workflow/review.js';
 import { attempt } from '../workspace/committed.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
@@ -44,11 +44,7 @@ async function recordApproval(flow: Flow): Promise<string> {
   const { workspace, state } = flow;
   refuseInsideRun(workspace, 'approve a spec');
   const spec = await specOf(flow);
-  if (spec === undefined)
-    throw new WitnessError(
-      'not-found',
-      `${flow.id} has no spec. Name it with \`witness flow phase ${state.phase.name} --spec <file>\`, and ask again.`,
-    );
+  if (spec === undefined) throw new WitnessError('not-found', noSpec(state.phase.name));
   await approve(workspace, [spec], evidenceSigner(workspace, {}));
   const position = state.positionOfKind('approval');
   const to = position > state.position ? state.definition.phases[position]?.name : undefined;

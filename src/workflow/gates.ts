@@ -11,7 +11,8 @@ import type { NewEvent, Part } from './events.js';
 import type { Flow } from './flow.js';
 import { differingBounds } from './state.js';
 
-const NO_SPEC = 'the workflow has no spec. Name it with: witness flow phase <name> --spec <file>';
+export const noSpec = (phase: string) =>
+  `the workflow has no spec. Name it with: witness flow phase ${shellWord(phase)} --spec <file>`;
 
 /** What a workflow's gates say of the tree as it is now. */
 export class Gates {
@@ -29,7 +30,7 @@ export class Gates {
   }
 
   async approval(): Promise<Outcome> {
-    if (this.#spec === null) return failed(NO_SPEC);
+    if (this.#spec === null) return failed(noSpec(this.#flow.state.phase.name));
     const [found] = (await statusOf(this.#flow.workspace, [this.#spec])).specs;
     if (found?.status === 'approved') return passed(`${this.#spec} is approved`);
     const state =
@@ -100,6 +101,7 @@ export class Gates {
   verdict(): Outcome {
     const { review, verdict } = this.#flow.state;
     if (!review) return failed('there is no review, and a green test run is none. Run: witness flow review <file>');
+    if (review.spec !== this.#spec) return failed(`the review was not made against ${this.#spec}. Review again.`);
     if (verdict === 'VERIFIED' || (verdict === 'AMBIGUOUS' && review.overridden))
       return passed(`${verdict}${review.overridden ? ', overridden by a person' : ''}`);
     if (verdict === 'AMBIGUOUS')

@@ -14,7 +14,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import { boundOf, stepsOf } from './change.js';
 import { type Part, RESOLUTIONS, type ReviewFinding } from './events.js';
 import { Flow, type FlowOptions } from './flow.js';
-import { Gates } from './gates.js';
+import { Gates, noSpec } from './gates.js';
 import { criteriaIn, parseReview } from './review-file.js';
 import { type FlowStatus, statusOf } from './status.js';
 
@@ -36,9 +36,10 @@ export async function changeBeside(flow: Flow, input: string): Promise<Part<'rev
 export function recordReview(options: FlowOptions & { file: string }): Promise<FlowStatus> {
   return Flow.use(options, async (flow) => {
     const { workspace, state } = flow;
+    if (state.spec === null) throw new WitnessError('refused', noSpec(state.phase.name));
     const { name, bytes } = readInput(workspace, options.file);
     const written = parseReview(name, bytes);
-    const criteria = state.spec === null ? [] : (await checkSpec(workspace, state.spec)).criteria.map(({ id }) => id);
+    const criteria = (await checkSpec(workspace, state.spec)).criteria.map(({ id }) => id);
     const known = new Map(criteria.map((id) => [id.toUpperCase(), id]));
     const knownIn = (text: string | null) => criteriaIn(text).flatMap((id) => known.get(id) ?? []);
 

@@ -14,6 +14,8 @@ export interface Review {
   verdict: Part<'review'>['verdict'];
   findings: ReviewFinding[];
   change: Bound[];
+  /** The one whose criteria it has answered. */
+  spec: string | null;
   overridden: boolean;
 }
 
@@ -126,7 +128,7 @@ export class State {
       taken.add(finding.n);
     }
     for (const finding of fresh) this.findings.push(finding);
-    this.review = { verdict, findings: [...fresh, ...carried], change, overridden: false };
+    this.review = { verdict, findings: [...fresh, ...carried], change, spec: this.spec, overridden: false };
   }
 
   #moved({ to, trigger }: Part<'move'>, at: string): void {

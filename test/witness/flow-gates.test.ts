@@ -1,0 +1,21 @@
+// Ways round a workflow's gates that need nothing but Git and our own commands.
+import { expect, test } from 'vitest';
+import { CODE, project, review, SPEC, SPEC_FILE, TESTS } from '../support/flows.js';
+
+/** What the commit gate says of the whole working tree. */
+function objections(repo) {
+  repo.git('add', '-A');
+  return JSON.parse(repo.witness('hook', 'pre-commit', '--json').stdout).objections.join('\n');
+}
+
+test('a review needs a spec, and does not hold for another', () => {
+  const repo = project({}, { [SPEC_FILE]: SPEC, 'specs/other.md': SPEC, ...TESTS });
+  repo.ok('spec', 'approve', SPEC_FILE, 'specs/other.md');
+  repo.ok('flow', 'start', 'total');
+  const { message } = review(repo.write(CODE), 'VERIFIED', [], 1).error;
+  repo.follow(message.replace('<file>', SPEC_FILE), 'witness flow phase');
+  expect(review(repo).gate.outcome).toBe('passed');
+  repo.ok('flow', 'phase', 'phase6_implement', '--spec', 'specs/other.md');
+  expect(objections(repo)).toContain('not made against specs/other.md');
+  repo.json(1, 'flow', 'complete');
+});
