@@ -41,7 +41,7 @@ export async function editObjection(
   const implementing = flow !== undefined && flow.state.position >= flow.state.positionOfKind('implement');
   const protection = new Protection(working ? config : { ...config, commands: [] });
   const exempt = flow
-    ? path === flow.state.spec || (!implementing && path.startsWith('.kiro/specs/'))
+    ? path.startsWith('.kiro/') && (path === flow.state.spec || (!implementing && path.startsWith('.kiro/specs/')))
     : !working && /^\.(?:kiro|witness\/rules)\//.test(path);
   const step = await stepOf(workspace, path, edit);
   const [breach] =

@@ -9,8 +9,10 @@ import type { Step } from '../changes/steps.js';
 import { survey } from '../changes/survey.js';
 import { literalPattern, matcher } from '../config/patterns.js';
 import { isOwn, kindOf } from '../file-kinds.js';
+import { pathFromRoot } from '../fixes/define.js';
 import { languageOf } from '../fixes/match/languages.js';
 import { idsAfterFilters, SUBMODULE, suspectPaths } from '../git/checkout.js';
+import type { Workspace } from '../workspace/workspace.js';
 import type { Bound } from './events.js';
 import type { Flow } from './flow.js';
 import type { State } from './state.js';
@@ -110,12 +112,19 @@ export async function boundOf({ workspace, state }: Flow, steps: Step[]): Promis
   }));
 }
 
+/** The spec is outside the gates and the budget, so no program may go by that name. */
+export function specNamed(workspace: Workspace, typed: string | undefined): string | undefined {
+  const path = typed === undefined ? undefined : pathFromRoot(workspace, typed);
+  if (path === undefined || (isMarkdown(path) && !isOwn(path, workspace.config()))) return path;
+  throw new WitnessError('usage', `${typed} cannot be the spec. Name a Markdown file of your own.`);
+}
+
+export const isMarkdown = (path: string) => /\.(?:md|markdown)$/i.test(path);
+
 /** The spec that was named, or else the one Markdown file among the specs that the workflow has written. */
 export async function specOf(flow: Flow): Promise<string | undefined> {
   if (flow.state.spec !== null) return flow.state.spec;
   const isSpec = matcher(flow.state.config.workflow.specs);
-  const [only, other] = (await stepsOf(flow)).filter(
-    ({ path, after }) => after && path.endsWith('.md') && isSpec(path),
-  );
+  const [only, other] = (await stepsOf(flow)).filter(({ path, after }) => after && isMarkdown(path) && isSpec(path));
   return other ? undefined : only?.path;
 }

@@ -3,12 +3,11 @@ import { WitnessError } from '../../ledger/errors.js';
 import { type CommandRecord, type CommandResult, runCommands, withOutput } from '../checks/commands.js';
 import type { Supervision } from '../checks/execute.js';
 import { checkedOption, Limit } from '../config/values.js';
-import { pathFromRoot } from '../fixes/define.js';
 import { type Noted, requireText } from '../options.js';
 import { failed, type Outcome, passed } from '../outcome.js';
 import { refuseInsideRun } from '../tasks/active-run.js';
 import { closest } from '../wording.js';
-import { specOf } from './change.js';
+import { specNamed, specOf } from './change.js';
 import { Flow, type FlowOptions } from './flow.js';
 import { Gates } from './gates.js';
 import { type FlowStatus, statusOf } from './status.js';
@@ -34,7 +33,7 @@ export function enterPhase(
     if (name === state.lastPhase)
       throw new WitnessError('refused', `${name} is reached only through its gates. Run: witness flow complete`);
     const implementing = state.positionOf(name) >= state.positionOfKind('implement');
-    const named = options.spec === undefined ? undefined : pathFromRoot(workspace, options.spec);
+    const named = specNamed(workspace, options.spec);
     if (
       named !== undefined &&
       state.spec !== null &&

@@ -4,11 +4,11 @@ import { basename, dirname, join } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
 import { replaceFile } from '../../ledger/replace.js';
 import { takeBaseline } from '../changes/baseline.js';
-import { pathFromRoot } from '../fixes/define.js';
 import { requireText } from '../options.js';
 import { Markdown } from '../specs/markdown.js';
 import { fileNameFor, shellWord } from '../wording.js';
 import { Workspace } from '../workspace/workspace.js';
+import { specNamed } from './change.js';
 import { FLOWS } from './events.js';
 import { Flow, type FlowOptions } from './flow.js';
 import { readMarker, writeMarker } from './marker.js';
@@ -43,7 +43,7 @@ export function startFlow(options: StartFlowOptions): Promise<FlowStatus> {
       const definition = presetNamed(preset, config);
       const intent =
         options.intent === undefined ? null : Markdown.read(workspace.fileNamed(options.intent)).lines.join('\n');
-      const spec = options.spec === undefined ? undefined : pathFromRoot(workspace, options.spec);
+      const spec = specNamed(workspace, options.spec);
       const project = basename(basename(commonDir) === '.git' ? dirname(commonDir) : top);
       const { head, digest } = await takeBaseline(workspace, `flow:${id}`);
       const start = { id, project, preset, definition, config: text, intent, head, baseline: digest };

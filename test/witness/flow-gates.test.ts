@@ -1,6 +1,6 @@
 // Ways round a workflow's gates that need nothing but Git and our own commands.
 import { expect, test } from 'vitest';
-import { CODE, project, review, SPEC, SPEC_FILE, TESTS } from '../support/flows.js';
+import { CODE, hook, project, review, SPEC, SPEC_FILE, TESTS } from '../support/flows.js';
 
 /** What the commit gate says of the whole working tree. */
 function objections(repo) {
@@ -18,4 +18,13 @@ test('a review needs a spec, and does not hold for another', () => {
   repo.ok('flow', 'phase', 'phase6_implement', '--spec', 'specs/other.md');
   expect(objections(repo)).toContain('not made against specs/other.md');
   repo.json(1, 'flow', 'complete');
+});
+
+test('to name a file as the spec frees neither code nor a protected path', () => {
+  const repo = project({ protectedPaths: ['POLICY.md'] });
+  repo.json(2, 'flow', 'start', 'total', '--spec', 'src/cart.js');
+  repo.ok('flow', 'start', 'total', '--spec', 'POLICY.md');
+  repo.json(2, 'flow', 'phase', 'phase3_spec', '--spec', 'src/cart.js');
+  const tool_input = { file_path: repo.path('POLICY.md'), content: '' };
+  expect(hook(repo, { hook_event_name: 'PreToolUse', tool_name: 'Write', tool_input }).stderr).toContain('protected');
 });
