@@ -80,9 +80,13 @@ async function startCommit({ workspace, state }: Flow): Promise<string | null> {
   return state.start.head && workspace.requireRepository('a workflow').requireCommit(state.start.head);
 }
 
-function withoutInputs({ events }: State, steps: Step[]): Step[] {
-  const inputs = new Set(events.flatMap(({ input }) => input ?? []));
-  return steps.filter(({ before, after }) => before || !inputs.has(after?.sha256 ?? ''));
+/** Leaves out new files that hold a review or a verdict. A program is none, whatever its comments say. */
+export function withoutInputs({ events }: State, steps: Step[], pending?: string): Step[] {
+  const inputs = new Set([...events.map(({ input }) => input), pending]);
+  const mayBeInput = (path: string) => /\.jsonc?$/i.test(path) || isMarkdown(path) || !languageOf(path, '');
+  return steps.filter(
+    ({ path, before, after }) => before || !after?.sha256 || !inputs.has(after.sha256) || !mayBeInput(path),
+  );
 }
 
 /** The workflow's own spec is not on its budget. */

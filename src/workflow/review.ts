@@ -11,7 +11,7 @@ import { readFile } from '../workspace/files.js';
 import { normalizePath } from '../workspace/paths.js';
 import { readIfReadable } from '../workspace/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { boundOf, stepsOf } from './change.js';
+import { boundOf, stepsOf, withoutInputs } from './change.js';
 import { type Part, RESOLUTIONS, type ReviewFinding } from './events.js';
 import { Flow, type FlowOptions } from './flow.js';
 import { Gates, noSpec } from './gates.js';
@@ -26,10 +26,7 @@ export function readInput(workspace: Workspace, typed: string): { name: string; 
 
 /** The change as a review is bound to it. The review's own file may lie in the tree. */
 export async function changeBeside(flow: Flow, input: string): Promise<Part<'review'>['change']> {
-  return boundOf(
-    flow,
-    (await stepsOf(flow)).filter(({ before, after }) => before || after?.sha256 !== input),
-  );
+  return boundOf(flow, withoutInputs(flow.state, await stepsOf(flow), input));
 }
 
 /** Records a review of the change as it is now. One that is malformed is not recorded. */

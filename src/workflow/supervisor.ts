@@ -109,7 +109,7 @@ export function submitVerdict(options: SubmitOptions): Promise<SubmitResult> {
         count < MOST_MALFORMED
           ? undefined
           : { kind: 'person' as const, why: `${turn.agent} has given ${count} malformed verdicts. ${reason}` };
-      await flow.record({ type: 'malformed', input, reason, wait }, options);
+      await flow.record({ type: 'malformed', reason, wait }, options);
       throw new WitnessError(
         'invalid-input',
         `${judged.message}. ${wait ? 'That was the third, so the workflow waits for the person.' : 'Submit it again.'}`,

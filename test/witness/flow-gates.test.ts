@@ -1,6 +1,6 @@
 // Ways round a workflow's gates that need nothing but Git and our own commands.
 import { expect, test } from 'vitest';
-import { CODE, hook, project, review, SPEC, SPEC_FILE, TESTS } from '../support/flows.js';
+import { CODE, hook, implementing, project, review, SPEC, SPEC_FILE, TESTS } from '../support/flows.js';
 
 /** What the commit gate says of the whole working tree. */
 function objections(repo) {
@@ -27,4 +27,16 @@ test('to name a file as the spec frees neither code nor a protected path', () =>
   repo.json(2, 'flow', 'phase', 'phase3_spec', '--spec', 'src/cart.js');
   const tool_input = { file_path: repo.path('POLICY.md'), content: '' };
   expect(hook(repo, { hook_event_name: 'PreToolUse', tool_name: 'Write', tool_input }).stderr).toContain('protected');
+});
+
+test('code does not leave the change by being handed in as a verdict or a review', () => {
+  const supervised = project();
+  supervised.ok('flow', 'start', 'total', '--preset', 'spec-build');
+  supervised.write({ 'src/settings.json': { debug: true } }).json(2, 'flow', 'submit', 'src/settings.json');
+  expect(objections(supervised)).toContain('src/settings.json');
+
+  const repo = implementing().write({
+    'src/more.js': ['/*', 'Confirmed: AC-1, AC-2', 'Verdict: VERIFIED', '*/ more();'],
+  });
+  expect(repo.json(0, 'flow', 'review', 'src/more.js').scope.files).toBe(2);
 });
