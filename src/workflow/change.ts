@@ -50,7 +50,18 @@ export async function stepsOf(flow: Flow): Promise<Step[]> {
   const baseline = baselineOf(flow);
   if (!baseline) return withoutInputs(state, await stepsSinceCommit(workspace, await startCommit(flow)));
   const { files } = await survey(workspace.requireRepository('a workflow'), baseline);
-  return withoutInputs(state, await new Since(workspace, baseline, files).steps());
+  return withoutInputs(state, await withInherited(flow, await new Since(workspace, baseline, files).steps()));
+}
+
+/** Inherited files are measured from the commit, since the baseline has the earlier workflow's work in it. */
+async function withInherited(flow: Flow, steps: Step[]): Promise<Step[]> {
+  const inherited = new Set(flow.state.start.inherited);
+  if (inherited.size === 0) return steps;
+  const pathsOf = ({ path, before }: Step) => [path, before?.path ?? path];
+  const isInherited = (step: Step) => pathsOf(step).some((path) => inherited.has(path));
+  const whole = await stepsSinceCommit(flow.workspace, await startCommit(flow));
+  for (const path of [...steps, ...whole].filter(isInherited).flatMap(pathsOf)) inherited.add(path);
+  return [...steps.filter((step) => !isInherited(step)), ...whole.filter(isInherited)];
 }
 
 /** Hashes only what Git's stat cache points to, and `path`. Also gives that file as the baseline had it. */
@@ -59,7 +70,7 @@ export async function likelySteps(flow: Flow, path: string): Promise<{ steps: St
   const suspects = suspectPaths(workspace.root, state.start.head).catch(() => undefined);
   const baseline = baselineOf(flow);
   const found = await suspects;
-  if (!baseline || !found) return { steps: await stepsOf(flow) };
+  if (!baseline || !found || state.start.inherited?.length) return { steps: await stepsOf(flow) };
   const [before, now] = [new Map<string, FileState>(), new Map<string, FileState>()];
   for (const suspect of new Set([...found, ...baseline.dirty.keys(), path])) {
     const known = baseline.files.get(suspect);

@@ -6,7 +6,7 @@ import { replaceFile } from '../../ledger/replace.js';
 import { takeBaseline } from '../changes/baseline.js';
 import { requireText } from '../options.js';
 import { Markdown } from '../specs/markdown.js';
-import { fileNameFor, shellWord } from '../wording.js';
+import { fileNameFor, sample, shellWord } from '../wording.js';
 import { Workspace } from '../workspace/workspace.js';
 import { specNamed } from './change.js';
 import { FLOWS } from './events.js';
@@ -31,7 +31,8 @@ export function startFlow(options: StartFlowOptions): Promise<FlowStatus> {
       const id = requireText(options.id, 'the id');
       const { top, commonDir } = workspace.requireRepository('a workflow').location;
       const [config, text] = [workspace.config(), workspace.configDocument()?.text ?? null];
-      refuseSecond(Flow.current(workspace), id);
+      const previous = Flow.current(workspace);
+      refuseSecond(previous, id);
       workspace.adopt(config);
       if (Flow.exists(workspace, id)) {
         throw new WitnessError(
@@ -45,8 +46,11 @@ export function startFlow(options: StartFlowOptions): Promise<FlowStatus> {
         options.intent === undefined ? null : Markdown.read(workspace.fileNamed(options.intent)).lines.join('\n');
       const spec = specNamed(workspace, options.spec);
       const project = basename(basename(commonDir) === '.git' ? dirname(commonDir) : top);
-      const { head, digest } = await takeBaseline(workspace, `flow:${id}`);
-      const start = { id, project, preset, definition, config: text, intent, head, baseline: digest };
+      const { head, digest, dirty } = await takeBaseline(workspace, `flow:${id}`);
+      const inherited = leftBy(previous).filter((path) => dirty.has(path));
+      if (inherited.length > 0)
+        workspace.note(`What ${previous?.id} has left uncommitted counts as this workflow's: ${sample(inherited)}`);
+      const start = { id, project, preset, definition, config: text, intent, head, baseline: digest, inherited };
       const flow = Flow.fresh(workspace, start);
       await flow.record({ type: 'start', start, spec }, options);
       return statusOf(flow);
@@ -70,6 +74,12 @@ export function resumeFlow(options: FlowOptions & { id: string }): Promise<FlowS
       return statusOf(flow);
     }),
   );
+}
+
+/** As work from before the next workflow, this would pass that one's gates unseen. */
+function leftBy(flow: Flow | undefined): string[] {
+  const closed = flow?.state.closed;
+  return closed && closed.outcome !== 'success' ? closed.change.map(({ path }) => path) : [];
 }
 
 /** Switching would be a way round the first one's gates. */

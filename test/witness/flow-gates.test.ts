@@ -40,3 +40,14 @@ test('code does not leave the change by being handed in as a verdict or a review
   });
   expect(repo.json(0, 'flow', 'review', 'src/more.js').scope.files).toBe(2);
 });
+
+test('a new workflow answers for the code that an abandoned one has left, and for no other', () => {
+  const repo = project({}, { [SPEC_FILE]: SPEC, ...TESTS }).write({ 'src/mine.js': ['mine'] });
+  repo.ok('spec', 'approve', SPEC_FILE);
+  repo.ok('flow', 'start', 'first');
+  repo.write(CODE).ok('flow', 'abandon', '--reason', 'r');
+  expect(repo.json(0, 'flow', 'start', 'second', '--spec', SPEC_FILE).scope).toMatchObject({ files: 1, added: 2 });
+  expect(objections(repo)).toContain('not open for src/total.js:');
+  review(repo);
+  expect(objections(repo)).toBe('');
+});
