@@ -128,7 +128,7 @@ export class Gates {
   /** The parts of an event that make the move, or why it cannot be made. */
   async attemptMove(move: Part<'move'>): Promise<Pick<NewEvent, 'move' | 'exhausted'> & { refusal?: string }> {
     const { state } = this.#flow;
-    if (state.isFixLoop(move.to) && state.fixLoops >= state.limits.loops)
+    if (state.isFixLoop(move.to) && !state.loopsLeft)
       return { exhausted: true, refusal: loopsUsedUp(state.limits.loops) };
     const failures = (await this.onTheWayTo(move.to)).filter(({ outcome }) => outcome !== 'passed');
     return failures.length === 0
@@ -137,6 +137,6 @@ export class Gates {
   }
 }
 
-function loopsUsedUp(limit: number): string {
+export function loopsUsedUp(limit: number): string {
   return `all ${counted(limit, 'fix loop')} are used up. A person can allow more with: witness flow limit --loops ${limit + 1} --reason "…"`;
 }

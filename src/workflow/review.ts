@@ -14,7 +14,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import { boundOf, stepsOf, withoutInputs } from './change.js';
 import { type Part, RESOLUTIONS, type ReviewFinding } from './events.js';
 import { Flow, type FlowOptions } from './flow.js';
-import { Gates, noSpec } from './gates.js';
+import { Gates, loopsUsedUp, noSpec } from './gates.js';
 import { criteriaIn, parseReview } from './review-file.js';
 import { type FlowStatus, statusOf } from './status.js';
 
@@ -61,12 +61,13 @@ export function recordReview(options: FlowOptions & { file: string }): Promise<F
       throw new WitnessError('invalid-input', `${name} is malformed, and was not recorded: ${faults.join('; ')}`);
 
     const input = sha256(bytes);
+    const change = await changeBeside(flow, input);
+    if (state.isUncountedLoop(change) && !state.loopsLeft) {
+      await flow.record({ type: 'review', input, exhausted: true }, options);
+      throw new WitnessError('refused', loopsUsedUp(state.limits.loops));
+    }
     await flow.record(
-      {
-        type: 'review',
-        input,
-        review: { verdict: written.verdict, findings, confirmations, change: await changeBeside(flow, input) },
-      },
+      { type: 'review', input, review: { verdict: written.verdict, findings, confirmations, change } },
       options,
     );
     return statusOf(flow);

@@ -29,6 +29,8 @@ export class State {
   /** Of every review, each once. */
   readonly findings: ReviewFinding[] = [];
   readonly #jumped = new Set<string>();
+  /** Whether the way back from the newest review has been counted. */
+  #returned = false;
   position = 0;
   spec: string | null = null;
   redConfirmed = false;
@@ -96,6 +98,18 @@ export class State {
     return this.position >= review && this.positionOf(to) < review;
   }
 
+  /** To mend what a review has found and review again is a fix loop, even if nobody has changed the phase. */
+  isUncountedLoop(change: Bound[]): boolean {
+    const { review } = this;
+    if (!review || this.#returned) return false;
+    const objected = review.verdict !== 'VERIFIED' || review.findings.length > 0;
+    return objected && differingBounds(review.change, change).length > 0;
+  }
+
+  get loopsLeft(): boolean {
+    return this.fixLoops < this.limits.loops;
+  }
+
   apply(event: FlowEvent): this {
     this.events.push(event);
     const { type, at, spec, red, limits, review, finding, move, wait, close } = event;
@@ -116,6 +130,8 @@ export class State {
 
   /** A second opinion on the very same change does not make the findings of the first go away. */
   #reviewed({ verdict, findings, change }: Part<'review'>): void {
+    if (this.isUncountedLoop(change)) this.fixLoops++;
+    this.#returned = false;
     const fresh = findings.map((finding) => ({ ...finding }));
     const unsettled =
       this.review && differingBounds(this.review.change, change).length === 0 ? this.review.findings : [];
@@ -134,7 +150,7 @@ export class State {
   #moved({ to, trigger }: Part<'move'>, at: string): void {
     const target = Math.max(0, this.positionOf(to));
     for (const { name } of this.definition.phases.slice(this.position + 1, target)) this.#jumped.add(name);
-    if (this.isFixLoop(to)) this.fixLoops++;
+    if (this.isFixLoop(to)) [this.fixLoops, this.#returned] = [this.fixLoops + 1, true];
     if (target !== this.position) this.transitions.push({ from: this.phase.name, to, at, trigger });
     this.position = target;
     const { choices, directive = '' } = this.phase;

@@ -1,6 +1,6 @@
 // Ways round a workflow's gates that need nothing but Git and our own commands.
 import { expect, test } from 'vitest';
-import { CODE, hook, implementing, project, review, SPEC, SPEC_FILE, TESTS } from '../support/flows.js';
+import { CODE, hook, implementing, project, review, reviewed, SPEC, SPEC_FILE, TESTS } from '../support/flows.js';
 
 /** What the commit gate says of the whole working tree. */
 function objections(repo) {
@@ -50,4 +50,13 @@ test('a new workflow answers for the code that an abandoned one has left, and fo
   expect(objections(repo)).toContain('not open for src/total.js:');
   review(repo);
   expect(objections(repo)).toBe('');
+});
+
+test('to mend and review again is a fix loop, even without a change of phase', () => {
+  const repo = reviewed('BROKEN', [], { workflow: { maxFixLoops: 1 } });
+  expect(review(repo, 'BROKEN').fix_loop_iterations).toBe(0);
+  expect(review(repo.write({ 'src/total.js': ['second'] }), 'BROKEN').fix_loop_iterations).toBe(1);
+  const { message } = review(repo.write({ 'src/total.js': ['third'] }), 'VERIFIED', [], 1).error;
+  repo.follow(message, 'witness flow limit');
+  expect(review(repo)).toMatchObject({ fix_loop_iterations: 2, gate: { outcome: 'passed' } });
 });
