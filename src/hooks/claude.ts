@@ -6,7 +6,7 @@ import * as v from 'valibot';
 import { ifExists, messageOf, WitnessError } from '../../ledger/errors.js';
 import { locate, nearestFolder } from '../git/location.js';
 import { JsonDocument } from '../json/document.js';
-import { markerPath, readMarker } from '../workflow/marker.js';
+import { flowRootAround, markerPath, readMarker } from '../workflow/marker.js';
 import { pathInside } from '../workspace/paths.js';
 import { Workspace, type WorkspaceOptions, withRealFolder } from '../workspace/workspace.js';
 
@@ -57,7 +57,9 @@ export async function claudeHook(input: Uint8Array, options: WorkspaceOptions = 
     places.push(folder);
     if (!relative(location.commonDir, file).startsWith('..') || /[\\/]\.git$/.test(file))
       return { block: `${typed} is Git's own, and protected.` };
-    return await Workspace.use({ ...options, cwd: location.top }, async (workspace) => {
+    const flowRoot = flowRootAround(location.top);
+    const root = options.root ?? (flowRoot && pathInside(flowRoot, file) ? flowRoot : undefined);
+    return await Workspace.use({ ...options, cwd: location.top, root }, async (workspace) => {
       const path = pathInside(workspace.root, file);
       return path === undefined
         ? {}
@@ -90,7 +92,8 @@ async function activeFlow(workspace: Workspace) {
 async function onPrompt({ prompt, source }: HookEvent, options: WorkspaceOptions): Promise<HookAnswer> {
   // Claude Code also submits prompts of its own, such as another agent's message.
   if (!['user', 'sdk'].includes(source) || !mayHaveActiveFlow(options.cwd ?? '.')) return {};
-  return { context: await (await import('./prompt.js')).obeyKeywords(prompt, options) };
+  const root = options.root ?? flowRootAround(options.cwd ?? '.');
+  return { context: await (await import('./prompt.js')).obeyKeywords(prompt, { ...options, root }) };
 }
 
 /** Against the commit that the workflow started on, so that a commit hides no loss. Without one, against HEAD. */

@@ -5,6 +5,7 @@ import { SOURCE_LIMIT } from '../limits.js';
 import type { Noted } from '../options.js';
 import { commitObjections } from '../workflow/commit-gate.js';
 import { Flow } from '../workflow/flow.js';
+import { flowRootAround } from '../workflow/marker.js';
 import type { Tree } from '../workspace/tree.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { newlyLost } from './lost-fixes.js';
@@ -18,19 +19,28 @@ export interface PreCommitResult extends Noted {
 /** Judges what is staged, whatever the working tree has. */
 export function preCommit(options: WorkspaceOptions = {}): Promise<PreCommitResult> {
   return Workspace.use(options, async (workspace) => {
-    const repository = workspace.requireRepository('a commit');
-    const head = await repository.head();
+    const head = await workspace.requireRepository('a commit').head();
     const index = await stagedTree(workspace);
     const newlyRegressed = await newlyLost(workspace, index, head);
-    const flow = Flow.current(workspace);
-    const staged = flow ? await stagedChanges(workspace.root, head ?? null) : new Map();
-    // What a merge brings in is others' work.
-    const theirs = flow && (await repository.resolve('MERGE_HEAD'));
-    for (const [path, stored] of theirs ? staged : [])
-      if ((await repository.blobAt(theirs ?? '', path)) === stored?.blob) staged.delete(path);
-    const objections = flow ? await commitObjections(flow, staged, index) : [];
+    const root = flowRootAround(workspace.root) ?? workspace.root;
+    const objections =
+      root === workspace.root
+        ? await flowObjections(workspace, index)
+        : await Workspace.use({ ...options, root }, async (its) => flowObjections(its, await stagedTree(its)));
     return { ok: newlyRegressed.length + objections.length === 0, newlyRegressed, objections, notes: workspace.notes };
   });
+}
+
+async function flowObjections(workspace: Workspace, index: Tree): Promise<string[]> {
+  const flow = Flow.current(workspace);
+  if (!flow) return [];
+  const repository = workspace.requireRepository('a commit');
+  const staged = await stagedChanges(workspace.root, (await repository.head()) ?? null);
+  // What a merge brings in is others' work.
+  const theirs = await repository.resolve('MERGE_HEAD');
+  for (const [path, stored] of staged)
+    if (theirs && (await repository.blobAt(theirs, path)) === stored?.blob) staged.delete(path);
+  return commitObjections(flow, staged, index);
 }
 
 async function stagedTree(workspace: Workspace): Promise<Tree> {

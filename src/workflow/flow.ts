@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { relative } from 'node:path';
 import { WitnessError } from '../../ledger/errors.js';
 import { actorOf } from '../evidence/actor.js';
 import { type Attested, type Authenticity, authenticityOf, evidenceSigner } from '../evidence/journal.js';
@@ -6,7 +7,7 @@ import type { KeyOption } from '../signing/private-keys.js';
 import { fileNameFor, shellWord } from '../wording.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { FLOWS, type FlowEvent, type NewEvent, type Start } from './events.js';
-import { branchOf, readMarker, writeMarker } from './marker.js';
+import { branchOf, flowRootAround, readMarker, writeMarker } from './marker.js';
 import { State } from './state.js';
 
 export type FlowOptions = WorkspaceOptions & KeyOption;
@@ -48,7 +49,7 @@ export class Flow {
   static current(workspace: Workspace): Flow | undefined {
     const gitDir = workspace.repository?.location.gitDir;
     const marker = gitDir === undefined ? undefined : readMarker(gitDir);
-    if (!gitDir || !marker || marker.root !== workspace.root) return undefined;
+    if (!gitDir || !marker || flowRootAround(workspace.root) !== workspace.root) return undefined;
     const flow = Flow.exists(workspace, marker.id) ? Flow.named(workspace, marker.id) : undefined;
     if (flow?.has(marker.event)) return flow.govern();
     if (marker.closed || marker.branch !== branchOf(gitDir)) return undefined;
@@ -120,8 +121,15 @@ export class Flow {
       const id = FLOWS.append(workspace, name, event, key, companion);
       this.#ids.push(id);
       if (authenticityOf(key.publicKey, workspace.config()) === 'self-attested') this.authenticity = 'self-attested';
-      const { gitDir } = workspace.requireRepository('a workflow').location;
-      writeMarker(gitDir, { id: this.id, event: id, root: workspace.root, closed: state.closed !== undefined });
+      const { gitDir, top } = workspace.requireRepository('a workflow').location;
+      const { root } = workspace;
+      writeMarker(gitDir, {
+        id: this.id,
+        event: id,
+        root,
+        folder: relative(top, root),
+        closed: state.closed !== undefined,
+      });
       writeDerived(this);
     });
   }

@@ -1,14 +1,18 @@
 // Which workflow this worktree has started or resumed. It is kept in the Git directory, so teammates never see it.
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
 import { replaceFile } from '../../ledger/replace.js';
+import { locate } from '../git/location.js';
 
 export interface Marker {
   id: string;
   /** The last event that was recorded here. A ledger without it has been cut or swapped. */
   event: string;
+  /** For other worktrees to find the ledger by. */
   root: string;
+  /** The root, from the top of the worktree. It still holds when that is moved, or mounted elsewhere. */
+  folder: string;
   closed: boolean;
   /** On another branch, the workflow's ledger may rightly be absent or older. */
   branch: string;
@@ -26,6 +30,14 @@ export function readMarker(gitDir: string): Marker | undefined {
       `${markerPath(gitDir)} cannot be read. Delete it, and run: witness flow resume <id>`,
     );
   }
+}
+
+/** The root of the workflow of the worktree around a folder, since hooks are not told of a `--root`. */
+export function flowRootAround(folder: string): string | undefined {
+  const location = locate(folder);
+  const marker = location && readMarker(location.gitDir);
+  const root = marker && join(location.top, marker.folder);
+  return root && existsSync(root) ? root : undefined;
 }
 
 export function writeMarker(gitDir: string, marker: Omit<Marker, 'branch'> | undefined): void {

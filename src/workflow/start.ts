@@ -11,7 +11,7 @@ import { Workspace } from '../workspace/workspace.js';
 import { specNamed } from './change.js';
 import { FLOWS } from './events.js';
 import { Flow, type FlowOptions } from './flow.js';
-import { readMarker, writeMarker } from './marker.js';
+import { flowRootAround, readMarker, writeMarker } from './marker.js';
 import { presetNamed } from './presets.js';
 import { type FlowStatus, statusOf } from './status.js';
 
@@ -32,7 +32,7 @@ export function startFlow(options: StartFlowOptions): Promise<FlowStatus> {
       const { top, commonDir } = workspace.requireRepository('a workflow').location;
       const [config, text] = [workspace.config(), workspace.configDocument()?.text ?? null];
       const previous = Flow.current(workspace);
-      refuseSecond(previous, id);
+      refuseSecond(workspace, previous, id);
       workspace.adopt(config);
       if (Flow.exists(workspace, id)) {
         throw new WitnessError(
@@ -64,7 +64,7 @@ export function resumeFlow(options: FlowOptions & { id: string }): Promise<FlowS
     workspace.locked(async () => {
       const config = workspace.config();
       const current = Flow.current(workspace);
-      if (current?.id !== options.id) refuseSecond(current, options.id);
+      if (current?.id !== options.id) refuseSecond(workspace, current, options.id);
       workspace.adopt(config);
       takeOver(workspace, options.id);
       const flow = Flow.named(workspace, options.id).govern();
@@ -83,11 +83,14 @@ function leftBy(flow: Flow | undefined): string[] {
 }
 
 /** Switching would be a way round the first one's gates. */
-function refuseSecond(current: Flow | undefined, id: string): void {
-  if (!current || current.state.closed) return;
+function refuseSecond(workspace: Workspace, current: Flow | undefined, id: string): void {
+  const marker = readMarker(workspace.requireRepository('a workflow').location.gitDir);
+  const root = flowRootAround(workspace.root) ?? workspace.root;
+  const elsewhere = root !== workspace.root;
+  if (!marker || (elsewhere ? marker.closed : !current || current.state.closed)) return;
   throw new WitnessError(
     'refused',
-    `${current.id} is active in this worktree. Complete or abandon it, or use another worktree for ${id}.`,
+    `${marker.id} is active in this worktree${elsewhere ? `, with --root ${shellWord(root)}` : ''}. Complete or abandon it, or use another worktree for ${id}.`,
   );
 }
 

@@ -1,11 +1,29 @@
 // Ways round a workflow's gates that need nothing but Git and our own commands.
+import { renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { CODE, hook, implementing, project, review, reviewed, SPEC, SPEC_FILE, TESTS } from '../support/flows.js';
+import {
+  CODE,
+  hook,
+  implementing,
+  project,
+  prompt,
+  review,
+  reviewed,
+  SPEC,
+  SPEC_FILE,
+  TESTS,
+} from '../support/flows.js';
+import { Sandbox } from '../support/sandbox.js';
 
 /** What the commit gate says of the whole working tree. */
 function objections(repo) {
   repo.git('add', '-A');
   return JSON.parse(repo.witness('hook', 'pre-commit', '--json').stdout).objections.join('\n');
+}
+
+function editing(repo, path) {
+  const tool_input = { file_path: repo.path(path), content: '' };
+  return hook(repo, { hook_event_name: 'PreToolUse', tool_name: 'Write', tool_input }).stderr;
 }
 
 test('a review needs a spec, and does not hold for another', () => {
@@ -25,8 +43,7 @@ test('to name a file as the spec frees neither code nor a protected path', () =>
   repo.json(2, 'flow', 'start', 'total', '--spec', 'src/cart.js');
   repo.ok('flow', 'start', 'total', '--spec', 'POLICY.md');
   repo.json(2, 'flow', 'phase', 'phase3_spec', '--spec', 'src/cart.js');
-  const tool_input = { file_path: repo.path('POLICY.md'), content: '' };
-  expect(hook(repo, { hook_event_name: 'PreToolUse', tool_name: 'Write', tool_input }).stderr).toContain('protected');
+  expect(editing(repo, 'POLICY.md')).toContain('protected');
 });
 
 test('code does not leave the change by being handed in as a verdict or a review', () => {
@@ -59,4 +76,19 @@ test('to mend and review again is a fix loop, even without a change of phase', (
   const { message } = review(repo.write({ 'src/total.js': ['third'] }), 'VERIFIED', [], 1).error;
   repo.follow(message, 'witness flow limit');
   expect(review(repo)).toMatchObject({ fix_loop_iterations: 2, gate: { outcome: 'passed' } });
+});
+
+test('a workflow stays active when its repository is moved', () => {
+  const moved = new Sandbox().in('moved');
+  renameSync(implementing().root, moved.root);
+  expect(objections(moved)).toContain('there is no review');
+});
+
+test('the hooks guard a workflow that has a --root, and one with another root does not displace it', () => {
+  const repo = project({}, { [`app/${SPEC_FILE}`]: SPEC });
+  repo.ok('flow', 'start', 'total', '--root', 'app', '--spec', `app/${SPEC_FILE}`);
+  expect(repo.json(1, 'flow', 'start', 'other').error.message).toContain(`--root ${repo.path('app')}`);
+  expect([editing(repo, 'app/a.js'), editing(repo, 'src/a.js')]).toEqual([expect.stringContaining('spec gate'), '']);
+  expect(objections(repo.write({ 'app/a.js': ['a'] }))).toContain('not open for a.js');
+  expect(prompt(repo, 'approved').stdout).toContain('has approved');
 });
