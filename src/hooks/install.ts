@@ -20,7 +20,7 @@ const FIND = [
   '[ -x "$w" ] || w="$(command -v git-witness)" || exit 0',
 ].join('; ');
 
-export const CLAUDE_COMMAND = `cd "\${CLAUDE_PROJECT_DIR:-.}"; ${FIND}; "$w" hook claude || exit 2`;
+const CLAUDE_COMMAND = `cd "\${CLAUDE_PROJECT_DIR:-.}"; ${FIND}; "$w" hook claude`;
 
 const BLOCK = `# git-witness: begin\n(${FIND}; "$w" hook pre-commit) || exit 1\n# git-witness: end\n`;
 const OUR_BLOCK = /^# git-witness: begin\r?\n[\s\S]*?^# git-witness: end\r?\n/m;
@@ -55,7 +55,7 @@ export function setHook(options: InstallOptions): Promise<{ ok: true; changed: b
 /** A version manager may take this Node away, and then the one on PATH will do. */
 function writeLauncher(path: string, program: string): void {
   const [node, script] = [process.execPath, program].map((file) => shellWord(file.replaceAll('\\', '/')));
-  const gone = `echo 'witness has moved. Run witness hook install again, or delete' "$0" >&2; exit 2`;
+  const gone = `echo 'witness has moved. Run witness hook install again, or delete' "$0" >&2; exit 1`;
   replaceFile(
     path,
     `${SHEBANG}[ -f ${script} ] || { ${gone}; }\nnode=${node}\n[ -x "$node" ] || node=node\nexec "$node" ${script} "$@"\n`,
@@ -110,7 +110,13 @@ type Hooks = Record<string, v.InferInput<typeof Group>[]>;
 
 export function claudeHooks(): Hooks {
   const hooks = [{ type: 'command', command: CLAUDE_COMMAND }];
-  return { PreToolUse: [{ matcher: EDIT_TOOLS.join('|'), hooks }], UserPromptSubmit: [{ hooks }], Stop: [{ hooks }] };
+  // A witness that cannot start holds up edits alone. Elsewhere a 2 would erase every prompt, and never let a turn end.
+  const guard = [{ type: 'command', command: `${CLAUDE_COMMAND} || exit 2` }];
+  return {
+    PreToolUse: [{ matcher: EDIT_TOOLS.join('|'), hooks: guard }],
+    UserPromptSubmit: [{ hooks }],
+    Stop: [{ hooks }],
+  };
 }
 
 function setClaudeHooks(path: string, wanted: boolean): { path: string; changed: boolean } {

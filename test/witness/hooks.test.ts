@@ -128,6 +128,16 @@ describe('hook install claude', () => {
     expect(repo.readJson(SETTINGS)).toEqual(theirs);
   });
 
+  test('a witness that has moved holds up edits, and neither prompts nor the end of a turn', () => {
+    const repo = project();
+    repo.ok('hook', 'install', 'claude');
+    repo.write({ '.git/witness/launch': repo.read('.git/witness/launch').replaceAll('witness.cjs', 'gone.cjs') });
+    const { PreToolUse, UserPromptSubmit, Stop } = repo.readJson(SETTINGS).hooks;
+    const run = ([{ hooks }]) =>
+      repo.withEnv({ CLAUDE_PROJECT_DIR: repo.root }).run('sh', ['-c', hooks[0].command]).status;
+    expect([PreToolUse, UserPromptSubmit, Stop].map(run)).toEqual([2, 1, 1]);
+  });
+
   test('leaves broken settings alone', () => {
     const repo = project().write({ [SETTINGS]: '{"hooks": ' });
     expect([repo.json(2, 'hook', 'install', 'claude').error.code, repo.read(SETTINGS)]).toEqual([
