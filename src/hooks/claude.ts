@@ -1,10 +1,10 @@
 // Answers Claude Code's hook events. Only exit 2 blocks, with the reason on stderr; any other failure lets the action
 // through. What a UserPromptSubmit hook prints on stdout goes to the model.
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, relative, resolve } from 'node:path';
+import { basename, dirname, resolve, sep } from 'node:path';
 import * as v from 'valibot';
 import { ifExists, messageOf, WitnessError } from '../../ledger/errors.js';
-import { locate, nearestFolder } from '../git/location.js';
+import { type Location, locate, nearestFolder } from '../git/location.js';
 import { JsonDocument } from '../json/document.js';
 import { flowRootAround, markerPath, readMarker } from '../workflow/marker.js';
 import { pathInside } from '../workspace/paths.js';
@@ -55,8 +55,7 @@ export async function claudeHook(input: Uint8Array, options: WorkspaceOptions = 
     const location = locate(folder) ?? locate(cwd);
     if (!location) return {};
     places.push(folder);
-    if (!relative(location.commonDir, file).startsWith('..') || /[\\/]\.git$/.test(file))
-      return { block: `${typed} is Git's own, and protected.` };
+    if (isGitsOwn(location, file)) return { block: `${typed} is Git's own, and protected.` };
     const flowRoot = flowRootAround(location.top);
     const root = options.root ?? (flowRoot && pathInside(flowRoot, file) ? flowRoot : undefined);
     return await Workspace.use({ ...options, cwd: location.top, root }, async (workspace) => {
@@ -69,6 +68,12 @@ export async function claudeHook(input: Uint8Array, options: WorkspaceOptions = 
     const message = `the hook could not do its check: ${messageOf(error)}`;
     return places.some(mayHaveActiveFlow) ? { block: message } : { warning: message };
   }
+}
+
+/** A bare repository's worktrees may lie inside its folder. */
+function isGitsOwn({ top, commonDir }: Location, file: string): boolean {
+  const within = (folder: string, path: string) => `${path}${sep}`.startsWith(`${folder}${sep}`);
+  return basename(file) === '.git' || (within(commonDir, file) && !(within(commonDir, top) && within(top, file)));
 }
 
 function mayHaveActiveFlow(folder: string): boolean {

@@ -173,6 +173,15 @@ describe('PreToolUse', () => {
     }
   });
 
+  test("tells a worktree inside a bare repository from Git's own files", () => {
+    const bare = project().clone('--bare');
+    bare.git('worktree', 'add', '-q', 'main');
+    expect(['src/a.js', '../config'].map((path) => write(bare.in('main'), path))).toEqual([
+      'silent',
+      expect.stringContaining("Git's own"),
+    ]);
+  });
+
   test('denies code before the spec gate, and lets specs, tests, docs and ignored files be written', () => {
     const repo = started({}, { '.gitignore': ['tmp/'] });
     expect([SPEC_FILE, 'test/a.js', 'README.md', 'tmp/a.js', '../outside.js'].map((path) => write(repo, path))).toEqual(
