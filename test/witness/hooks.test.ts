@@ -235,6 +235,7 @@ describe('UserPromptSubmit', () => {
     'Approved, go ahead',
     'ok, the spec is approved 👍',
     '**approved**',
+    'Looks good, approved - write the tests',
   ])('%j approves', (text) => {
     expect(saysApproved(text, ['approved'])).toBe(true);
   });
@@ -261,7 +262,14 @@ describe('UserPromptSubmit', () => {
       '- [ ] Approved',
       'status: approved',
     ],
-    ...['I will say approved later', 'Add an approved column'],
+    ...[
+      'I will say approved later',
+      'Add an approved column',
+      'Add the states draft, approved, rejected',
+      'Approved, rejected and draft are the states',
+      'Add two states\n- draft\n- approved',
+      'The other PR is merged, approved',
+    ],
   ])('%j does not', (text) => expect(saysApproved(text, ['approved'])).toBe(false));
 
   test("takes the config's keywords, and prints nothing for other prompts", () => {
