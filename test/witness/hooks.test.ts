@@ -146,6 +146,12 @@ describe('hook install claude', () => {
     ]);
   });
 
+  test("the plugin's command may run what it names, and nothing that writes", () => {
+    expect(new Sandbox(PROJECT).lines('examples/claude-plugin/commands/triage.md')).toContain(
+      'allowed-tools: Bash(git witness history:*), Bash(git show:*)',
+    );
+  });
+
   test('the plugin has the same hooks', () => {
     expect(new Sandbox(PROJECT).readJson('examples/claude-plugin/hooks/hooks.json').hooks).toEqual(claudeHooks());
   });
