@@ -1,9 +1,9 @@
 // Which workflow this worktree has started or resumed. It is kept in the Git directory, so teammates never see it.
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
 import { replaceFile } from '../../ledger/replace.js';
-import { locate } from '../git/location.js';
+import { type Location, locate } from '../git/location.js';
 
 export interface Marker {
   id: string;
@@ -38,6 +38,15 @@ export function flowRootAround(folder: string): string | undefined {
   const marker = location && readMarker(location.gitDir);
   const root = marker && join(location.top, marker.folder);
   return root && existsSync(root) ? root : undefined;
+}
+
+/** The other worktrees in which this workflow is active. */
+export function holdersOf({ gitDir, commonDir }: Location, id: string): { gitDir: string; root: string }[] {
+  const linked = ifExists(() => readdirSync(join(commonDir, 'worktrees'))) ?? [];
+  return [commonDir, ...linked.map((name) => join(commonDir, 'worktrees', name))].flatMap((other) => {
+    const marker = other === gitDir ? undefined : readMarker(other);
+    return marker?.id === id && !marker.closed ? { gitDir: other, root: marker.root } : [];
+  });
 }
 
 export function writeMarker(gitDir: string, marker: Omit<Marker, 'branch'> | undefined): void {

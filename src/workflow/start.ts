@@ -1,5 +1,5 @@
 // How a workflow comes to be active in a worktree.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
 import { replaceFile } from '../../ledger/replace.js';
@@ -11,7 +11,7 @@ import { Workspace } from '../workspace/workspace.js';
 import { specNamed } from './change.js';
 import { FLOWS } from './events.js';
 import { Flow, type FlowOptions } from './flow.js';
-import { flowRootAround, readMarker, writeMarker } from './marker.js';
+import { flowRootAround, holdersOf, readMarker, writeMarker } from './marker.js';
 import { presetNamed } from './presets.js';
 import { type FlowStatus, statusOf } from './status.js';
 
@@ -96,19 +96,13 @@ function refuseSecond(workspace: Workspace, current: Flow | undefined, id: strin
 
 /** A new worktree lacks the ledger, which is not committed yet. */
 function takeOver(workspace: Workspace, id: string): void {
-  const { gitDir, commonDir } = workspace.requireRepository('a workflow').location;
-  const linked = ifExists(() => readdirSync(join(commonDir, 'worktrees'))) ?? [];
   const path = FLOWS.pathOf(fileNameFor(id));
-  for (const other of [commonDir, ...linked.map((name) => join(commonDir, 'worktrees', name))].filter(
-    (one) => one !== gitDir,
-  )) {
-    const marker = readMarker(other);
-    const theirs =
-      marker?.id === id && !marker.closed ? ifExists(() => readFileSync(join(marker.root, path), 'utf8')) : undefined;
+  for (const { gitDir, root } of holdersOf(workspace.requireRepository('a workflow').location, id)) {
+    const theirs = ifExists(() => readFileSync(join(root, path), 'utf8'));
     const ours = ifExists(() => readFileSync(workspace.fileAt(path).absolute, 'utf8')) ?? '';
     if (!theirs?.startsWith(ours)) continue;
     replaceFile(workspace.fileAt(path).absolute, theirs);
-    writeMarker(other, undefined);
-    workspace.note(`The workflow has moved here from ${marker?.root}. Its ledger there, ${path}, is now an old copy.`);
+    writeMarker(gitDir, undefined);
+    workspace.note(`The workflow has moved here from ${root}. Its ledger there, ${path}, is now an old copy.`);
   }
 }

@@ -86,6 +86,20 @@ describe('flow drive', () => {
     });
   });
 
+  test('follows the workflow into the worktree that a role has made for it', () => {
+    const { root } = new Sandbox();
+    const role = script(`
+      const { agent, phase } = JSON.parse(fs.readFileSync(0));
+      const run = (program, ...args) => require('child_process').execFileSync(program, args);
+      if (phase === 'worktree') run('git', 'worktree', 'add', '-q', ${JSON.stringify(root)});
+      if (phase === 'worktree') run(process.execPath, ${JSON.stringify(CLI)}, 'flow', 'resume', 'total', '--root', ${JSON.stringify(root)});
+      console.log(JSON.stringify({ agent, status: phase === 'worktree' ? 'PASS' : 'NEEDS_INPUT', diagnostic: { summary: process.cwd() } }));`);
+    expect(supervised('spec-forge', roles(role)).json(1, 'flow', 'drive')).toMatchObject({
+      root,
+      next: { phase: 'spec', directive: expect.stringContaining(root) },
+    });
+  });
+
   test.each([
     ['a crash', 'process.exit(3)', ['ERROR']],
     ['a third malformed verdict', "console.log('Done!')", ['malformed', 'malformed', 'malformed']],

@@ -12,12 +12,13 @@ export const drive = command({
   async run(args) {
     const { driveFlow } = await import('../../../src/workflow/drive.js');
     const result = await supervised((supervision) => driveFlow({ ...args, ...supervision }));
-    const { turns, completion, next } = result;
+    const { root, turns, completion, next } = result;
     const text = () =>
       paragraphs(
         turns.map(({ agent, phase, status }) =>
           (status === 'PASS' ? passed : notable)(`${phase}  ${agent}  ${status}`),
         ),
+        [`In ${root}`],
         completion ? completionLines(completion) : directiveLines(next),
       );
     return { json: result, text, exit: exitFor(result.ok), notes: completion?.notes };
