@@ -4,6 +4,7 @@ import { WitnessError } from '../../ledger/errors.js';
 import { actorOf } from '../evidence/actor.js';
 import { type Attested, type Authenticity, authenticityOf, evidenceSigner } from '../evidence/journal.js';
 import type { KeyOption } from '../signing/private-keys.js';
+import { ROLE_VARIABLE } from '../tasks/active-run.js';
 import { fileNameFor, shellWord } from '../wording.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { FLOWS, type FlowEvent, type NewEvent, type Start } from './events.js';
@@ -83,6 +84,12 @@ export class Flow {
 
   get id(): string {
     return this.state.start.id;
+  }
+
+  /** A role answers with a verdict. By hand it could skip another's turn, or be its own reviewer. */
+  refuseRole(action: string): void {
+    const role = this.workspace.env[ROLE_VARIABLE];
+    if (role) throw new WitnessError('refused', `the role ${role} cannot ${action}. It answers with its verdict.`);
   }
 
   has(event: string): boolean {

@@ -22,6 +22,7 @@ export function enterPhase(
   return Flow.use(options, async (flow) => {
     const { state, workspace } = flow;
     const { name } = options;
+    flow.refuseRole('change the phase');
     if (state.positionOf(name) < 0) {
       const names = state.definition.phases.map((phase) => phase.name);
       const meant = names.find((one) => one.includes(name)) ?? closest(name, names);

@@ -33,6 +33,7 @@ export async function changeBeside(flow: Flow, input: string): Promise<Part<'rev
 export function recordReview(options: FlowOptions & { file: string }): Promise<FlowStatus> {
   return Flow.use(options, async (flow) => {
     const { workspace, state } = flow;
+    flow.refuseRole('record a review');
     if (state.spec === null) throw new WitnessError('refused', noSpec(state.phase.name));
     const { name, bytes } = readInput(workspace, options.file);
     const written = parseReview(name, bytes);
@@ -92,6 +93,7 @@ export function resolveFinding(
 ): Promise<FlowStatus> {
   return Flow.use(options, async (flow) => {
     const { n, reason } = options;
+    flow.refuseRole('resolve a finding');
     const resolution = RESOLUTIONS.find((one) => one === options.resolution);
     if (!resolution) throw new WitnessError('usage', `a finding is resolved as one of: ${RESOLUTIONS.join(', ')}`);
     if (!flow.state.review?.findings.some((finding) => finding.n === n)) {

@@ -6,7 +6,7 @@ import type { Supervision } from '../checks/execute.js';
 import { PERSON, rolesOf, routeOf } from '../config/workflow.js';
 import { JsonDocument } from '../json/document.js';
 import { type Noted, requireText } from '../options.js';
-import { refuseInsideRun } from '../tasks/active-run.js';
+import { ROLE_VARIABLE, refuseInsideRun } from '../tasks/active-run.js';
 import { attempt } from '../workspace/committed.js';
 import { Workspace } from '../workspace/workspace.js';
 import { type Directive, directiveOf, eventsSince } from './directive.js';
@@ -89,6 +89,7 @@ export function submitVerdict(options: SubmitOptions): Promise<SubmitResult> {
     const { workspace, state } = flow;
     const turn = directiveOf(flow);
     if (turn.mode === 'terminate') throw new WitnessError('refused', `no role has a turn. ${turn.directive}`);
+    if ((workspace.env[ROLE_VARIABLE] || turn.agent) !== turn.agent) flow.refuseRole(`take the turn of ${turn.agent}`);
     if ((options.iteration ?? turn.iteration) !== turn.iteration)
       throw new WitnessError('refused', 'the workflow has moved on since that directive');
     const { name, bytes } =

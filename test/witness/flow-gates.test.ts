@@ -92,3 +92,16 @@ test('the hooks guard a workflow that has a --root, and one with another root do
   expect(objections(repo.write({ 'app/a.js': ['a'] }))).toContain('not open for a.js');
   expect(prompt(repo, 'approved').stdout).toContain('has approved');
 });
+
+test("a role cannot skip a phase, take another's turn or be its own reviewer", () => {
+  const repo = project({}, { [SPEC_FILE]: SPEC, ...TESTS });
+  repo.ok('flow', 'start', 'total', '--preset', 'spec-build', '--spec', SPEC_FILE);
+  const dev = repo.write({ '.git/verdict.json': { agent: 'spec', status: 'PASS' } }).withEnv({ WITNESS_ROLE: 'dev' });
+  for (const args of [
+    ['phase', 'red'],
+    ['finding', '1', 'accept'],
+    ['submit', '.git/verdict.json'],
+  ])
+    expect(dev.json(1, 'flow', ...args).error.message).toContain('the role dev cannot');
+  expect(review(dev, 'VERIFIED', [], 1).error.message).toContain('the role dev cannot');
+});
