@@ -1,4 +1,5 @@
 // A role's PASS is a claim like any other, and is checked.
+import { resolve } from 'node:path';
 import * as v from 'valibot';
 import { WitnessError } from '../../ledger/errors.js';
 import { requiredPassed, runCommands } from '../checks/commands.js';
@@ -8,9 +9,9 @@ import { describeIssue } from '../json/document.js';
 import { failed, notRun, type Outcome, passed, unless } from '../outcome.js';
 import { openMarkers } from '../specs/audit.js';
 import { counted } from '../wording.js';
-import { normalizePath } from '../workspace/paths.js';
+import { pathInside } from '../workspace/paths.js';
 import { readIfReadable } from '../workspace/tree.js';
-import { specOf } from './change.js';
+import { isMarkdown, specOf } from './change.js';
 import type { NewEvent, ReviewFinding } from './events.js';
 import type { Flow } from './flow.js';
 import { Gates } from './gates.js';
@@ -38,18 +39,25 @@ export interface Claim {
 /** 'not-run' where there is nothing to check it with. `details` go to the role that must mend it. */
 export type Checked = Outcome & { parts?: Omit<NewEvent, 'type'>; details?: unknown };
 
+/** Roles list their notes too, and write absolute paths. The spec is the one with criteria. */
+async function specAmong(flow: Flow, artifacts: string[]): Promise<string | undefined> {
+  const { root } = flow.workspace;
+  const listed = artifacts.flatMap((typed) => pathInside(root, resolve(root, typed)) ?? []).filter(isMarkdown);
+  for (const spec of listed) if ((await new Gates(flow, { spec }).criteria(false)).outcome === 'passed') return spec;
+  return (await specOf(flow)) ?? listed[0];
+}
+
 export const ROLE_CHECKS: Record<
   NonNullable<Phase['check']>,
   (flow: Flow, claim: Claim, supervision: Supervision) => Promise<Checked>
 > = {
   async audit(flow, { artifacts }) {
     const { workspace, state } = flow;
-    const spec =
-      state.spec ?? artifacts.map(normalizePath).find((path) => path?.endsWith('.md')) ?? (await specOf(flow));
+    const spec = state.spec ?? (await specAmong(flow, artifacts));
     if (!spec || !(await readIfReadable(workspace.tree, spec)))
       return failed(`${spec ?? 'the spec'} does not exist. Write it, and list its path among the artifacts.`);
     const criteria = await new Gates(flow, { spec }).criteria(false);
-    if (criteria.outcome === 'failed') return { ...criteria, parts: { spec } };
+    if (criteria.outcome === 'failed') return criteria;
     if (state.start.intent === null)
       return {
         ...passed('its criteria are valid; it was not audited, since the workflow has no --intent'),

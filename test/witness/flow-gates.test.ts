@@ -105,3 +105,16 @@ test("a role cannot skip a phase, take another's turn or be its own reviewer", (
     expect(dev.json(1, 'flow', ...args).error.message).toContain('the role dev cannot');
   expect(review(dev, 'VERIFIED', [], 1).error.message).toContain('the role dev cannot');
 });
+
+test("the spec is the one among a role's artifacts that has criteria, and a wrong guess does not stick", () => {
+  const repo = project();
+  repo.ok('flow', 'start', 'total', '--preset', 'spec-build');
+  const submit = (status, ...artifacts) =>
+    repo
+      .write({ '.git/verdict.json': { agent: 'spec', status: 'PASS', diagnostic: { artifacts } } })
+      .json(status, 'flow', 'submit', '.git/verdict.json').next;
+  repo.write({ 'NOTES.md': ['# Notes'] });
+  expect(submit(1, 'NOTES.md').context.spec).toBeNull();
+  repo.write({ 'plans/total.md': SPEC, ...TESTS });
+  expect(submit(0, 'NOTES.md', repo.path('plans/total.md')).context.spec).toBe('plans/total.md');
+});
