@@ -45,6 +45,10 @@ export function startFlow(options: StartFlowOptions): Promise<FlowStatus> {
       const intent =
         options.intent === undefined ? null : Markdown.read(workspace.fileNamed(options.intent)).lines.join('\n');
       const spec = specNamed(workspace, options.spec);
+      if (!config.commands.some(({ required }) => required))
+        workspace.note(
+          'This workflow cannot end in a success, since the config has no required command, and holds as it is now. Abandon it, add one named "test" to "commands", and start another.',
+        );
       const project = basename(basename(commonDir) === '.git' ? dirname(commonDir) : top);
       const { head, digest, dirty } = await takeBaseline(workspace, `flow:${id}`);
       const inherited = leftBy(previous).filter((path) => dirty.has(path));

@@ -118,3 +118,8 @@ test("the spec is the one among a role's artifacts that has criteria, and a wron
   repo.write({ 'plans/total.md': SPEC, ...TESTS });
   expect(submit(0, 'NOTES.md', repo.path('plans/total.md')).context.spec).toBe('plans/total.md');
 });
+
+test('a workflow that has no command to succeed by says so at its start', () => {
+  expect(project({ commands: [] }).ok('flow', 'start', 'total').stderr).toContain('no required command');
+  expect(project().ok('flow', 'start', 'total').stderr).toBe('');
+});
