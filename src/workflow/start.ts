@@ -1,5 +1,5 @@
 // How a workflow comes to be active in a worktree.
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
 import { replaceFile } from '../../ledger/replace.js';
@@ -70,7 +70,7 @@ export function resumeFlow(options: FlowOptions & { id: string }): Promise<FlowS
       const current = Flow.current(workspace);
       if (current?.id !== options.id) refuseSecond(workspace, current, options.id);
       workspace.adopt(config);
-      takeOver(workspace, options.id);
+      await takeOver(workspace, options.id);
       const flow = Flow.named(workspace, options.id).govern();
       if (flow.state.closed)
         throw new WitnessError('usage', `${flow.id} has been closed as ${flow.state.closed.outcome}. Start another.`);
@@ -99,7 +99,7 @@ function refuseSecond(workspace: Workspace, current: Flow | undefined, id: strin
 }
 
 /** A new worktree lacks the ledger, which is not committed yet. */
-function takeOver(workspace: Workspace, id: string): void {
+async function takeOver(workspace: Workspace, id: string): Promise<void> {
   const path = FLOWS.pathOf(fileNameFor(id));
   for (const { gitDir, root } of holdersOf(workspace.requireRepository('a workflow').location, id)) {
     const theirs = ifExists(() => readFileSync(join(root, path), 'utf8'));
@@ -107,6 +107,12 @@ function takeOver(workspace: Workspace, id: string): void {
     if (!theirs?.startsWith(ours)) continue;
     replaceFile(workspace.fileAt(path).absolute, theirs);
     writeMarker(gitDir, undefined);
-    workspace.note(`The workflow has moved here from ${root}. Its ledger there, ${path}, is now an old copy.`);
+    // An untracked copy that is left there makes Git refuse to merge this branch.
+    const tracked = await Workspace.use({ root }, ({ tree }) => tree.tracks(path));
+    const derived = ['state.json', 'timeline.html'].map((name) => path.replace(/\.jsonl$/, `/${name}`));
+    for (const file of tracked ? [] : [path, ...derived]) rmSync(join(root, file), { force: true });
+    workspace.note(
+      `The workflow has moved here from ${root}.${tracked ? ` Its ledger there, ${path}, is now an old copy.` : ''}`,
+    );
   }
 }

@@ -135,7 +135,10 @@ describe('a workflow is active', () => {
     repo.git('worktree', 'add', '-q', '--detach', linked.root);
     linked.json(2, 'flow', 'status');
     expect(linked.json(0, 'flow', 'resume', 'total').phase).toBe('phase6_implement');
+    repo.git('merge', linked.commit('Midway'));
     expect(repo.json(0, 'flow', 'list').workflows).toMatchObject([{ id: 'total', active: false }]);
+    repo.ok('flow', 'resume', 'total');
+    expect(linked.json(0, 'flow', 'list').workflows).toMatchObject([{ id: 'total', active: false }]);
   });
 
   test('in a clone that resumes it, where the change is measured from its first commit', () => {
