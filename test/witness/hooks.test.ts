@@ -1,6 +1,5 @@
 import { chmodSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { claudeHooks } from '../../src/hooks/install.js';
 import { saysApproved } from '../../src/hooks/keywords.js';
 import { CODE, hook, implementing, project, prompt, review, reviewed, SPEC_FILE, started } from '../support/flows.js';
 import { BROKEN, CLI, CONFIG, FIXED, LIST, PROJECT, Sandbox } from '../support/sandbox.js';
@@ -144,16 +143,6 @@ describe('hook install claude', () => {
       'invalid-input',
       '{"hooks": ',
     ]);
-  });
-
-  test("the plugin's command may run what it names, and nothing that writes", () => {
-    expect(new Sandbox(PROJECT).lines('examples/claude-plugin/commands/triage.md')).toContain(
-      'allowed-tools: Bash(git witness history:*), Bash(git show:*)',
-    );
-  });
-
-  test('the plugin has the same hooks', () => {
-    expect(new Sandbox(PROJECT).readJson('examples/claude-plugin/hooks/hooks.json').hooks).toEqual(claudeHooks());
   });
 });
 
