@@ -6,7 +6,7 @@ import { WitnessError } from '../ledger/errors.js';
 import { closest } from '../src/wording.js';
 import type { Arguments, Command, Group, Option, Options } from './command.js';
 
-export const COMMON: Options = {
+const COMMON: Options = {
   json: { type: 'boolean', describe: 'Print one JSON document' },
   help: { type: 'boolean', describe: 'Show this help' },
 };

@@ -7,12 +7,12 @@ import { type FixList, parseList } from './list.js';
 
 export const EMPTY_LIST = '{\n  "fixes": []\n}\n';
 
-export function listFromText(name: string, text: string): FixList {
+function listFromText(name: string, text: string): FixList {
   return parseList(new JsonDocument(name, Buffer.from(text)));
 }
 
 /** Orders ids as people do, with BUG-9 before BUG-10, and in the same way on every machine. */
-export function byIdOrder(a: string, b: string): number {
+function byIdOrder(a: string, b: string): number {
   return byCodeUnits(sortKey(a), sortKey(b)) || byCodeUnits(a, b);
 }
 

@@ -15,7 +15,7 @@ export const Marker = v.pipe(
 
 /** Other numbers do not survive parsing as typed: 1.10 would become "1.1". */
 const NumericId = v.pipe(v.number(), v.safeInteger(), v.transform(String));
-export const Id = v.union([Text, NumericId], 'must be a whole number, or a text in quotes that is not empty');
+const Id = v.union([Text, NumericId], 'must be a whole number, or a text in quotes that is not empty');
 
 export const FixSchema = v.object({
   id: Id,

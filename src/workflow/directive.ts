@@ -36,7 +36,7 @@ export function eventsSince({ events }: State, isMark: (event: FlowEvent) => unk
 }
 
 /** The implementing role's own failures and those laid at its door, since a check last found its work good. */
-export function failedAttempts(state: State): number {
+function failedAttempts(state: State): number {
   const role = state.definition.phases[state.positionOfKind('implement')]?.role;
   const recent = eventsSince(state, ({ verdict, commands }) => verdict?.status === 'PASS' && commands);
   return recent.filter(({ verdict }) => verdict?.status === 'FAIL' && verdict.responsibility === role).length;

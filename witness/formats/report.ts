@@ -27,7 +27,7 @@ export interface Report {
   notes: string[];
 }
 
-export const WORST_FIRST: Outcome[] = ['failed', 'not-run', 'notice', 'passed'];
+const WORST_FIRST: Outcome[] = ['failed', 'not-run', 'notice', 'passed'];
 
 const CHECK_PASSES: Rule = {
   id: 'check-passes',
