@@ -5,6 +5,8 @@ import { compare, type Step, sameBytes } from './steps.js';
 
 /** A line that keeps this share of its text, at its two ends, has been edited and not replaced. */
 const SURVIVING_SHARE = 0.8;
+/** Lines have a character for each byte, so the letters of other scripts are those past ASCII. */
+const WORD = /[\w\x80-\xff]/;
 
 export class Discards {
   readonly #runSteps: Step[];
@@ -47,13 +49,13 @@ export class Discards {
       const survives = (line: string, at: number) => {
         const successors = replacedBy.get(first + at);
         return (
-          line.trim() !== '' &&
-          (!successors ||
-            written.has(line.trim()) ||
-            (!undone && successors.some((other) => resembles(line.trim(), other.trim()))))
+          !successors || written.has(line) || (!undone && successors.some((other) => resembles(line, other.trim())))
         );
       };
-      return !added.some(survives);
+      // A closing brace outlives any rewrite, so it has a say only where there is nothing else.
+      const telling = own.some((line) => WORD.test(line)) ? WORD : /./;
+      const fates = added.flatMap((line, at) => (telling.test(line.trim()) ? survives(line.trim(), at) : []));
+      return fates.filter(Boolean).length < fates.length / 2;
     });
   }
 }

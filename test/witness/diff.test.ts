@@ -158,6 +158,15 @@ describe('work from before the run', () => {
     expect(new Set(attributions)).toEqual(new Set(['run', 'pre-existing']));
   });
 
+  test.each([
+    ['only its braces are left', ['if (a) {', '}'], ['while (other) {', '}'], 'ambiguous'],
+    ['less than half of it is left', LINES, LINES.slice(0, 5), 'ambiguous'],
+    ['half of it is left', LINES, LINES.slice(0, 6), 'run'],
+  ])('of which %s', (_, mine, left, attribution) => {
+    const repo = baselined({ 'mine.js': mine }).write({ 'mine.js': left });
+    expect(repo.json(0, 'diff').changes).toMatchObject([{ path: 'mine.js', attribution }]);
+  });
+
   test('includes a deletion', () => {
     const repo = baselined({ 'b.txt': null });
     repo.git('checkout', 'b.txt');
