@@ -20,7 +20,7 @@ export interface Survey {
   sources: IgnoreSources;
 }
 
-/** What an earlier survey found. Its files are looked for whatever hides them now, and its ignore rules hold. */
+/** What an earlier survey found. Its files are looked for whatever hides them now, and so is what it did not ignore. */
 export type Earlier = Pick<Survey, 'files' | 'sources'>;
 
 export async function survey(repository: Repository, earlier?: Earlier): Promise<Survey> {

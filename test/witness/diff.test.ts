@@ -105,6 +105,20 @@ describe('nothing is hidden by', () => {
     ]);
   });
 
+  test('a line that has left an ignore source', () => {
+    const repo = baselined({ 'logs/old.log': ['x'] }, { '.gitignore': ['out/', '*.log'] });
+    repo.write({ '.gitignore': ['*.log', '!old.log'], 'out/new.js': ['1'], 'out/a.log': ['x'] });
+    expect(rows(repo)).toEqual([
+      'run modified .gitignore +1 -1',
+      'ambiguous added logs/old.log +1 -0',
+      'run added out/new.js +1 -0',
+    ]);
+  });
+
+  test('a folder named .gitignore', () => {
+    expect(rows(baselined().write({ 'd/.gitignore/a': ['a'] }))).toEqual(['run added d/.gitignore/a +1 -0']);
+  });
+
   test('a name that is not UTF-8, which is an error', () => {
     const repo = baselined();
     writeFileSync(Buffer.concat([Buffer.from(repo.path('caf')), Buffer.from([0xe9])]), 'x');
