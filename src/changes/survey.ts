@@ -60,15 +60,17 @@ class Walk {
   readonly #settings: Settings;
   readonly #index: Map<string, Stored>;
   readonly #earlier: Map<string, FileState>;
+  readonly #isFirst: boolean;
   /** The folders that hold a tracked or an earlier file. */
   readonly #needed = new Set<string>();
 
-  constructor(root: string, settings: Settings, index: Map<string, Stored>, earlier = new Map<string, FileState>()) {
+  constructor(root: string, settings: Settings, index: Map<string, Stored>, earlier?: Map<string, FileState>) {
     this.#root = root;
     this.#settings = settings;
     this.#index = index;
-    this.#earlier = earlier;
-    for (const path of [...index.keys(), ...earlier.keys()]) {
+    this.#earlier = earlier ?? new Map();
+    this.#isFirst = !earlier;
+    for (const path of [...index.keys(), ...this.#earlier.keys()]) {
       for (
         let end = path.lastIndexOf('/');
         end > 0 && !this.#needed.has(path.slice(0, end));
@@ -77,6 +79,11 @@ class Walk {
         this.#needed.add(path.slice(0, end));
       }
     }
+  }
+
+  /** One that has come since an earlier survey is walked as a folder, or `git init` would hide what is in it. */
+  #isRepository(folder: string): boolean {
+    return this.#isFirst && existsSync(`${folder}/.git`) && Repository.at(folder)?.location.top === folder;
   }
 
   /** Without rules, the folder is an ignored one. */
@@ -94,7 +101,7 @@ class Walk {
       const listed = known ?? this.#index.get(path);
       if (isFolder) {
         const inner = rules && !rules.ignores(`${name}/`) ? rules : undefined;
-        const isRepository = inner && !this.#needed.has(path) && existsSync(`${absolute}${name}/.git/HEAD`);
+        const isRepository = inner && !this.#needed.has(path) && this.#isRepository(absolute + name);
         if (listed?.mode === SUBMODULE || isRepository) this.nested.push(path);
         else if (inner || this.#needed.has(path)) this.folder(`${path}/`, inner?.enter(`${name}/`));
         else this.ignored.push(`${path}/`);

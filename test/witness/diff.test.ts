@@ -119,6 +119,12 @@ describe('nothing is hidden by', () => {
     expect(rows(baselined().write({ 'd/.gitignore/a': ['a'] }))).toEqual(['run added d/.gitignore/a +1 -0']);
   });
 
+  test('a new repository around it', () => {
+    const repo = baselined().write({ 'app/a.js': LINES });
+    repo.git('init', '-q', 'app');
+    expect(rows(repo)).toEqual(['run added app/a.js +12 -0']);
+  });
+
   test('a name that is not UTF-8, which is an error', () => {
     const repo = baselined();
     writeFileSync(Buffer.concat([Buffer.from(repo.path('caf')), Buffer.from([0xe9])]), 'x');
@@ -139,6 +145,13 @@ test('symlinks are recorded by their targets, and submodules by their commits an
   repo.in('moved').commit('Empty');
   expect(rows(repo)).toEqual(['run modified edited +0 -0', 'run modified link +1 -1', 'run modified moved +0 -0']);
   expect(repo.ok('diff', '--patch').stderr).toContain('submodules: edited, moved');
+});
+
+test('a linked worktree inside the tree is one entry, as it is for Git', () => {
+  const repo = Sandbox.repository({ 'a.txt': LINES, 'b.txt': LINES });
+  repo.git('worktree', 'add', '-q', '--detach', 'trees/one');
+  repo.ok('baseline');
+  expect(rows(repo)).toEqual(['pre-existing added trees/one +0 -0']);
 });
 
 describe('work from before the run', () => {
