@@ -20,6 +20,8 @@ export const DEFAULT_BASELINE = 'default';
 interface StoredBaseline {
   v: 1;
   createdAt: string;
+  /** The folder that its paths start from, from the top of the repository. */
+  root: string;
   head: string | null;
   branch: string | null;
   config: string | null;
@@ -84,6 +86,7 @@ async function record(workspace: Workspace, name: string): Promise<{ stored: Sto
   const stored: StoredBaseline = {
     v: 1,
     createdAt: new Date().toISOString(),
+    root: repository.prefix.join('/'),
     head,
     branch,
     config: workspace.configDocument()?.text ?? null,
@@ -102,7 +105,7 @@ async function record(workspace: Workspace, name: string): Promise<{ stored: Sto
 
 /** With a digest, only the baseline that has it will do. */
 export function loadBaseline(workspace: Workspace, name: string, digest?: string): Baseline {
-  workspace.requireRepository('a baseline');
+  const { prefix, location } = workspace.requireRepository('a baseline');
   const path = pathOf(workspace, name);
   const text = ifExists(() => readFileSync(path, 'utf8'));
   if (text === undefined) {
@@ -114,6 +117,10 @@ export function loadBaseline(workspace: Workspace, name: string, digest?: string
   try {
     const stored: StoredBaseline = JSON.parse(text);
     const loaded = stored.v === 1 ? opened(name, stored, text) : undefined;
+    if (loaded && loaded.root !== prefix.join('/')) {
+      const root = shellWord(join(location.top, loaded.root));
+      throw new WitnessError('usage', `the baseline "${name}" is of another folder. Pass --root ${root}`);
+    }
     if (loaded && (digest === undefined || digest === loaded.digest)) return loaded;
   } catch (error) {
     if (error instanceof WitnessError) throw error;

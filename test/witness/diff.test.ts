@@ -237,6 +237,13 @@ test('baselines have names, belong to their worktree, and need no commit', () =>
   expect([rows(linked.write({ 'b.txt': null }).in('deep')), rows(repo)]).toEqual([['run deleted b.txt +0 -1'], []]);
 });
 
+test('a baseline of a subfolder measures that folder and no other', () => {
+  const repo = Sandbox.repository({ 'a.txt': ['a'], 'app/b.txt': ['b'] });
+  repo.ok('baseline', '--root', 'app');
+  expect(repo.json(2, 'diff').error.message).toContain(`--root ${repo.path('app')}`);
+  expect(rows(repo.write({ 'app/b.txt': null }), '--root', repo.path('app'))).toEqual(['run deleted b.txt +0 -1']);
+});
+
 test("the patch holds the run's changes alone", () => {
   const repo = baselined({ 'a.txt': ['mine', ...LINES], 'notes.txt': ['mine'] });
   const { stdout } = repo.write({ 'a.txt': ['mine', ...LINES, 'theirs'], 'new.txt': ['new'] }).ok('diff', '--patch');
