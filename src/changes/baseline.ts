@@ -1,5 +1,5 @@
 // A baseline is one JSON file in `<git dir>/witness/baselines/`. docs/formats.md lists its keys.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../../ledger/canonical.js';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
@@ -7,6 +7,7 @@ import { replaceFile } from '../../ledger/replace.js';
 import { type Config, configFromText } from '../config/config.js';
 import { filesOf, type Mode, type Stored } from '../git/checkout.js';
 import { requireText } from '../options.js';
+import { refuseInsideRun } from '../tasks/active-run.js';
 import { fileNameFor, shellWord } from '../wording.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { deviationFrom, isRegular } from './against-commit.js';
@@ -59,6 +60,7 @@ export function baseline(options: WorkspaceOptions & { name?: string } = {}): Pr
     const name = requireText(options.name ?? DEFAULT_BASELINE, 'the name');
     if (/^(?:run|flow):/.test(name))
       throw new WitnessError('usage', 'names that start with run: or flow: belong to task runs and workflows');
+    if (existsSync(pathOf(workspace, name))) refuseInsideRun(workspace, 'replace a baseline');
     const { stored } = await record(workspace, name);
     const { head, createdAt, files, dirty } = stored;
     return { ok: true, name, head, createdAt, files: files.length, dirty: dirty.map(([path]) => path) };

@@ -100,3 +100,12 @@ test('work from before the baseline is not counted, and a missing base is no pas
   expect(repo.json(2, 'scope', '--base', 'nope').error.code).toBe('no-base');
   expect(repo.json(2, 'scope', '--base', 'main', '--since', 'default').error.code).toBe('usage');
 });
+
+test('a run cannot reset its count by taking the baseline again', () => {
+  const repo = project({ maxLoc: 10 }).write({ 'tasks.md': ['- [ ] 1. Work'] });
+  repo.ok('baseline');
+  repo.ok('task', 'start', 'tasks.md', '1');
+  repo.write({ 'src/b.js': lines(11) }).ok('baseline', 'another');
+  expect(repo.json(1, 'baseline').error.message).toContain('from inside one');
+  expect(repo.json(1, 'scope', '--since', 'default').added).toBe(11);
+});
