@@ -194,6 +194,13 @@ describe('work from before the run', () => {
     expect(repo.json(0, 'diff').changes).toMatchObject([{ path: 'mine.js', attribution }]);
   });
 
+  test('can be had back where its folder has gone too', () => {
+    const repo = baselined({ '-my drafts/deep/a.txt': ['mine'] });
+    repo.git('clean', '-fdq');
+    repo.follow(repo.ok('diff').stdout, 'mkdir ');
+    expect(repo.lines('-my drafts/deep/a.txt')).toEqual(['mine']);
+  });
+
   test('includes a deletion', () => {
     const repo = baselined({ 'b.txt': null });
     repo.git('checkout', 'b.txt');

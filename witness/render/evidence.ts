@@ -20,11 +20,15 @@ export function conditionLines(conditions: Condition[]): Line[] {
 export function changeLines({ path, kind, from, attribution, added, deleted, why, saved }: Change): Line[] {
   const row = `${attribution.padEnd(12)} ${kind.padEnd(8)} ${`+${added} -${deleted}`.padEnd(11)} ${from === null ? '' : `${from} → `}${path}`;
   if (attribution !== 'ambiguous') return [attribution === 'run' ? `  ${row}` : { tone: 'dim', text: `  ${row}` }];
-  const remedy =
-    saved === undefined
-      ? []
-      : [detail(`to get it back, from the root: cp ${shellWord(saved)} ${shellWord(from ?? path)}`)];
+  const remedy = saved === undefined ? [] : [detail(`to get it back, from the root: ${copyBack(saved, from ?? path)}`)];
   return [failed(row), detail(why ?? ''), ...remedy];
+}
+
+/** The run may have removed the file's folder too, as `git clean -d` does. */
+function copyBack(saved: string, path: string): string {
+  const word = (text: string) => shellWord(text.replace(/^-/, './-'));
+  const folder = path.includes('/') ? `mkdir -p ${word(path.slice(0, path.lastIndexOf('/')))} && ` : '';
+  return `${folder}cp ${shellWord(saved)} ${word(path)}`;
 }
 
 export function commandLines({
