@@ -72,8 +72,11 @@ export function runTask(options: RunOptions): Promise<RunResult> {
         { name: 'runner', argv: argv.map((word) => withoutKey(word, key)), required: true },
         execution,
       );
-      // What this workspace has learnt of Git is from before the run.
-      return await Workspace.use(options, (after) => conclude(after, run, baseline, runner, key, options));
+      // What this workspace has learnt of Git is from before the run, and the run may have removed the current folder.
+      const { root } = workspace;
+      return await Workspace.use({ ...options, cwd: root, root }, (after) =>
+        conclude(after, run, baseline, runner, key, options),
+      );
     } finally {
       await workspace.locked(async () => setActiveRun(workspace, undefined));
     }
