@@ -83,8 +83,10 @@ function reportValid({ report, requireReport, changes }: Facts): Outcome {
   if (report === undefined)
     return requireReport ? failed('not supplied, and the config requires one') : notRun('not supplied');
   if (typeof report === 'string') return failed(report);
-  const claimed = new Set(report.changedFiles?.map((path) => normalizePath(path) ?? posix.normalize(path)));
   const touched = new Set(changes.flatMap(({ path, from }) => [path, from]));
+  const claimed = new Set(
+    report.changedFiles?.map((path) => (touched.has(path) ? path : (normalizePath(path) ?? posix.normalize(path)))),
+  );
   const untrue = [...claimed].filter((path) => !touched.has(path));
   const unsaid = report.changedFiles ? changes.filter(({ path }) => !claimed.has(path)).map(({ path }) => path) : [];
   return unless(

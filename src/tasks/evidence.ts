@@ -1,7 +1,7 @@
 // `.witness/runs/<runId>.jsonl` holds a run's record, and any manual acceptance of it.
+import { sep } from 'node:path';
 import * as v from 'valibot';
 import { CommandRecordSchema } from '../checks/commands.js';
-import { RootPath } from '../config/values.js';
 import { Journal } from '../evidence/journal.js';
 import { ConditionSchema } from '../outcome.js';
 
@@ -19,8 +19,14 @@ export type RunStatus = (typeof RUN_STATUSES)[number] | 'manually-accepted';
 
 const Text = v.string();
 
+/** Found, not typed: outside Windows a backslash or a colon is part of a name. */
+const PathOnDisk = v.pipe(
+  Text,
+  v.check((path) => !path.replaceAll(sep, '/').split('/').includes('..'), 'leaves the repository'),
+);
+
 const ChangeSchema = v.object({
-  path: RootPath,
+  path: PathOnDisk,
   kind: v.picklist(['added', 'modified', 'deleted', 'renamed', 'mode']),
   from: v.nullable(Text),
   attribution: v.picklist(['run', 'pre-existing', 'ambiguous']),

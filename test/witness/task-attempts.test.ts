@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { script } from '../support/scripts.js';
-import { planned, WORK } from '../support/tasks.js';
+import { attempt, planned, WORK } from '../support/tasks.js';
 
 test.each([
   ['moves', "fs.renameSync('sub', 'other')"],
@@ -9,4 +9,12 @@ test.each([
   const repo = planned({}, { 'sub/a.js': ['a'] });
   repo.in('sub').ok('task', 'run', '../tasks.md', '1.1', '--', ...script(WORK + code));
   expect(repo.json(0, 'task', 'audit', 'tasks.md').tasks).toMatchObject([{ id: '1.1', evidence: 'verified' }]);
+});
+
+test.runIf(process.platform !== 'win32')("a name that reads like a path of Windows' is kept as it is", () => {
+  const [repo, names] = [planned(), ['..\\x', 'C:\\out', 'a\\b', 'src/total.js']];
+  const code = `const names = ${JSON.stringify(names)}; for (const name of names) write(name, name);`;
+  const { status, runId } = attempt(repo, `${code} report({ outcome: 'completed', changedFiles: names })`);
+  expect([status, repo.json(0, 'task', 'show', runId).changes.map(({ path }) => path)]).toEqual(['verified', names]);
+  expect(repo.json(0, 'task', 'audit', 'tasks.md').tasks).toMatchObject([{ stale: false }]);
 });
