@@ -31,11 +31,11 @@ export interface ActiveRun {
   fixes: Fix[];
 }
 
-const pathOf = (workspace: Workspace) => join(workspace.localState, 'run.json');
+export const activeRunPath = (workspace: Workspace) => join(workspace.localState, 'run.json');
 
 /** One whose `task run` has been killed is over. */
 export function activeRun(workspace: Workspace): ActiveRun | undefined {
-  const text = ifExists(() => readFileSync(pathOf(workspace), 'utf8'));
+  const text = ifExists(() => readFileSync(activeRunPath(workspace), 'utf8'));
   if (text === undefined) return undefined;
   try {
     const run: ActiveRun = JSON.parse(text);
@@ -43,13 +43,16 @@ export function activeRun(workspace: Workspace): ActiveRun | undefined {
   } catch {
     // Reported below.
   }
-  throw new WitnessError('invalid-input', `${pathOf(workspace)} cannot be read. Delete it, and start the task again.`);
+  throw new WitnessError(
+    'invalid-input',
+    `${activeRunPath(workspace)} cannot be read. Delete it, and start the task again.`,
+  );
 }
 
 /** The caller holds the lock. */
 export function setActiveRun(workspace: Workspace, run: ActiveRun | undefined): void {
-  if (run) replaceFile(pathOf(workspace), JSON.stringify(run));
-  else rmSync(pathOf(workspace), { force: true });
+  if (run) replaceFile(activeRunPath(workspace), JSON.stringify(run));
+  else rmSync(activeRunPath(workspace), { force: true });
 }
 
 /** A runner can unset the variable, but the run is on record all the same. */

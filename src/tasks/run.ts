@@ -11,8 +11,9 @@ import { authenticityOf, evidenceSigner } from '../evidence/journal.js';
 import type { Noted } from '../options.js';
 import { type KeyOption, withoutKey } from '../signing/private-keys.js';
 import type { Task } from '../specs/task-list.js';
+import { shellWord } from '../wording.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
-import { type ActiveRun, activeRun, RUN_VARIABLE, refuseInsideRun, setActiveRun } from './active-run.js';
+import { type ActiveRun, activeRun, activeRunPath, RUN_VARIABLE, refuseInsideRun, setActiveRun } from './active-run.js';
 import { decide } from './decision.js';
 import { RUNS, type RunRecord } from './evidence.js';
 import { observeEnd, observeStart } from './observe.js';
@@ -97,33 +98,31 @@ export function startTask(options: TaskOptions): Promise<StartResult> {
 /** Ends the run that `startTask` began, as `runTask` would. */
 export function finishTask(options: FinishOptions = {}): Promise<RunResult> {
   return Workspace.use(options, async (workspace) => {
-    const { run, baseline, key } = await workspace.locked(async () => {
-      const started = activeRun(workspace);
-      if (!started || started.pid !== undefined) refuseInsideRun(workspace, 'finish a task');
-      if (!started)
+    const started = await workspace.locked(async () => {
+      const run = activeRun(workspace);
+      if (!run || run.pid !== undefined) refuseInsideRun(workspace, 'finish a task');
+      if (!run)
         throw new WitnessError(
           'not-found',
           'no task has been started in this worktree. Begin with: witness task start <tasks.md> <id>',
         );
-      // However this ends, the run is over with this process.
-      setActiveRun(workspace, { ...started, pid: process.pid });
-      const loaded = loadBaseline(workspace, `run:${started.runId}`, started.baselineDigest);
-      workspace.adopt(loaded.config);
-      try {
-        return {
-          run: { ...started, reportPath: workspace.env.WITNESS_REPORT || started.reportPath },
-          baseline: loaded,
-          key: evidenceSigner(workspace, options),
-        };
-      } catch (error) {
-        setActiveRun(workspace, started);
-        throw error;
-      }
+      // The commands cannot finish it a second time.
+      setActiveRun(workspace, { ...run, pid: process.pid });
+      return run;
     });
     try {
-      return await conclude(workspace, run, baseline, null, key, options);
-    } finally {
+      const baseline = loadBaseline(workspace, `run:${started.runId}`, started.baselineDigest);
+      workspace.adopt(baseline.config);
+      const run = { ...started, reportPath: workspace.env.WITNESS_REPORT || started.reportPath };
+      const result = await conclude(workspace, run, baseline, null, evidenceSigner(workspace, options), options);
       await workspace.locked(async () => setActiveRun(workspace, undefined));
+      return result;
+    } catch (error) {
+      // A new start would take the work for the user's own, so a run that could not be decided stays open.
+      await workspace.locked(async () => setActiveRun(workspace, started));
+      if (!(error instanceof WitnessError)) throw error;
+      const giveUp = `rm ${shellWord(activeRunPath(workspace))}`;
+      throw new WitnessError(error.code, `${error.message} (The run stays open. To give it up: \`${giveUp}\`)`);
     }
   });
 }

@@ -1,3 +1,4 @@
+import { rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { script } from '../support/scripts.js';
 import { attempt, planned, WORK } from '../support/tasks.js';
@@ -17,4 +18,15 @@ test.runIf(process.platform !== 'win32')("a name that reads like a path of Windo
   const { status, runId } = attempt(repo, `${code} report({ outcome: 'completed', changedFiles: names })`);
   expect([status, repo.json(0, 'task', 'show', runId).changes.map(({ path }) => path)]).toEqual(['verified', names]);
   expect(repo.json(0, 'task', 'audit', 'tasks.md').tasks).toMatchObject([{ stale: false }]);
+});
+
+test('a finish that could not decide can be tried again', () => {
+  const repo = planned();
+  const { runId } = repo.json(0, 'task', 'start', 'tasks.md', '1.1');
+  const misnamed = Buffer.concat([Buffer.from(repo.path('caf')), Buffer.from([0xe9])]);
+  writeFileSync(misnamed, 'x');
+  expect(repo.write({ 'src/total.js': ['total'] }).json(2, 'task', 'finish').error.message).toContain('not UTF-8');
+  rmSync(misnamed);
+  expect(repo.json(2, 'task', 'finish', '--root', 'src').error.message).toContain('another folder');
+  expect(repo.json(0, 'task', 'finish')).toMatchObject({ runId, status: 'verified' });
 });

@@ -237,7 +237,9 @@ describe('start and finish', () => {
     other.editJson(`.git/witness/baselines/run%3A${runId}.json`, (baseline) =>
       Object.assign(baseline, { config: '{}' }),
     );
-    expect(other.json(2, 'task', 'finish').error.message).toContain('has been edited');
+    const { message } = other.json(2, 'task', 'finish').error;
+    expect(message).toContain('has been edited');
+    other.follow(message, 'rm /');
     other.ok('task', 'start', 'tasks.md', '1.1');
   });
 });
