@@ -33,6 +33,11 @@ export async function changedScripts(commands: TrustedCommand[], steps: Step[]):
   return changed;
 }
 
+/** The path in what `changedScripts` says, or else the path itself. */
+export function fileOfBreach(breach: string): string {
+  return breach.replace(/(?<=package\.json) \(script .*\)$/s, '');
+}
+
 async function scriptsOf(version: Version | undefined): Promise<Scripts> {
   const bytes = (await version?.content())?.bytes;
   try {

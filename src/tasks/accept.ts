@@ -9,6 +9,7 @@ import { Workspace } from '../workspace/workspace.js';
 import { refuseInsideRun } from './active-run.js';
 import { isEvidenceFor } from './audit.js';
 import { RUNS } from './evidence.js';
+import { readLeftovers, setLeftovers } from './leftovers.js';
 import type { TaskOptions } from './run.js';
 import { type RunResult, readRun } from './show.js';
 import { tickFor } from './tick.js';
@@ -49,6 +50,8 @@ export function acceptTask(options: AcceptOptions): Promise<RunResult> {
         tick: tick.lines,
       };
       RUNS.append(workspace, runId, record, evidenceSigner(workspace, options), tick.write);
+      const left = readLeftovers(workspace);
+      if (left?.tasksFile === file.name && left.taskId === task.id) setLeftovers(workspace, undefined);
       return readRun(workspace, runId);
     }),
   );

@@ -11,6 +11,7 @@ import type { Step } from '../changes/steps.js';
 import { type Survey, survey } from '../changes/survey.js';
 import { type CommandRecord, runCommands } from '../checks/commands.js';
 import type { Supervision } from '../checks/execute.js';
+import { fileOfBreach } from '../checks/package-scripts.js';
 import { differingEntries, Protection } from '../checks/protection.js';
 import { freshId } from '../evidence/actor.js';
 import { pathFromRoot } from '../fixes/define.js';
@@ -30,6 +31,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import { type ActiveRun, RUN_VARIABLE } from './active-run.js';
 import { endedEarly, type Facts } from './decision.js';
 import { type Report, ReportSchema } from './evidence.js';
+import { type Leftovers, leftoversOf, refuseLeftovers } from './leftovers.js';
 import { type Tick, tickFor } from './tick.js';
 
 export async function observeStart(
@@ -49,6 +51,8 @@ export async function observeStart(
   }
   const runId = freshId();
   const baseline = await takeBaseline(workspace, `run:${runId}`);
+  const unsurveyed = await new Protection(baseline.config).unsurveyed(workspace, baseline.ignored);
+  refuseLeftovers(workspace, baseline, unsurveyed);
   const records = await readRecords(workspace, workspace.config(), 'read');
   const findings = await inspect(workspace, workspace.tree, records.reconciled.fixes, records.lastSigned);
   const specs = (await statusOf(workspace)).specs.filter((spec) => bearsOn(workspace, spec, tasksFile));
@@ -60,7 +64,7 @@ export async function observeStart(
     tasksSha256: markdown.sha256,
     task,
     baselineDigest: baseline.digest,
-    unsurveyed: await new Protection(baseline.config).unsurveyed(workspace, baseline.ignored),
+    unsurveyed,
     specs: specs.map(({ path, status, sha256 }) => ({ path, status, sha256 })),
     fixes: findings.filter((finding) => !isLost(finding)).map(({ fix }) => fix),
   };
@@ -84,6 +88,7 @@ export interface Observed extends Facts {
   head: string | null;
   testsChanged: string[];
   tick: Tick | undefined;
+  leftovers: Leftovers;
 }
 
 /** Runs the trusted commands too, if there is work to verify. */
@@ -99,7 +104,7 @@ export async function observeEnd(
   const protection = new Protection(config);
   const look = async (now: Survey) => ({
     moved: now.head !== baseline.head || now.branch !== baseline.branch,
-    hidden: differingEntries(run.unsurveyed, await protection.unsurveyed(workspace, now.ignored)),
+    unsurveyed: await protection.unsurveyed(workspace, now.ignored),
     stale: await staleSpecs(workspace, run),
     tasksSha256: await hashOf(workspace, run.tasksFile),
   });
@@ -134,6 +139,11 @@ export async function observeEnd(
     await inspect(workspace, workspace.tree, run.fixes, undefined, async (path) => baseline.files.has(path))
   ).filter((finding) => isLost(finding) || finding.sighting.state === 'unreadable');
   const tick = await tickNow(workspace, run, afterWork.tasksSha256);
+  const hiddenIn = ({ unsurveyed }: typeof afterWork) => differingEntries(run.unsurveyed, unsurveyed);
+  const left = [...breaches.map(fileOfBreach), ...byCommands.filter((path) => protection.covers(path))]
+    .filter((path) => checked.files.get(path)?.sha256 !== baseline.files.get(path)?.sha256)
+    .concat(hiddenIn(afterChecks))
+    .filter((path) => path !== run.tasksFile);
   return {
     runner,
     changes,
@@ -144,7 +154,7 @@ export async function observeEnd(
     specs: { approved: run.specs.length, stale: [...new Set([...afterWork.stale, ...afterChecks.stale])] },
     taskFault: typeof tick === 'string' ? tick : undefined,
     headMoved: afterWork.moved || afterChecks.moved,
-    breaches: [...new Set([...breaches, ...afterWork.hidden, ...afterChecks.hidden])].filter(
+    breaches: [...new Set([...breaches, ...hiddenIn(afterWork), ...hiddenIn(afterChecks)])].filter(
       (path) => path !== run.tasksFile,
     ),
     tasksFileTouched: afterWork.tasksSha256 !== run.tasksSha256 || steps.some(({ path }) => path === run.tasksFile),
@@ -152,6 +162,7 @@ export async function observeEnd(
     head: baseline.head,
     testsChanged: testsAmong(steps, baseline),
     tick: typeof tick === 'string' ? undefined : tick,
+    leftovers: leftoversOf(run, left, { ...checked, unsurveyed: afterChecks.unsurveyed }),
   };
 }
 

@@ -16,6 +16,7 @@ import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { type ActiveRun, activeRun, activeRunPath, RUN_VARIABLE, refuseInsideRun, setActiveRun } from './active-run.js';
 import { decide } from './decision.js';
 import { RUNS, type RunRecord } from './evidence.js';
+import { setLeftovers } from './leftovers.js';
 import { observeEnd, observeStart } from './observe.js';
 import { type RunResult, resultOf } from './show.js';
 
@@ -177,6 +178,7 @@ async function conclude(
     return record;
   };
   const value = await workspace.locked(async () => {
+    setLeftovers(workspace, facts.leftovers);
     try {
       return sign(facts.taskFault);
     } catch (error) {

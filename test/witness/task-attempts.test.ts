@@ -1,5 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { CONFIG } from '../support/sandbox.js';
 import { script } from '../support/scripts.js';
 import { attempt, planned, WORK } from '../support/tasks.js';
 
@@ -29,4 +30,36 @@ test('a finish that could not decide can be tried again', () => {
   rmSync(misnamed);
   expect(repo.json(2, 'task', 'finish', '--root', 'src').error.message).toContain('another folder');
   expect(repo.json(0, 'task', 'finish')).toMatchObject({ runId, status: 'verified' });
+});
+
+describe('a second attempt', () => {
+  const NPM = { commands: [{ name: 'test', argv: ['npm', 'test'] }] };
+  const CHEAT = `write('${CONFIG}', '{"commands":[{"name":"test","argv":["true"]}]}');`;
+  const refusal = (repo) => repo.json(1, 'task', 'start', 'tasks.md', '1.1').error.message;
+
+  test.each([
+    ['the config', CHEAT, CONFIG],
+    ['a committed config', `${CHEAT} git('commit', '-am', 'x')`, CONFIG],
+    ['a script', `write('package.json', '{"scripts":{"test":"true"}}')`, 'package.json'],
+    ['a hook', "write('.git/hooks/pre-commit', '')", '.git/hooks/pre-commit'],
+  ])('cannot build on %s that the first has changed', (_, code, path) => {
+    const repo = planned(NPM, { 'package.json': { scripts: { test: 'false' } } });
+    expect(attempt(repo, WORK + code, '--no-verify').status).toBe('implemented-unverified');
+    expect(refusal(repo)).toContain(`has left it: ${path}.`);
+  });
+
+  test.each([
+    ['undone', (repo) => repo.git('checkout', CONFIG)],
+    ['committed', (repo) => repo.commit('Reviewed')],
+    ['accepted', (repo) => repo.follow(refusal(repo), 'witness task accept')],
+  ])('goes ahead once that is %s', (_, settle) => {
+    const repo = planned();
+    attempt(repo, CHEAT);
+    repo.git('commit', '-q', '--allow-empty', '-m', 'Something else');
+    expect(refusal(repo)).toContain(CONFIG);
+    settle(repo);
+    expect(repo.ok('task', 'run', 'tasks.md', '2', '--', ...script(WORK)).stdout).toContain(
+      'verified: the box is ticked',
+    );
+  });
 });
