@@ -2,6 +2,8 @@
 import { readdirSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { ifExists } from '../../ledger/errors.js';
+import { isRegular } from '../changes/against-commit.js';
+import type { Version } from '../changes/contents.js';
 import { stateOf } from '../changes/hashing.js';
 import type { Step } from '../changes/steps.js';
 import { CONFIG_FILE, type Config } from '../config/config.js';
@@ -34,18 +36,30 @@ export class Protection {
     return isOwn(path, this.#config) || this.#matchers.some((matches) => matches(path));
   }
 
+  /** Whether a folder, with its slash, is protected, or a pattern leads into it. */
+  #mayHold(folder: string): boolean {
+    return (
+      this.covers(folder) ||
+      this.#patternSets.flat().some((pattern) => pattern.replace(/^\.?\//, '').startsWith(folder))
+    );
+  }
+
   /** The protected paths that steps have changed or moved a file out of, and the scripts that they have changed. */
   async breaches(steps: Step[]): Promise<string[]> {
-    const paths = new Set(steps.flatMap(({ path, before }) => [before?.path ?? path, path]));
-    return [...[...paths].filter((path) => this.covers(path)), ...(await changedScripts(this.#config.commands, steps))];
+    // A submodule or a symlink is one entry that can stand for a whole folder.
+    const isBreach = (version: Version) =>
+      this.covers(version.path) || (!isRegular(version) && this.#mayHold(`${version.path}/`));
+    const versions = steps.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
+    return [
+      ...new Set(versions.filter(isBreach).map(({ path }) => path)),
+      ...(await changedScripts(this.#config.commands, steps)),
+    ];
   }
 
   /** A hash of each protected file that a survey passes over: Git's own hooks and config, and those among `ignored`. */
   async unsurveyed(workspace: Workspace, ignored: string[]): Promise<[path: string, hash: string][]> {
     const { gitDir, commonDir, top } = workspace.requireRepository('a run').location;
     const { hooksPath } = await settingsOf(workspace.root);
-    const anchored = this.#patternSets.flat().map((pattern) => pattern.replace(/^\.?\//, ''));
-    const mayHold = (folder: string) => folder.endsWith('/') && anchored.some((pattern) => pattern.startsWith(folder));
     const fromRoot = (absolute: string) => relative(workspace.root, absolute).replaceAll('\\', '/');
     const ofGit = [
       ...['config', 'hooks', 'info/attributes'].map((name) => join(commonDir, name)),
@@ -54,7 +68,7 @@ export class Protection {
       ...(hooksPath ? [resolve(top, hooksPath)] : []),
     ].flatMap(filesAt);
     const hidden = ignored
-      .filter((path) => this.covers(path) || mayHold(path))
+      .filter((path) => this.covers(path) || (path.endsWith('/') && this.#mayHold(path)))
       .flatMap((path) => filesAt(join(workspace.root, path)))
       .filter((absolute) => this.covers(fromRoot(absolute)));
     return [...ofGit, ...hidden].flatMap((absolute): [string, string][] => {

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { CONFIG } from '../support/sandbox.js';
-import { script } from '../support/scripts.js';
+import { CONFIG, Sandbox } from '../support/sandbox.js';
+import { outcomes, script } from '../support/scripts.js';
 import { attempt, planned, WORK } from '../support/tasks.js';
 
 test.each([
@@ -62,4 +62,27 @@ describe('a second attempt', () => {
       'verified: the box is ticked',
     );
   });
+});
+
+describe('a submodule', () => {
+  const EDIT = `${WORK} write('vendor/checks/a.js', 'b');`;
+  function withSubmodule(config) {
+    const [repo, library] = [planned(config), Sandbox.repository({ 'checks/a.js': ['a'] })];
+    repo.git('-c', 'protocol.file.allow=always', 'submodule', '-q', 'add', library.root, 'vendor');
+    repo.commit('Add it');
+    return repo;
+  }
+
+  test.each(['vendor/', 'vendor/checks/**'])('is protected by %s', (pattern) => {
+    const { conditions } = attempt(withSubmodule({ protectedPaths: [pattern] }), EDIT);
+    expect(outcomes(conditions, 'failed')).toEqual(['protected-untouched']);
+  });
+});
+
+test('a symlink in place of a protected folder is a breach', () => {
+  const { conditions } = attempt(
+    planned(),
+    `${WORK} write('mine/steering/a.md', 'a'); fs.symlinkSync('mine', '.kiro')`,
+  );
+  expect(outcomes(conditions, 'failed')).toEqual(['protected-untouched']);
 });
