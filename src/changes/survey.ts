@@ -42,7 +42,7 @@ export async function survey(repository: Repository, earlier?: Earlier): Promise
 }
 
 /** Its hash covers its commit and its files, so that an edit inside it shows. */
-async function submoduleState(folder: string, tracked: Stored | undefined): Promise<FileState | undefined> {
+export async function submoduleState(folder: string, tracked?: Stored): Promise<FileState | undefined> {
   const repository = Repository.at(folder);
   if (repository?.location.top !== folder)
     return tracked && { mode: SUBMODULE, blob: tracked.blob, sha256: sha256(tracked.blob) };

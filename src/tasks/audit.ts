@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { stateOf } from '../changes/hashing.js';
+import { submoduleState } from '../changes/survey.js';
 import { groupBy } from '../collections.js';
 import { CONFIG_FILE, parseConfig } from '../config/config.js';
 import type { Attested, Authenticity } from '../evidence/journal.js';
@@ -128,13 +129,15 @@ async function audited(
   };
 }
 
-export async function changedAfter(
+async function changedAfter(
   workspace: Workspace,
   { changes, specs }: Pick<RunRecord, 'changes' | 'specs'>,
 ): Promise<string[]> {
   const changed: string[] = [];
   for (const { path, sha256 } of changes) {
-    if ((stateOf(workspace.fileAt(path).absolute, 'sha1')?.sha256 ?? null) === sha256) continue;
+    const { absolute } = workspace.fileAt(path);
+    const state = stateOf(absolute, 'sha1') ?? (await submoduleState(absolute));
+    if ((state?.sha256 ?? null) === sha256) continue;
     const bytes = await readIfReadable(workspace.tree, path);
     if (!bytes || !hashMatcher(bytes)(sha256 ?? undefined).matches) changed.push(path);
   }

@@ -73,6 +73,15 @@ describe('a submodule', () => {
     return repo;
   }
 
+  test('that a run has changed makes its evidence stale only once it changes again', () => {
+    const repo = withSubmodule({});
+    const changedSince = () => repo.json(0, 'task', 'audit', 'tasks.md').tasks[0].changedSince;
+    attempt(repo, EDIT);
+    expect(changedSince()).toEqual([]);
+    repo.write({ 'vendor/checks/a.js': ['c'] });
+    expect(changedSince()).toEqual(['vendor']);
+  });
+
   test.each(['vendor/', 'vendor/checks/**'])('is protected by %s', (pattern) => {
     const { conditions } = attempt(withSubmodule({ protectedPaths: [pattern] }), EDIT);
     expect(outcomes(conditions, 'failed')).toEqual(['protected-untouched']);
