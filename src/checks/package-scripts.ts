@@ -2,11 +2,12 @@
 import type { Version } from '../changes/contents.js';
 import type { Step } from '../changes/steps.js';
 import type { TrustedCommand } from '../config/config.js';
+import { readIfReadable, type Tree } from '../workspace/tree.js';
 
 type Scripts = Map<string, unknown>;
 
 const RUNNERS =
-  /(?:^|[\s/\\])(?:npm|pnpm|yarn|bun|corepack|turbo|lerna|npm-run-all|run-[sp]|--run)(?:\.cmd|\.exe)?(?:\s|$)/;
+  /(?:^|[\s/\\"'&|;(])(?:npm|pnpm|yarn|bun|corepack|turbo|lerna|nx|npm-run-all|run-[sp]|--run)(?:\.cmd|\.exe)?(?:[\s:]|$)/;
 const ALIASES: Record<string, string> = { t: 'test', tst: 'test', it: 'test', cit: 'test' };
 
 export function runsScripts({ argv }: TrustedCommand): boolean {
@@ -14,17 +15,20 @@ export function runsScripts({ argv }: TrustedCommand): boolean {
 }
 
 /** `<path> (script <name>)` for each script that a command runs, directly or not, and that a step has changed. */
-export async function changedScripts(commands: TrustedCommand[], steps: Step[]): Promise<string[]> {
+export async function changedScripts(tree: Tree, commands: TrustedCommand[], steps: Step[]): Promise<string[]> {
   const lines = commands.filter(runsScripts).map(({ argv }) => argv.join(' '));
+  // A new package of a workspace takes nothing away from the checks that there were.
+  const ofPackages = steps.filter(({ path, before }) => isPackage(before) || path === 'package.json');
+  if (lines.length === 0 || ofPackages.length === 0) return [];
+  // The root's scripts run those of the workspace's packages, under any name.
+  const ofRoot = scriptsIn(await readIfReadable(tree, 'package.json'));
+  lines.push(
+    ...[...reached(lines, ofRoot)].map((name) => String(ofRoot.get(name))).filter((line) => RUNNERS.test(line)),
+  );
+
   const changed: string[] = [];
-  for (const { path, before, after } of lines.length > 0 ? steps : []) {
-    const isPackage = (version?: Version) => version && /(?:^|\/)package\.json$/.test(version.path);
-    // A new package of a workspace takes nothing away from the checks that there were.
-    if (!isPackage(before) && path !== 'package.json') continue;
-    const [old, now] = [
-      await scriptsOf(isPackage(before) ? before : undefined),
-      await scriptsOf(isPackage(after) ? after : undefined),
-    ];
+  for (const { path, before, after } of ofPackages) {
+    const [old, now] = [await scriptsOf(before), await scriptsOf(after)];
     const moved = before && before.path !== path;
     for (const name of new Set([...reached(lines, old), ...reached(lines, now)])) {
       if (moved || old.get(name) !== now.get(name)) changed.push(`${before?.path ?? path} (script ${name})`);
@@ -38,8 +42,13 @@ export function fileOfBreach(breach: string): string {
   return breach.replace(/(?<=package\.json) \(script .*\)$/s, '');
 }
 
+const isPackage = (version?: Version) => version && /(?:^|\/)package\.json$/.test(version.path);
+
 async function scriptsOf(version: Version | undefined): Promise<Scripts> {
-  const bytes = (await version?.content())?.bytes;
+  return scriptsIn(isPackage(version) ? (await version?.content())?.bytes : undefined);
+}
+
+function scriptsIn(bytes: Buffer | undefined): Scripts {
   try {
     return new Map(Object.entries(JSON.parse(new TextDecoder().decode(bytes)).scripts));
   } catch {
@@ -54,6 +63,8 @@ function reached(lines: string[], scripts: Scripts): Set<string> {
   for (const line of pending) {
     const words = line
       .split(/[\s"'&|;()]+/)
+      // As `concurrently` writes them.
+      .map((word) => word.replace(/^(?:npm|pnpm|yarn|bun):/, ''))
       .map((word) => (Object.hasOwn(ALIASES, word) ? (ALIASES[word] ?? word) : word));
     const isNamed = (name: string) =>
       words.some((word) =>

@@ -45,14 +45,14 @@ export class Protection {
   }
 
   /** The protected paths that steps have changed or moved a file out of, and the scripts that they have changed. */
-  async breaches(steps: Step[]): Promise<string[]> {
+  async breaches({ tree }: Workspace, steps: Step[]): Promise<string[]> {
     // A submodule or a symlink is one entry that can stand for a whole folder.
     const isBreach = (version: Version) =>
       this.covers(version.path) || (!isRegular(version) && this.#mayHold(`${version.path}/`));
     const versions = steps.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
     return [
       ...new Set(versions.filter(isBreach).map(({ path }) => path)),
-      ...(await changedScripts(this.#config.commands, steps)),
+      ...(await changedScripts(tree, this.#config.commands, steps)),
     ];
   }
 

@@ -49,7 +49,7 @@ export async function editObjection(
       ? [path]
       : exempt
         ? []
-        : await protection.breaches([step]);
+        : await protection.breaches(workspace, [step]);
   if (breach !== undefined)
     return `${breach} is protected. Ask the person to make this change, or use the witness command for it.`;
   const objection = flow && ((await gateObjection(flow, path, implementing)) ?? (await budgetObjection(flow, step)));

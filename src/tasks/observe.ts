@@ -114,7 +114,7 @@ export async function observeEnd(
   const steps = await since.steps();
   const [changes, breaches, afterWork] = [
     await since.attribute(steps),
-    await protection.breaches(steps),
+    await protection.breaches(workspace, steps),
     await look(worked),
   ];
   const report = await readReport(workspace, run.reportPath);

@@ -95,3 +95,22 @@ test('a symlink in place of a protected folder is a breach', () => {
   );
   expect(outcomes(conditions, 'failed')).toEqual(['protected-untouched']);
 });
+
+test.each([
+  ['npm run unit --workspaces', 'app/package.json'],
+  ['nx run-many -t unit', 'app/package.json'],
+  ['tsc&&npm run unit', 'package.json'],
+  ['concurrently "npm run unit"', 'package.json'],
+  ['concurrently npm:unit', 'package.json'],
+])('a script that `%s` runs is protected in %s', (line, path) => {
+  const scripts = { test: line, unit: 'false' };
+  const repo = planned(
+    { commands: [{ name: 'test', argv: ['npm', 'test'] }] },
+    { 'package.json': { scripts }, 'app/package.json': { scripts: { unit: 'false' } } },
+  );
+  const code = `write('${path}', fs.readFileSync('${path}', 'utf8').replace('false', 'true'))`;
+  const { conditions } = attempt(repo, code, '--no-verify');
+  expect(conditions.filter(({ outcome }) => outcome === 'failed')).toMatchObject([
+    { why: `protected, and changed: ${path} (script unit)` },
+  ]);
+});
