@@ -9,6 +9,8 @@ import { type Edit, editsBetween, lineCount, linesOf } from './lines.js';
 
 /** Of more deleted files than these, only exact renames are found. */
 const MOST_INEXACT_RENAMES = 200;
+/** So it is with a binary file, or a larger one than this: all candidates are held in memory at once. */
+const MOST_INEXACT_BYTES = 1024 * 1024;
 /** Git's id of no bytes, under SHA-1 and SHA-256. Two empty files are no rename. */
 const EMPTY_BLOB = /^(?:e69de29bb2d1d643|473a0f4c3be8a936)/;
 
@@ -54,7 +56,10 @@ export async function withRenames(steps: Step[]): Promise<Step[]> {
     const twins = groupBy(come.values(), keyOf);
     for (const before of gone.values()) pair(before, twins.get(keyOf(before))?.pop()?.path);
   }
-  const bytesOf = memoized(256, async (path) => (await (gone.get(path) ?? come.get(path))?.content())?.bytes);
+  const bytesOf = memoized(256, async (path) => {
+    const { bytes, binary } = (await (gone.get(path) ?? come.get(path))?.content()) ?? {};
+    return bytes && !binary && bytes.length <= MOST_INEXACT_BYTES ? bytes : undefined;
+  });
   for (const before of gone.size > MOST_INEXACT_RENAMES || come.size === 0 ? [] : gone.values()) {
     const files: FileChange[] = [
       { path: before.path, before: before.blob },

@@ -263,3 +263,11 @@ test('a text file too large to compare still has its lines counted', () => {
   const repo = baselined().write({ 'big.txt': `${'x'.repeat(999)}\n`.repeat(17_000) });
   expect(rows(repo)).toEqual(['run added big.txt +17000 -0']);
 });
+
+test('a binary or a large file is a rename only if its bytes are the same', () => {
+  const large = (word) => Array.from({ length: 1100 }, (_, n) => `${word} ${n}`.padEnd(1000, '.'));
+  const repo = baselined({}, { 'one.bin': ['\0', ...LINES], 'one.txt': large('a'), 'same.txt': large('b') });
+  repo.write({ 'one.bin': null, 'one.txt': null, 'same.txt': null });
+  repo.write({ 'two.bin': ['\0', ...LINES, 'x'], 'two.txt': [...large('a'), 'x'], 'twin.txt': large('b') });
+  expect(rows(repo).map((row) => row.split(' ')[1])).toEqual(['deleted', 'deleted', 'renamed', 'added', 'added']);
+});
