@@ -1,7 +1,5 @@
 // What a run must leave alone, because the verdict on it depends on that.
-import { readdirSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { ifExists } from '../../ledger/errors.js';
 import { isRegular } from '../changes/against-commit.js';
 import type { Version } from '../changes/contents.js';
 import { stateOf } from '../changes/hashing.js';
@@ -11,6 +9,7 @@ import { literalPattern, matcher } from '../config/patterns.js';
 import { isOwn } from '../file-kinds.js';
 import { settingsOf } from '../git/checkout.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { entriesUnder } from './entries.js';
 import { changedScripts, runsScripts } from './package-scripts.js';
 
 export class Protection {
@@ -78,11 +77,9 @@ export class Protection {
   }
 }
 
-/** The paths in a folder at any depth, or else the path itself. */
+/** A path and all that is under it. A symlink in there may lead back to the work, as in a workspace's node_modules. */
 function filesAt(path: string): string[] {
-  return (
-    ifExists(() => readdirSync(path, { recursive: true, encoding: 'utf8' }))?.map((name) => join(path, name)) ?? [path]
-  );
+  return [path, ...entriesUnder(path).map((entry) => join(path, entry.path))];
 }
 
 export function differingEntries(before: [string, string][], after: [string, string][]): string[] {

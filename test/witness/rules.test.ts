@@ -106,6 +106,12 @@ describe('rule test', () => {
     expect(repo.has('.witness/blessings')).toBe(false);
   });
 
+  test('a symlink that leads nowhere fails by its name, and the other rules are tested', () => {
+    const repo = ruled();
+    symlinkSync('nowhere', repo.path(`${RULE}2`));
+    expect(tested(repo, 1).rules).toMatchObject([{ outcome: 'not-run' }, { id: 'debug2', outcome: 'failed' }]);
+  });
+
   test('a rule that did not run has its own mark, is not counted, and fails only --strict', () => {
     const repo = ruled();
     expect(tested(repo, 0)).toMatchObject({ ok: true, tested: 0, rules: [{ outcome: 'not-run', coverage: 'both' }] });

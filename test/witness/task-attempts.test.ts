@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { CONFIG, Sandbox } from '../support/sandbox.js';
 import { outcomes, script } from '../support/scripts.js';
@@ -112,5 +112,14 @@ test.each([
   const { conditions } = attempt(repo, code, '--no-verify');
   expect(conditions.filter(({ outcome }) => outcome === 'failed')).toMatchObject([
     { why: `protected, and changed: ${path} (script unit)` },
+  ]);
+});
+
+test('an ignored folder that is protected does not protect the work that a symlink in it leads to', () => {
+  const repo = planned({ protectedPaths: ['node_modules/'] }, { '.gitignore': ['node_modules'], 'src/a.js': ['a'] });
+  symlinkSync('../src', repo.write({ 'node_modules/tool/a.js': ['a'] }).path('node_modules/ours'));
+  const { conditions } = attempt(repo, `${WORK} write('node_modules/tool/a.js', 'b')`);
+  expect(conditions.filter(({ outcome }) => outcome === 'failed')).toMatchObject([
+    { why: 'protected, and changed: node_modules/tool/a.js' },
   ]);
 });

@@ -11,9 +11,10 @@ import { memoized } from '../../memo.js';
 import { attempt } from '../../workspace/committed.js';
 import { CommitTree } from '../../workspace/tree.js';
 import { Workspace } from '../../workspace/workspace.js';
+import { entriesUnder } from '../entries.js';
 import { permitOf } from './blessings.js';
 import { type Checked, type RuleFinding, runCheck } from './executor.js';
-import { digestOfRule, entriesUnder, loadRule, RULES, ruleFolder, ruleIds } from './rule.js';
+import { digestOfRule, loadRule, RULES, ruleFolder, ruleIds } from './rule.js';
 import { candidatesIn } from './run.js';
 
 export interface RuleVerdicts {

@@ -9,10 +9,11 @@ import { type KeyOption, signerFor } from '../../signing/private-keys.js';
 import { refuseInsideRun } from '../../tasks/active-run.js';
 import { sample } from '../../wording.js';
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
+import { entriesUnder } from '../entries.js';
 import type { Supervision } from '../execute.js';
 import { BLESSINGS } from './blessings.js';
 import { testRule } from './fixtures.js';
-import { chosenRules, digestOfRule, entriesUnder, RULES, ruleFolder } from './rule.js';
+import { chosenRules, digestOfRule, RULES, ruleFolder } from './rule.js';
 
 const TEMPLATE = {
   'rule.json': '{\n  "files": ["*.js", "*.ts"],\n  "contains": "debugger",\n  "argv": ["node", "check.mjs"]\n}\n',

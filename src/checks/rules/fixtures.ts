@@ -7,10 +7,11 @@ import { failed, notRun, type Outcome, passed, unless } from '../../outcome.js';
 import { counted } from '../../wording.js';
 import { attempt } from '../../workspace/committed.js';
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
+import { entriesUnder } from '../entries.js';
 import type { Supervision } from '../execute.js';
 import { localPermit, type PermitOptions } from './blessings.js';
 import { type Checked, type RuleFinding, runCheck } from './executor.js';
-import { chosenRules, entriesUnder, loadRule, ruleFolder } from './rule.js';
+import { chosenRules, loadRule, ruleFolder } from './rule.js';
 
 type Side = 'pass' | 'fail';
 

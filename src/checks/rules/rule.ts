@@ -1,12 +1,13 @@
 // A rule is a folder, `.witness/rules/<id>/`, with a `rule.json`, its check, and fixtures in `.tests/`.
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import * as v from 'valibot';
 import { byCodeUnits, sha256 } from '../../../ledger/canonical.js';
 import { ifExists, WitnessError } from '../../../ledger/errors.js';
 import { Argv, Milliseconds, Patterns, Text } from '../../config/values.js';
 import { closest } from '../../wording.js';
 import type { Workspace } from '../../workspace/workspace.js';
+import { entriesUnder } from '../entries.js';
 
 export const RULES = '.witness/rules';
 
@@ -52,17 +53,6 @@ export function loadRule(workspace: Workspace, id: string): Rule {
   const document = workspace.document(file);
   if (!document) throw new WitnessError('invalid-input', `${file.name} does not exist`);
   return { ...document.checkKeys(RuleSchema), id, folder: ruleFolder(workspace, id) };
-}
-
-/** What is in a folder at any depth, but for folders. Symlinks are not followed. */
-export function entriesUnder(folder: string): { path: string; isFile: boolean }[] {
-  return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => !entry.isDirectory())
-    .map((entry) => ({
-      path: relative(folder, join(entry.parentPath, entry.name)).split(sep).join('/'),
-      isFile: entry.isFile(),
-    }))
-    .sort((a, b) => byCodeUnits(a.path, b.path));
 }
 
 /** Of all of a rule's files, ignored ones and fixtures too. A checkout's line endings are no edit. */
