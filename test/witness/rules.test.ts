@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { symlinkSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { CONFIG, ids, Sandbox } from '../support/sandbox.js';
 import { keyOfSeed, sha256 } from '../support/version-1.js';
@@ -129,6 +129,12 @@ describe('rule run', () => {
     expect(repo.in('deep').json(1, 'rule', 'run').findings).toEqual([
       { id: 'debug', file: 'deep/é.ts', line: 2, message: 'Remove this debugger statement' },
     ]);
+  });
+
+  test('is no pass where a file cannot be named to the check', () => {
+    const repo = ruled();
+    writeFileSync(Buffer.concat([Buffer.from(repo.path('caf')), Buffer.from('é.js', 'latin1')]), BAD);
+    expect(repo.json(2, 'rule', 'run', UNSAFE).rules).toMatchObject([{ why: expect.stringContaining('not UTF-8') }]);
   });
 
   test('is no pass where nothing was examined', () => {

@@ -36,7 +36,11 @@ export type Checked =
 export async function runCheck(rule: Rule, root: string, paths: string[], { signal }: Supervision): Promise<Checked> {
   const { contains } = rule;
   const matches = matcher(rule.files);
-  const named = paths.filter((path) => matches(path) && ifExists(() => lstatSync(join(root, path)))?.isFile());
+  const statsOf = (path: string) => ifExists(() => lstatSync(join(root, path)));
+  // Node cannot name such a file, and passing over it would hide it.
+  const misnamed = paths.find((path) => path.includes('\ufffd') && matches(path) && !statsOf(path));
+  if (misnamed) return { kind: 'broken', why: `the name of ${misnamed} is not UTF-8. Rename it.` };
+  const named = paths.filter((path) => matches(path) && statsOf(path)?.isFile());
   if (named.length === 0) return { kind: 'unreached', by: 'files', why: `no file matches ${rule.files.join(', ')}` };
   const files = named.filter(
     (path) => contains === undefined || readFile(join(root, path), path, SOURCE_LIMIT)?.includes(contains),
