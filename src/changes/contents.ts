@@ -17,7 +17,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import { chunksOf, type FileState, stateOf } from './hashing.js';
 
 /** Larger files are streamed, and not compared line by line. */
-export const MOST_COMPARED_BYTES = 16 * 1024 * 1024;
+const MOST_COMPARED_BYTES = 16 * 1024 * 1024;
 
 export interface Content {
   /** Unset for a file that is too large to hold, or of which no copy was kept. */

@@ -15,7 +15,7 @@ const CHUNK_BYTES = 1024 * 1024;
 const HEADROOM = 32;
 const buffer = Buffer.allocUnsafeSlow(HEADROOM + CHUNK_BYTES);
 
-export function blobIdOf(bytes: Buffer, algorithm: Settings['hash']): string {
+function blobIdOf(bytes: Buffer, algorithm: Settings['hash']): string {
   return createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
 }
 

@@ -2,6 +2,7 @@
 import { WitnessError } from '../../ledger/errors.js';
 import type { Ancestor } from './backend.js';
 import { records, streamGit } from './process.js';
+import { rawDiffs } from './raw-diffs.js';
 import type { FileChange, Repository } from './repository.js';
 
 /** A file's patch beyond this size is data or build output, and its hunks are passed over. */
@@ -90,44 +91,16 @@ export async function* changesFromParents(
   commits: Ancestor[],
 ): AsyncGenerator<FileChange[][], void> {
   if (commits.length === 0) return;
-  const args = [
-    ...SMALL_FOOTPRINT,
-    'diff-tree',
-    '--stdin',
-    '--always',
-    '-r',
-    '--raw',
-    '-z',
-    '--no-renames',
-    '--relative',
-  ];
-  const input = commits.flatMap(({ oid, parents }) => parents.map((parent) => `${oid} ${parent}\n`)).join('');
-  // Each pair gives the commit's id, then for each file `:<mode> <mode> <oid> <oid> <status>` and its path.
-  let sides: FileChange[][] = [];
-  let commit: string | undefined;
-  let entry: string[] | undefined;
-  for await (const fields of records(streamGit(repository.root, args, { input }), '\0')) {
-    for (const field of fields) {
-      if (entry) {
-        const [oldMode, newMode, before, after] = entry;
-        sides.at(-1)?.push({ path: field, before: ifRegular(oldMode, before), after: ifRegular(newMode, after) });
-        entry = undefined;
-      } else if (field.startsWith(':')) {
-        entry = field.slice(1).split(' ');
-      } else if (field === commit) {
-        sides.push([]);
-      } else {
-        if (commit !== undefined) yield sides;
-        commit = field;
-        sides = [[]];
-      }
+  const pairs = commits.flatMap(({ oid, parents }) => parents.map((parent): [string, string] => [oid, parent]));
+  let [sides, done] = [[] as FileChange[][], 0];
+  for await (const run of rawDiffs(repository.root, pairs, { settings: SMALL_FOOTPRINT })) {
+    for (const files of run) {
+      sides.push(files);
+      if (pairs[done]?.[0] === pairs[++done]?.[0]) continue;
+      yield sides;
+      sides = [];
     }
   }
-  if (commit !== undefined) yield sides;
-}
-
-function ifRegular(mode: string | undefined, blob: string | undefined): string | undefined {
-  return mode?.startsWith('100') ? blob : undefined;
 }
 
 /** Every line of a hunk starts with a sign, so a line that starts a commit or a file cannot be mistaken. */

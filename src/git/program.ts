@@ -3,7 +3,8 @@ import { pipeline } from 'node:stream/promises';
 import { hasCode } from '../../ledger/errors.js';
 import type { Ancestor, Backend, IndexEntry, ParentBlobs } from './backend.js';
 import { CatFile } from './cat-file.js';
-import { type GitCall, records, runGit, streamGit } from './process.js';
+import { type GitCall, runGit, streamGit } from './process.js';
+import { rawDiffs } from './raw-diffs.js';
 
 /** Git tests every tree entry against every pathspec, so with more than these it is quicker to filter ourselves. */
 const FEW_PATHS = 8;
@@ -99,39 +100,11 @@ class Program implements Backend {
 
   async *compare(pairs: [string, string][], paths: string[]): AsyncGenerator<ParentBlobs[], void> {
     const wanted = new Set(paths);
-    const args = [
-      '--literal-pathspecs',
-      'diff-tree',
-      '--stdin',
-      '--always',
-      '-r',
-      '--raw',
-      '-z',
-      '--no-renames',
-      '--relative',
-    ];
-    const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('');
-    const output = streamGit(this.#root, [...args, '--', ...(paths.length <= FEW_PATHS ? paths : [])], { input });
-
-    // Each pair gives the commit's id, then for each file `:<mode> <mode> <oid> <oid> <status>` and its path.
-    let current: ParentBlobs | undefined;
-    let change: string | undefined;
-    for await (const fields of records(output, '\0')) {
-      const finished: ParentBlobs[] = [];
-      for (const field of fields) {
-        if (change !== undefined) {
-          if (wanted.has(field)) current?.set(field, change.startsWith(':100') ? change.split(' ')[2] : undefined);
-          change = undefined;
-        } else if (field.startsWith(':')) {
-          change = field;
-        } else {
-          if (current) finished.push(current);
-          current = new Map();
-        }
-      }
-      yield finished;
+    for await (const run of rawDiffs(this.#root, pairs, { paths: paths.length <= FEW_PATHS ? paths : [] })) {
+      yield run.map(
+        (files) => new Map(files.flatMap(({ path, before }) => (wanted.has(path) ? [[path, before]] : []))),
+      );
     }
-    if (current) yield [current];
   }
 
   close(): void {

@@ -48,7 +48,7 @@ export interface SpecStatusResult extends Noted {
   problems: string[];
 }
 
-export const TEST_LINE = /^[*_]{0,2}tests?(?:[*_]{0,2}:[*_]{0,2})/i;
+const TEST_LINE = /^[*_]{0,2}tests?(?:[*_]{0,2}:[*_]{0,2})/i;
 
 export function fingerprint({ lines, prose }: Markdown): { sha256: string; marks: string[] } {
   const kept: string[] = [];

@@ -5,7 +5,7 @@ import { CommandRecordSchema } from '../checks/commands.js';
 import { Journal } from '../evidence/journal.js';
 import { ConditionSchema } from '../outcome.js';
 
-export const RUN_STATUSES = [
+const RUN_STATUSES = [
   'verified',
   'implemented-unverified',
   'no-change',

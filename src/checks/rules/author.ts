@@ -60,7 +60,7 @@ export function blessRule(options: WorkspaceOptions & KeyOption & Supervision & 
     if (!key || key.publicKey === selfAttestedKey().publicKey) {
       throw new WitnessError(
         'key',
-        'a self-attested signature blesses nothing. Make a key with `witness key new` and trust it here, or pass --key.',
+        'a self-attested signature blesses nothing. Pass --key, or have a key of yours trusted here with `witness key trust`. `witness key new` makes one.',
       );
     }
     const folder = ruleFolder(workspace, id);

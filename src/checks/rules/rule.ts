@@ -11,7 +11,7 @@ import { entriesUnder } from '../entries.js';
 
 export const RULES = '.witness/rules';
 
-export const RuleSchema = v.object({
+const RuleSchema = v.object({
   $schema: v.optional(v.string()),
   files: v.pipe(
     v.union([Text, v.array(Text)], 'must list gitignore patterns'),

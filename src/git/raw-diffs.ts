@@ -1,0 +1,46 @@
+import { records, streamGit } from './process.js';
+import type { FileChange } from './repository.js';
+
+/** For each pair in turn, the files that differ, in runs as Git prints them. `settings` go before the command. */
+export async function* rawDiffs(
+  root: string,
+  pairs: [commit: string, parent: string][],
+  { paths = [], settings = [] }: { paths?: string[]; settings?: string[] },
+): AsyncGenerator<FileChange[][], void> {
+  const args = [
+    '--literal-pathspecs',
+    'diff-tree',
+    '--stdin',
+    '--always',
+    '-r',
+    '--raw',
+    '-z',
+    '--no-renames',
+    '--relative',
+  ];
+  const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('');
+  // Each pair gives the commit's id, then for each file `:<mode> <mode> <oid> <oid> <status>` and its path.
+  let current: FileChange[] | undefined;
+  let entry: string[] | undefined;
+  for await (const fields of records(streamGit(root, [...settings, ...args, '--', ...paths], { input }), '\0')) {
+    const finished: FileChange[][] = [];
+    for (const field of fields) {
+      if (entry) {
+        const [oldMode, newMode, before, after] = entry;
+        current?.push({ path: field, before: ifRegular(oldMode, before), after: ifRegular(newMode, after) });
+        entry = undefined;
+      } else if (field.startsWith(':')) {
+        entry = field.slice(1).split(' ');
+      } else {
+        if (current) finished.push(current);
+        current = [];
+      }
+    }
+    yield finished;
+  }
+  if (current) yield [current];
+}
+
+function ifRegular(mode: string | undefined, blob: string | undefined): string | undefined {
+  return mode?.startsWith('100') ? blob : undefined;
+}
