@@ -1,9 +1,13 @@
+import type { TimelinePoint } from '../../../src/history/queries.js';
+import { stripOf } from '../../../src/history/strip.js';
 import { short } from '../../../src/wording.js';
 import { command } from '../../command.js';
 import { history, root } from '../../options.js';
-import { failed, notRun, passed } from '../../render/terminal.js';
+import { failed, type Line, notRun, paragraphs, passed } from '../../render/terminal.js';
 
 const MARKS = { pass: passed, regressed: failed, unchecked: notRun, absent: (text: string) => `  ${text}` };
+const CELLS = { pass: '✓', regressed: '✗', unchecked: '?', absent: '·' };
+const WIDTH = 72;
 
 export const timeline = command({
   name: 'timeline',
@@ -15,8 +19,27 @@ export const timeline = command({
     return {
       json: timeline,
       text: () =>
-        timeline.map(({ issuedAt, commit, status }) => MARKS[status](`${issuedAt}  ${short(commit)}  ${status}`)),
+        paragraphs(
+          timeline.map(({ issuedAt, commit, status }) => MARKS[status](`${issuedAt}  ${short(commit)}  ${status}`)),
+          stripLines(timeline),
+        ),
       notes,
     };
   },
 });
+
+/** It comes last, where a long list leaves it on the screen. */
+function stripLines(timeline: TimelinePoint[]): Line[] {
+  const statuses = timeline.map(({ status }) => status);
+  const strip = stripOf(statuses, WIDTH);
+  const legend = Object.entries(CELLS).flatMap(([status, cell]) => {
+    const count = statuses.filter((one) => one === status).length;
+    return count > 0 ? `${cell} ${count} ${status}` : [];
+  });
+  const scale =
+    statuses.length > WIDTH ? `; each mark is the worst of up to ${Math.ceil(statuses.length / WIDTH)}` : '';
+  return [
+    strip.map((status) => CELLS[status]).join(''),
+    { tone: 'dim', text: `${legend.join('  ')}  (oldest first${scale})` },
+  ];
+}
