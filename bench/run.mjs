@@ -8,9 +8,10 @@ import * as changes from './changes.mjs';
 import * as history from './history.mjs';
 import * as ledger from './ledger.mjs';
 import { medians } from './measure.mjs';
+import * as report from './report.mjs';
 import * as specs from './specs.mjs';
 
-const GROUPS = { ...ledger, ...history, ...changes, ...specs };
+const GROUPS = { ...ledger, ...history, ...changes, ...specs, ...report };
 const { values, positionals } = parseArgs({
   options: { scale: { type: 'string', default: '1' } },
   allowPositionals: true,

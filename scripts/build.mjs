@@ -1,7 +1,7 @@
 // Builds the library with tsc and the command line with esbuild. witness/bin/load.ts says why the latter is
 // scripts with their compiled code beside them.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -15,6 +15,7 @@ rmSync('dist', { recursive: true, force: true });
 const typescript = createRequire(import.meta.url).resolve('typescript/package.json');
 const tsc = join(dirname(typescript), readJson(typescript).bin.tsc);
 execFileSync(process.execPath, [tsc, '-p', 'tsconfig.build.json'], { stdio: 'inherit' });
+cpSync('src/report/assets', 'dist/src/report/assets', { recursive: true });
 
 const common = {
   bundle: true,

@@ -45,6 +45,7 @@ export { historyRegressions, type Regression, type RegressionsResult } from './h
 export { type LostFix, type ScanOptions, type ScanResult, scan } from './history/scan/scan.js';
 export { historySimilar, historyTrends, type SimilarSnapshot, type Trends } from './history/trends.js';
 export type { Condition } from './outcome.js';
+export { type ReportOptions, type ReportResult, report } from './report/report.js';
 export { type ResolveOptions, type ResolveResult, resolve } from './resolve/resolve.js';
 export { type ListedKey, listKeys, type NewKey, newKey, revokeKey, trustKey } from './signing/key-commands.js';
 export { approveSpecs, type SpecStatus, type SpecStatusResult, specStatus } from './specs/approvals.js';

@@ -58,7 +58,7 @@ async function filePatch(step: Step, prefix: string): Promise<string> {
 
 const tabbed = (name: string) => (name.includes(' ') ? `${name}\t` : name);
 
-function hunks(old: string[], edits: Edit[]): string {
+export function hunks(old: string[], edits: Edit[]): string {
   const marked = (mark: string, lines: string[]) =>
     lines.map((line) => mark + (line.endsWith('\n') ? line : `${line}\n\\ No newline at end of file\n`)).join('');
   const range = (start: number, length: number) => `${start + Math.min(length, 1)},${length}`;

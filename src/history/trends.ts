@@ -38,27 +38,29 @@ function statesOf(history: History, entry: SnapshotEntry): States {
 
 /** The fixes that flap, always drift or stay lost, and how long repairs take. */
 export function historyTrends(options: WorkspaceOptions = {}): Promise<Trends> {
-  return queryHistory(options, (history) => {
-    const entries = history.all();
-    const heads = history.latest();
-    const current = new Set(heads.flatMap((head) => [...head.value.ids]));
-    const { losses, repairs } = lossesAndRepairs(history, entries);
-    return {
-      entries: entries.length,
-      flapping: [...losses]
-        .flatMap(([id, losses]) => (losses > 1 ? { id, losses } : []))
-        .sort((a, b) => b.losses - a.losses),
-      alwaysDrifting: drift(history, entries).filter(
-        ({ id, changes, steps }) => current.has(id) && steps >= DRIFT.steps && changes / steps >= DRIFT.share,
-      ),
-      stillLost: [...current].flatMap((id) => {
-        const since = standingLoss(history, heads, id)?.regressedAt.value;
-        return since ? { id, sinceCommit: since.commit, since: since.issuedAt } : [];
-      }),
-      repairs,
-      medianRepairSeconds: median(repairs.map(({ seconds }) => seconds)),
-    };
-  });
+  return queryHistory(options, trendsOf);
+}
+
+export function trendsOf(history: History): Omit<Trends, 'notes'> {
+  const entries = history.all();
+  const heads = history.latest();
+  const current = new Set(heads.flatMap((head) => [...head.value.ids]));
+  const { losses, repairs } = lossesAndRepairs(history, entries);
+  return {
+    entries: entries.length,
+    flapping: [...losses]
+      .flatMap(([id, losses]) => (losses > 1 ? { id, losses } : []))
+      .sort((a, b) => b.losses - a.losses),
+    alwaysDrifting: drift(history, entries).filter(
+      ({ id, changes, steps }) => current.has(id) && steps >= DRIFT.steps && changes / steps >= DRIFT.share,
+    ),
+    stillLost: [...current].flatMap((id) => {
+      const since = standingLoss(history, heads, id)?.regressedAt.value;
+      return since ? { id, sinceCommit: since.commit, since: since.issuedAt } : [];
+    }),
+    repairs,
+    medianRepairSeconds: median(repairs.map(({ seconds }) => seconds)),
+  };
 }
 
 function lossesAndRepairs(history: History, entries: SnapshotEntry[]) {

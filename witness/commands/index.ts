@@ -18,6 +18,7 @@ import { lint } from './lint.js';
 import { list } from './list.js';
 import { regen } from './regen.js';
 import { repin } from './repin.js';
+import { report } from './report.js';
 import { resolve } from './resolve.js';
 import { retire } from './retire.js';
 import { rule } from './rule/index.js';
@@ -40,6 +41,7 @@ const SECTIONS: NonNullable<Group['sections']> = [
     commands: [
       { name: 'key', summary: 'Make, trust and revoke signing keys', commands: [create, trust, keyList, revoke] },
       hook,
+      report,
       exportCommand,
       completion,
     ],

@@ -1,5 +1,6 @@
 import type { FixDefinition } from '../../src/fixes/fix.js';
-import type { FixReason, FixResult } from '../../src/fixes/results.js';
+import { describeLoss } from '../../src/fixes/loss-wording.js';
+import type { FixResult } from '../../src/fixes/results.js';
 import type { Blame } from '../../src/history/loss.js';
 import { counted, sample, shellWord, short } from '../../src/wording.js';
 import { detail, failed, type Line, notable, notRun } from './terminal.js';
@@ -14,20 +15,7 @@ export function title({ id, desc }: { id: string; desc?: string | null }): strin
   return desc ? `${id}  ${clipped(desc)}` : id;
 }
 
-export function describeLoss(reason: FixReason | 'missing' | null, file: string): string {
-  switch (reason) {
-    case 'marker-gone':
-      return `marker gone from ${file}`;
-    case 'commented-out':
-      return `marker left only in a comment in ${file}`;
-    case 'count':
-      return `marker occurs too few times in ${file}`;
-    case 'came-back':
-      return `the text that must stay out is back in ${file}`;
-    default:
-      return `${file} is gone`;
-  }
-}
+export { describeLoss };
 
 export function blameLines({ culprit, culpritNote }: Blame, file: string | null): Line[] {
   if (!culprit) return culpritNote === null ? [] : [detail(culpritNote)];

@@ -1,0 +1,16 @@
+import type { FixReason } from './results.js';
+
+export function describeLoss(reason: FixReason | 'missing' | null, file: string): string {
+  switch (reason) {
+    case 'marker-gone':
+      return `marker gone from ${file}`;
+    case 'commented-out':
+      return `marker left only in a comment in ${file}`;
+    case 'count':
+      return `marker occurs too few times in ${file}`;
+    case 'came-back':
+      return `the text that must stay out is back in ${file}`;
+    default:
+      return `${file} is gone`;
+  }
+}

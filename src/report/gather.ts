@@ -1,0 +1,89 @@
+// Asks the engine for all that the page shows of one repository.
+import { existsSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import type { FixResult } from '../fixes/results.js';
+import { type VerifyResult, verify } from '../fixes/verify.js';
+import { type HistoryAudit, historyAudit } from '../history/audit.js';
+import { queryHistory } from '../history/queries.js';
+import { historyRegressions, type Regression } from '../history/regressions.js';
+import { type Trends, trendsOf } from '../history/trends.js';
+import type { PinOption } from '../signing/trust.js';
+import type { Flow } from '../workflow/flow.js';
+import { readableFlows } from '../workflow/status.js';
+import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+import { type Excerpt, excerptsOf } from './excerpts.js';
+import { type Grid, gridOf } from './grid.js';
+import { ifRead, type Part, partOf, Unread } from './part.js';
+import { readTasks, type Tasks } from './tasks.js';
+
+export interface Lost {
+  id: string;
+  /** Unset where today's files could not be asked, and the history alone records the loss. */
+  result?: FixResult;
+  regression?: Regression;
+  excerpt?: Part<Excerpt>;
+}
+
+export interface Subject {
+  name: string;
+  root: string;
+  head: string | undefined;
+  now: Part<VerifyResult>;
+  lost: Lost[];
+  /** These two are null where there is no history. */
+  past: Part<{ grid: Grid; trends: Omit<Trends, 'notes'> }> | null;
+  audit: Part<HistoryAudit> | null;
+  tasks: Part<Tasks>;
+  flows: Part<{ flows: Flow[]; problems: string[] }>;
+  notes: string[];
+}
+
+type Options = WorkspaceOptions & PinOption;
+
+export async function gather(options: Options): Promise<Subject> {
+  const subject = await partOf(() => Workspace.use(options, (workspace) => read(workspace, options)));
+  if (!(subject instanceof Unread)) return subject;
+  const root = resolve(options.cwd ?? '.', options.root ?? '.');
+  const parts = { now: subject, past: subject, audit: subject, tasks: subject, flows: subject };
+  return { name: basename(root), root, head: undefined, lost: [], notes: [], ...parts };
+}
+
+async function read(workspace: Workspace, options: Options): Promise<Subject> {
+  const { root, repository } = workspace;
+  const hasHistory = existsSync(workspace.files().history?.absolute ?? '');
+  const now = await partOf(() => verify(options));
+  const past = hasHistory
+    ? await partOf(() => queryHistory(options, (history) => ({ grid: gridOf(history), trends: trendsOf(history) })))
+    : null;
+  const audit = hasHistory ? await partOf(() => historyAudit(options)) : null;
+  const lost = await lostIn(workspace, options, ifRead(now));
+  return {
+    name: basename(root),
+    root,
+    head: ifRead(await partOf(async () => repository?.head())),
+    now,
+    lost,
+    past,
+    audit,
+    tasks: await partOf(() => readTasks(workspace, options)),
+    // A workspace of its own, whose only notes are the workflows that do not verify.
+    flows: await partOf(() =>
+      Workspace.use(options, async (own) => ({ flows: readableFlows(own), problems: own.notes })),
+    ),
+    notes: [...new Set([now, past, audit].flatMap((part) => ifRead(part)?.notes ?? []).concat(workspace.notes))],
+  };
+}
+
+async function lostIn(workspace: Workspace, options: Options, now: VerifyResult | undefined): Promise<Lost[]> {
+  if (now?.ok) return [];
+  const results = now?.results.filter(({ status }) => status === 'regressed' || status === 'missing') ?? [];
+  const excerpts = await excerptsOf(workspace, results);
+  const lost = new Map<string, Lost>(
+    results.map((result) => [result.id, { id: result.id, result, excerpt: excerpts.get(result) }]),
+  );
+  const answer = await partOf(() => historyRegressions({ ...options, recorded: now === undefined }));
+  // Whatever stops this query stops `verify` or the heat map too, and is shown there.
+  for (const regression of ifRead(answer)?.regressions ?? [])
+    lost.set(regression.id, { ...lost.get(regression.id), id: regression.id, regression });
+  return [...lost.values()];
+}

@@ -1,0 +1,52 @@
+import { resolve } from 'node:path';
+import { WitnessError } from '../../ledger/errors.js';
+import { replaceFile } from '../../ledger/replace.js';
+import { type Noted, requireText } from '../options.js';
+import type { Condition } from '../outcome.js';
+import type { PinOption } from '../signing/trust.js';
+import type { WorkspaceOptions } from '../workspace/workspace.js';
+import { gather, type Subject } from './gather.js';
+import { pageOf } from './page.js';
+import { verdictOf } from './verdict.js';
+
+export interface ReportOptions extends Pick<WorkspaceOptions, 'cwd' | 'root' | 'env'>, PinOption {
+  /** Their root folders. By default the repository around `cwd`. */
+  repositories?: string[];
+  /** By default `witness-report.html`. */
+  out?: string;
+}
+
+export interface ReportResult extends Noted {
+  /** Of the page that was written. */
+  path: string;
+  /** What the page says of each. One that could not be read or checked is 'not-run'. */
+  repositories: Condition[];
+}
+
+/** Writes one self-contained HTML page. A repository that cannot be read is shown as that, and is no error. */
+export async function report(options: ReportOptions = {}): Promise<ReportResult> {
+  const { cwd, env, publicKey, repositories = [] } = options;
+  const path = resolve(cwd ?? '.', requireText(options.out ?? 'witness-report.html', '--out'));
+  if (repositories.length > 0 && options.root !== undefined)
+    throw new WitnessError('usage', 'give either --root or repositories, not both');
+  // A named folder is a root, or a submodule that is not checked out would get the verdict of the repository around it.
+  const roots = repositories.map((folder) => resolve(cwd ?? '.', requireText(folder, 'a repository')));
+
+  const subjects: Subject[] = [];
+  for (const root of roots.length > 0 ? new Set(roots) : [options.root]) {
+    const subject = await gather({ cwd, env, publicKey, root });
+    subjects.push({ ...subject, name: unusedName(subject.name, subjects) });
+  }
+  replaceFile(path, pageOf(subjects, new Date()));
+  return {
+    path,
+    repositories: subjects.map((subject) => ({ name: subject.name, ...verdictOf(subject) })),
+    notes: subjects.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`)),
+  };
+}
+
+function unusedName(name: string, others: Subject[]): string {
+  let candidate = name;
+  for (let count = 2; others.some((other) => other.name === candidate); count++) candidate = `${name} (${count})`;
+  return candidate;
+}

@@ -1,0 +1,67 @@
+import { type Html, html } from '../../html.js';
+import type { Outcome } from '../../outcome.js';
+import type { RunStatus } from '../../tasks/evidence.js';
+import { sample, short } from '../../wording.js';
+import type { Subject } from '../gather.js';
+import { Unread } from '../part.js';
+import { redacted } from '../redact.js';
+import type { Tasks } from '../tasks.js';
+import { AUTHENTICITY, badge, blank, day, disclosure, facts, mark, statement, type Tone } from '../widgets.js';
+
+const MOST_FILES = 20;
+
+const STATUSES: Record<RunStatus, [Tone, string]> = {
+  verified: ['passed', 'Verified'],
+  'manually-accepted': ['manual', 'Accepted by hand'],
+  'implemented-unverified': ['not-run', 'Not verified'],
+  'no-change': ['not-run', 'No change'],
+  cancelled: ['not-run', 'Cancelled'],
+  failed: ['failed', 'Failed'],
+  blocked: ['failed', 'Blocked'],
+  'timed-out': ['failed', 'Timed out'],
+};
+
+const OUTCOMES: Record<Outcome['outcome'], string> = { passed: 'passed', failed: 'failed', 'not-run': 'did not run' };
+
+export function tasksSection({ tasks, root }: Subject): Html {
+  if (tasks instanceof Unread) return statement('not-run', 'Not read', tasks.why, root);
+  const items = [
+    ...tasks.problems.map((problem) => statement('failed', 'Does not verify', problem, root)),
+    ...tasks.unearned.map(({ file, line, text }) =>
+      statement('not-run', 'Ticked, no evidence', `${text} (${file}:${line})`, root),
+    ),
+    ...tasks.runs.map((run) => runOf(run, root)),
+  ];
+  return items.length > 0 ? html`${items}` : blank('No task evidence. `witness task run` records it.');
+}
+
+/** A command's arguments and output, and a runner's own summary, may hold secrets. They stay out. */
+function runOf(run: Tasks['runs'][number], root: string): Html {
+  const { task, acceptance, changes, changedSince } = run;
+  const [tone, label] = STATUSES[run.status];
+  const checks = (rows: (Outcome & { name: string })[]) =>
+    rows.length > 0 &&
+    html`${rows.map(({ name, outcome, why }) => html`${mark(outcome)} <b>${name}</b> ${OUTCOMES[outcome]}: <span class="dim">${redacted(why, root)}</span><br>`)}`;
+  const files = changes.map(({ path, kind, added, deleted }) => `${path} (${kind}, +${added} −${deleted})`);
+  const alone = acceptance?.over ? `By itself the run was: ${acceptance.over}.` : 'No check was run.';
+  return disclosure(
+    tone,
+    html`${badge(tone, label)} <b>${task.id}</b> <span class="grow">${task.text}</span> ${changedSince.length > 0 && badge('not-run', 'Changed since')} <span class="dim">${day(run.at)}</span>`,
+    facts([
+      [
+        'Reason',
+        acceptance && html`${redacted(acceptance.reason, root)}<br><span class="dim">A person's word. ${alone}</span>`,
+      ],
+      ['Conditions', checks(run.conditions)],
+      ['Commands', checks(run.commands)],
+      ['Changes', sample(files, MOST_FILES)],
+      ['Tests changed', sample(run.testsChanged, MOST_FILES)],
+      ['Changed since', sample(changedSince, MOST_FILES)],
+      ['Task', redacted(`${run.tasksFile}:${task.line}${run.head ? `, at ${short(run.head)}` : ''}`, root)],
+      [
+        'Evidence',
+        html`<code>${run.runId}</code>, by ${run.actor.replace(/ <[^<]*>$/, '')}, ${AUTHENTICITY[run.authenticity]}`,
+      ],
+    ]),
+  );
+}

@@ -1,0 +1,61 @@
+import type { Snapshot } from '../../history/snapshot.js';
+import { type Html, html } from '../../html.js';
+import { counted, duration, short } from '../../wording.js';
+import type { Subject } from '../gather.js';
+import type { Grid } from '../grid.js';
+import { ifRead } from '../part.js';
+import { day } from '../widgets.js';
+import { datesOf, historyCaveat } from './heat-map.js';
+
+/** Each list names this many, and counts the rest. */
+const MOST = 8;
+
+export function trendsSection(subject: Subject): Html {
+  const past = ifRead(subject.past);
+  if (!past || past.grid.snapshots.length === 0) return html`${historyCaveat(subject)}`;
+  const { stillLost, flapping, alwaysDrifting, repairs, medianRepairSeconds: median } = past.trends;
+  const lostIn = ({ notPassing }: Snapshot) =>
+    [...(notPassing?.values() ?? [])].filter((one) => one === 'regressed').length;
+  return html`${historyCaveat(subject)}<div class="charts">
+${chart('Registered fixes', 'registered', past.grid, ({ ids }) => ids.size)}
+${chart('Lost fixes', 'lost', past.grid, lostIn)}</div>
+<div class="lists">
+${list(
+  'Lost in the newest snapshot',
+  stillLost.map(({ id, since, sinceCommit }) => [id, `since ${short(sinceCommit)}, ${day(since)}`]),
+)}
+${list(
+  'Lost more than once',
+  flapping.map(({ id, losses }) => [id, counted(losses, 'loss', 'losses')]),
+)}
+${list(
+  'Always drifting',
+  alwaysDrifting.map(({ id, changes, steps }) => [id, `changed in ${changes} of ${steps} steps`]),
+)}
+${list(
+  median === null ? 'Repaired' : `Repaired, median ${duration(median)}`,
+  repairs.toReversed().map(({ id, seconds }) => [id, `after ${duration(seconds)}`]),
+)}
+</div>`;
+}
+
+function chart(title: string, kind: string, { snapshots, columns }: Grid, measure: (one: Snapshot) => number): Html {
+  const values = columns.map((column) => column.reduce((most, one) => Math.max(most, measure(one)), 0));
+  const most = Math.max(...values);
+  const bars = values.map((value, x) => {
+    // One loss beside a thousand still gets a bar that can be seen.
+    const height = value === 0 ? 0 : Math.max(5, Math.round((100 * value) / most));
+    return html`<rect x="${x * 10 + 1}" y="${100 - height}" width="8" height="${height}"><title>${day(columns[x]?.[0]?.issuedAt ?? '')}: ${value}</title></rect>`;
+  });
+  const words = `${snapshots.slice(-1).map(measure).join()} in the newest snapshot, at most ${most}`;
+  return html`<figure class="chart ${kind}"><figcaption><b>${title}</b> <span class="dim">${words}</span></figcaption>
+<svg viewBox="0 0 ${values.length * 10} 100" preserveAspectRatio="none" role="img" aria-label="${title}: ${words}">${bars}</svg>${datesOf(snapshots)}</figure>`;
+}
+
+function list(title: string, rows: [id: string, words: string][]): Html {
+  const items = rows.slice(0, MOST).map(([id, words]) => html`<li><b>${id}</b> <span class="dim">${words}</span></li>`);
+  const rest =
+    rows.length > MOST &&
+    html`<li class="dim">and ${rows.length - MOST} more: see <code>witness history trends</code></li>`;
+  return html`<div><h4>${title}</h4><p class="figure">${rows.length}</p><ul>${items}${rest}</ul></div>`;
+}

@@ -1,0 +1,34 @@
+import { failed, notRun, type Outcome, passed } from '../outcome.js';
+import { counted } from '../wording.js';
+import type { Subject } from './gather.js';
+import { ifRead, Unread } from './part.js';
+
+/** A failure outranks what could not be checked, and the words name both. */
+export function verdictOf(subject: Subject): Outcome {
+  const [faults, gaps] = [faultsOf(subject), gapsOf(subject)];
+  if (faults.length > 0) return failed([...faults, ...gaps].join(' · '));
+  if (gaps.length > 0) return notRun(gaps.join(' · '));
+  const now = ifRead(subject.now);
+  return passed(`${counted(now?.results.length ?? 0, 'fix', 'fixes')} in place${now?.signature ? '' : ', not signed'}`);
+}
+
+function faultsOf({ now, lost, audit, tasks, flows }: Subject): string[] {
+  const unsound = (ifRead(tasks)?.problems.length ?? 0) + (ifRead(flows)?.problems.length ?? 0);
+  return [
+    lost.length > 0 && `${counted(lost.length, 'fix', 'fixes')} lost`,
+    (ifRead(now)?.problems.length ?? 0) > 0 && 'the manifest does not verify',
+    ifRead(audit)?.ok === false && 'the history does not verify',
+    unsound > 0 && `${counted(unsound, 'file of evidence does', 'files of evidence do')} not verify`,
+  ].filter((words) => words !== false);
+}
+
+function gapsOf({ now, past, audit, tasks, flows }: Subject): string[] {
+  if (now instanceof Unread) return [now === tasks ? 'could not be read' : 'the fixes could not be checked'];
+  const unchecked = now.results.filter(({ status }) => status === 'unchecked').length;
+  return [
+    now.results.length === 0 && 'no fix is registered',
+    unchecked > 0 && `${counted(unchecked, 'fix', 'fixes')} not checked`,
+    (past instanceof Unread || audit instanceof Unread) && 'the history could not be read',
+    (tasks instanceof Unread || flows instanceof Unread) && 'evidence could not be read',
+  ].filter((words) => words !== false);
+}

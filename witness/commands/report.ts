@@ -1,0 +1,26 @@
+import { command } from '../command.js';
+import { publicKey, root } from '../options.js';
+import { MARKS } from '../render/evidence.js';
+
+export const report = command({
+  name: 'report',
+  summary: 'Write one self-contained HTML page: what is broken, the history and the evidence',
+  options: {
+    repositories: { type: 'list', positional: true, describe: 'Their root folders (default: this repository)' },
+    out: { type: 'string', describe: 'The file to write (default: witness-report.html)' },
+    publicKey,
+    root,
+  },
+  example: 'report --out team.html ../shop ../app',
+  async run(args) {
+    const result = await (await import('../../src/report/report.js')).report(args);
+    return {
+      json: result,
+      text: () => [
+        ...result.repositories.map(({ name, outcome, why }) => MARKS[outcome](`${name}: ${why}`)),
+        `Wrote ${result.path}`,
+      ],
+      notes: result.notes,
+    };
+  },
+});
