@@ -31,6 +31,13 @@ export function kindOf(path: string, own: (string | undefined)[] = []): FileKind
   return KINDS.find(([, pattern]) => pattern.test(path))?.[0] ?? 'source';
 }
 
+/** A report quotes markers and may have any name, so it is known by this attribute of its first element. */
+export const REPORT_MARK = 'data-witness-report';
+
+export function isReport(text: string): boolean {
+  return text.slice(0, 200).includes(REPORT_MARK);
+}
+
 /** Whether it is one of our files in this repository, and not just named like one. */
 export function isOwn(path: string, config: Config): boolean {
   return (

@@ -1,4 +1,5 @@
 import { mapPooled } from '../collections.js';
+import { isReport } from '../file-kinds.js';
 import { CommitGraph } from '../git/graph.js';
 import { type Change, otherName } from '../git/renames.js';
 import type { Repository } from '../git/repository.js';
@@ -57,7 +58,8 @@ interface Step extends Change {
 function stepOf(change: Change): Step {
   const after = memoized(SEARCHES_AT_ONCE, async (index) => {
     const file = change.files[Number(index)];
-    return file && sourceOf(file.path, await change.read(file, 'after'));
+    const source = file && sourceOf(file.path, await change.read(file, 'after'));
+    return source && !isReport(source.text) ? source : undefined;
   });
   return { ...change, after };
 }

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { REPORT_MARK } from '../file-kinds.js';
 import { Html, html } from '../html.js';
 import type { Subject } from './gather.js';
 import { MOST_COLUMNS } from './grid.js';
@@ -42,7 +43,7 @@ export function pageOf(unsorted: Subject[], madeAt: Date): string {
     return html`<section id="${id}" aria-labelledby="${id}-title"><h2 id="${id}-title">${title}</h2>\n${cards}</section>\n`;
   });
   return html`<!doctype html>
-<html lang="en">
+<html lang="en" ${REPORT_MARK}>
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${new Html(policy)}">
