@@ -42,18 +42,30 @@ type Found = Omit<Problem, 'line'> & { offset: number };
 
 /** Checks the signature, the signer and the links of every line. It takes no shortcut. */
 export function auditLedger(path: string, format: RecordFormat<unknown>, options: AuditOptions = {}): Audit {
+  const checking = { ...format, read: (record: Record<string, unknown>) => void format.read(record) };
+  const { audit, ledger } = openAudited(path, checking, options);
+  ledger.close();
+  return audit;
+}
+
+/** For a caller that wants the records too, without a second reading. It closes the ledger. */
+export function openAudited<T>(
+  path: string,
+  format: RecordFormat<T>,
+  options: AuditOptions,
+): { audit: Audit; ledger: Ledger<T> } {
   const forged: Entry<unknown>[] = [];
   let size: number | undefined;
-  const checking = { ...format, read: (record: Record<string, unknown>) => void format.read(record) };
-  const ledger = new Ledger(path, checking, options.trust ?? { keys: [] }, ({ entry, signatureHolds }) => {
+  const ledger = new Ledger(path, format, options.trust ?? { keys: [] }, ({ entry, signatureHolds }) => {
     if (entry.kind === 'signed' && !signatureHolds()) forged.push(entry);
     size ??= entry.offset + entry.length;
     options.onProgress?.(1 - entry.offset / size);
   });
   try {
-    return report(ledger, ledger.all(), forged);
-  } finally {
+    return { audit: report(ledger, ledger.all(), forged), ledger };
+  } catch (error) {
     ledger.close();
+    throw error;
   }
 }
 

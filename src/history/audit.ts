@@ -1,6 +1,7 @@
 import { append } from '../../ledger/append.js';
-import { type Audit, auditLedger, type Problem, type ProblemCode } from '../../ledger/audit.js';
+import { type Audit, type AuditOptions, auditLedger, type Problem, type ProblemCode } from '../../ledger/audit.js';
 import { disowningsFor } from '../../ledger/disown.js';
+import type { RecordFormat } from '../../ledger/entry.js';
 import { WitnessError } from '../../ledger/errors.js';
 import { selfAttestedKey } from '../../ledger/keys.js';
 import type { Ledger } from '../../ledger/ledger.js';
@@ -36,46 +37,52 @@ export interface DisownResult extends Noted {
 
 /** Checks every line's signature, signer and links, and that the history reaches as far as the manifest. */
 export function historyAudit(options: WorkspaceOptions & PinOption & ProgressOption = {}): Promise<HistoryAudit> {
-  return Workspace.use(options, async (workspace) => {
-    const file = requireHistoryFile(workspace);
-    workspace.requireIfExplicit(workspace.files().manifest);
-    const policy = policyOf(workspace, options);
-    const manifest = manifestBeside(workspace, file);
-    let recorded = false;
-    const format = snapshotFormat();
-    const watching = {
-      ...format,
-      read(record: Record<string, unknown>) {
-        recorded ||= record.manifestHash === manifest?.hash;
-        return format.read(record);
-      },
-    };
-    const audit = auditLedger(file.absolute, watching, { trust: trustOf(policy), onProgress: options.onProgress });
+  return Workspace.use(options, async (workspace) => auditIn(workspace, options, auditLedger));
+}
 
-    const problems: HistoryProblem[] = [...audit.problems];
-    if (manifest?.version === 2 && !recorded) {
+export function auditIn(
+  workspace: Workspace,
+  options: PinOption & ProgressOption,
+  check: (path: string, format: RecordFormat<Snapshot>, options: AuditOptions) => Audit,
+): HistoryAudit {
+  const file = requireHistoryFile(workspace);
+  workspace.requireIfExplicit(workspace.files().manifest);
+  const policy = policyOf(workspace, options);
+  const manifest = manifestBeside(workspace, file);
+  let recorded = false;
+  const format = snapshotFormat();
+  const watching = {
+    ...format,
+    read(record: Record<string, unknown>) {
+      recorded ||= record.manifestHash === manifest?.hash;
+      return format.read(record);
+    },
+  };
+  const audit = check(file.absolute, watching, { trust: trustOf(policy), onProgress: options.onProgress });
+
+  const problems: HistoryProblem[] = [...audit.problems];
+  if (manifest?.version === 2 && !recorded) {
+    problems.push({
+      line: null,
+      entry: null,
+      code: 'cut-tail',
+      message: `no line records ${manifest.document.name}: the end of the history was cut off or edited`,
+    });
+  }
+  // A pinned key comes with no record of where self-attestation ended, so the least to ask is that it signed the newest.
+  if (policy.pinned !== undefined && problems.length === 0) {
+    const heads = openHistory(workspace, file, trustOf(policy)).latest();
+    const foreign = heads.filter((head) => head.kind !== 'signed' || head.signer !== policy.pinned);
+    for (const { id } of foreign)
       problems.push({
         line: null,
-        entry: null,
-        code: 'cut-tail',
-        message: `no line records ${manifest.document.name}: the end of the history was cut off or edited`,
+        entry: id,
+        code: 'downgrade',
+        message: 'the newest entry is not signed by the pinned key',
       });
-    }
-    // A pinned key comes with no record of where self-attestation ended, so the least to ask is that it signed the newest.
-    if (policy.pinned !== undefined && problems.length === 0) {
-      const heads = openHistory(workspace, file, trustOf(policy)).latest();
-      const foreign = heads.filter((head) => head.kind !== 'signed' || head.signer !== policy.pinned);
-      for (const { id } of foreign)
-        problems.push({
-          line: null,
-          entry: id,
-          code: 'downgrade',
-          message: 'the newest entry is not signed by the pinned key',
-        });
-    }
-    if (!manifest) workspace.note('There is no manifest to compare with, so a cut tail would not show.');
-    return { ...audit, ok: problems.length === 0, problems, notes: workspace.notes };
-  });
+  }
+  if (!manifest) workspace.note('There is no manifest to compare with, so a cut tail would not show.');
+  return { ...audit, ok: problems.length === 0, problems, notes: workspace.notes };
 }
 
 /** The usual manifest does not belong to a history from somewhere else. */

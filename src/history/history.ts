@@ -9,7 +9,10 @@ export type History = Lineage<Snapshot>;
 export type SnapshotEntry = RecordEntry<Snapshot>;
 
 export function openHistory(workspace: Workspace, file: OwnFile, trust: Trust): History {
-  const ledger = workspace.closeLater(new Ledger(file.absolute, snapshotFormat(), trust));
+  return historyIn(workspace, file, workspace.closeLater(new Ledger(file.absolute, snapshotFormat(), trust)));
+}
+
+export function historyIn(workspace: Workspace, file: OwnFile, ledger: Ledger<Snapshot>): History {
   const lineOf = (offset: number) => ledger.file.lineNumbers([offset]).get(offset);
   if (ledger.torn) {
     workspace.note(

@@ -87,19 +87,26 @@ function lossesAndRepairs(history: History, entries: SnapshotEntry[]) {
 
 function drift(history: History, entries: SnapshotEntry[]): Trends['alwaysDrifting'] {
   const tallies = new Map<string, { id: string; changes: number; steps: number }>();
-  let last: { entry: SnapshotEntry; states: States } | undefined;
+  const fixesOf = (entry: SnapshotEntry) => storedSnapshot(history.ledger, entry).fixes;
+  let last: { entry: SnapshotEntry; fixes: Record<string, FixState> } | undefined;
   for (const entry of entries) {
-    const before = history
-      .parents(entry)
-      .map((parent) => (parent === last?.entry ? last.states : statesOf(history, parent)));
-    last = { entry, states: statesOf(history, entry) };
-    for (const [id, state] of last.states) {
-      const hashes = before.flatMap((states) => (states.get(id)?.markerVerified ? (states.get(id)?.sha256 ?? []) : []));
-      if (!state.markerVerified || hashes.length === 0) continue;
+    const before = history.parents(entry).map((parent) => (parent === last?.entry ? last.fixes : fixesOf(parent)));
+    last = { entry, fixes: fixesOf(entry) };
+    // This runs for every fix of every snapshot, so it builds no map and no list.
+    for (const id of entry.value.ids) {
+      const state = last.fixes[id];
+      if (!state?.markerVerified) continue;
+      let [compared, same] = [false, false];
+      for (const fixes of before) {
+        const earlier = fixes[id];
+        if (!earlier?.markerVerified || typeof earlier.sha256 !== 'string') continue;
+        compared = true;
+        same ||= earlier.sha256 === (state.sha256 ?? '');
+      }
+      if (!compared) continue;
       const tally = tallies.get(id) ?? { id, changes: 0, steps: 0 };
-      tallies.set(id, tally);
-      tally.steps++;
-      if (!hashes.includes(state.sha256 ?? '')) tally.changes++;
+      if (tally.steps++ === 0) tallies.set(id, tally);
+      if (!same) tally.changes++;
     }
   }
   return [...tallies.values()];

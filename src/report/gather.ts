@@ -1,19 +1,15 @@
 // Asks the engine for all that the page shows of one repository.
-import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { FixResult } from '../fixes/results.js';
 import { type VerifyResult, verify } from '../fixes/verify.js';
-import { type HistoryAudit, historyAudit } from '../history/audit.js';
-import { queryHistory } from '../history/queries.js';
 import { historyRegressions, type Regression } from '../history/regressions.js';
-import { type Trends, trendsOf } from '../history/trends.js';
 import type { PinOption } from '../signing/trust.js';
 import type { Flow } from '../workflow/flow.js';
 import { readableFlows } from '../workflow/status.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { type Excerpt, excerptsOf } from './excerpts.js';
-import { type Grid, gridOf } from './grid.js';
 import { ifRead, type Part, partOf, Unread } from './part.js';
+import { type Past, readPast } from './past.js';
 import { readTasks, type Tasks } from './tasks.js';
 
 export interface Lost {
@@ -24,15 +20,12 @@ export interface Lost {
   excerpt?: Part<Excerpt>;
 }
 
-export interface Subject {
+export interface Subject extends Past {
   name: string;
   root: string;
   head: string | undefined;
   now: Part<VerifyResult>;
   lost: Lost[];
-  /** These two are null where there is no history. */
-  past: Part<{ grid: Grid; trends: Omit<Trends, 'notes'> }> | null;
-  audit: Part<HistoryAudit> | null;
   tasks: Part<Tasks>;
   flows: Part<{ flows: Flow[]; problems: string[] }>;
   notes: string[];
@@ -50,12 +43,8 @@ export async function gather(options: Options): Promise<Subject> {
 
 async function read(workspace: Workspace, options: Options): Promise<Subject> {
   const { root, repository } = workspace;
-  const hasHistory = existsSync(workspace.files().history?.absolute ?? '');
   const now = await partOf(() => verify(options));
-  const past = hasHistory
-    ? await partOf(() => queryHistory(options, (history) => ({ grid: gridOf(history), trends: trendsOf(history) })))
-    : null;
-  const audit = hasHistory ? await partOf(() => historyAudit(options)) : null;
+  const { past, audit } = await readPast(workspace, options);
   const lost = await lostIn(workspace, options, ifRead(now));
   return {
     name: basename(root),
@@ -70,7 +59,7 @@ async function read(workspace: Workspace, options: Options): Promise<Subject> {
     flows: await partOf(() =>
       Workspace.use(options, async (own) => ({ flows: readableFlows(own), problems: own.notes })),
     ),
-    notes: [...new Set([now, past, audit].flatMap((part) => ifRead(part)?.notes ?? []).concat(workspace.notes))],
+    notes: [...new Set([...(ifRead(now)?.notes ?? []), ...workspace.notes])],
   };
 }
 
