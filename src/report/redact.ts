@@ -1,6 +1,6 @@
 // Messages and records are worded for the user's own terminal. The page is made to be passed on.
 import { homedir } from 'node:os';
-import { dirname } from 'node:path';
+import { basename, dirname, resolve, sep } from 'node:path';
 import { Html, html } from '../html.js';
 
 /** These work on escaped markup, in which `&` starts a quote or a bracket, and `</` ends an element. */
@@ -12,13 +12,15 @@ export function redacted(prose: Html | string, root: string): Html {
   let { text } = html`${prose}`;
   // Known folders go first, since they may hold spaces, at which the general pattern stops.
   for (const [folder, name] of [
-    [root, '.'],
+    [root + sep, ''],
+    [root, basename(root)],
     [dirname(root), '..'],
     [homedir(), '~'],
   ] as const) {
-    if (dirname(folder) === folder) continue;
+    if (resolve(folder) === resolve(folder, '..')) continue;
     const literal = html`${folder}`.text.replace(/[^\w\s]/g, '\\$&');
-    text = text.replace(new RegExp(`(?<![\\w.<])${literal}(?![\\w-])`, 'g'), name);
+    const end = folder.endsWith(sep) ? '' : '(?![\\w-])';
+    text = text.replace(new RegExp(`(?<![\\w.<])${literal}${end}`, 'g'), () => html`${name}`.text);
   }
   return new Html(text.replace(ABSOLUTE, '…/').replace(KEY, '$1…'));
 }

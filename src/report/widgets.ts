@@ -1,5 +1,5 @@
 import type { Authenticity } from '../evidence/journal.js';
-import { type Html, html } from '../html.js';
+import { Html, html } from '../html.js';
 import type { Outcome } from '../outcome.js';
 import { redacted } from './redact.js';
 
@@ -28,11 +28,16 @@ export function disclosure(tone: Tone, summary: Html, body: Html, open = false):
 }
 
 export function statement(tone: Tone, label: string, words: string, root: string): Html {
-  return html`<div class="statement" data-item="${tone}" tabindex="-1">${badge(tone, label)} <span>${redacted(words, root)}</span></div>\n`;
+  return html`<div class="statement" data-item="${tone}" tabindex="-1">${badge(tone, label)} <span>${withCode(redacted(words, root))}</span></div>\n`;
 }
 
 export function blank(words: string): Html {
-  return html`<p class="blank">${words}</p>`;
+  return html`<p class="blank">${withCode(html`${words}`)}</p>`;
+}
+
+/** Messages put commands between backticks. */
+function withCode({ text }: Html): Html {
+  return new Html(text.replace(/`([^`]+)`/g, '<code>$1</code>'));
 }
 
 export function facts(pairs: [name: string, value: Html | string | null | undefined | false][]): Html {

@@ -52,8 +52,9 @@ export function heatMapSection(subject: Subject): Html {
 export function historyCaveat({ past, audit, root }: Subject): Html | false {
   if (past instanceof Unread) return statement('not-run', 'Not read', past.why, root);
   if (!past || past.grid.snapshots.length === 0) return blank('No snapshot yet. `witness regen` makes the first.');
+  if (audit instanceof Unread) return statement('not-run', 'Not audited', audit.why, root);
   return (
-    ifRead(audit)?.ok !== true &&
+    !audit?.ok &&
     statement(
       'failed',
       'Unproven',
@@ -106,7 +107,7 @@ function accountOf(result: FixResult | undefined, { spells, earlier }: Row, snap
     [
       'History',
       lines.length > 0 &&
-        html`${lines}${earlier > 0 && `and ${counted(earlier, 'earlier change')}: see \`witness history timeline\``}`,
+        html`${lines}${earlier > 0 && `and ${counted(earlier, 'earlier change')}: see witness history timeline`}`,
     ],
   ]);
 }

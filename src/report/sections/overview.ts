@@ -18,7 +18,8 @@ const TALLIES: [name: string, statuses: FixStatus[]][] = [
 ];
 
 /** A dash, where a zero would claim that nothing was found. */
-function tally({ now }: Subject, statuses: FixStatus[]): number | string {
+function tally({ now, lost }: Subject, statuses: FixStatus[]): number | string {
+  if (statuses.includes('regressed') && lost.length > 0) return lost.length;
   return ifRead(now)?.results.filter(({ status }) => statuses.includes(status)).length ?? '–';
 }
 
