@@ -3,6 +3,7 @@ import { basename, resolve } from 'node:path';
 import type { FixResult } from '../fixes/results.js';
 import { type VerifyResult, verify } from '../fixes/verify.js';
 import { historyRegressions, type Regression } from '../history/regressions.js';
+import type { ProgressOption } from '../options.js';
 import type { PinOption } from '../signing/trust.js';
 import type { Flow } from '../workflow/flow.js';
 import { readableFlows } from '../workflow/status.js';
@@ -31,7 +32,7 @@ export interface Subject extends Past {
   notes: string[];
 }
 
-type Options = WorkspaceOptions & PinOption;
+type Options = WorkspaceOptions & PinOption & ProgressOption;
 
 export async function gather(options: Options): Promise<Subject> {
   const subject = await partOf(() => Workspace.use(options, (workspace) => read(workspace, options)));

@@ -4,6 +4,7 @@ import { auditIn, type HistoryAudit } from '../history/audit.js';
 import { type History, historyIn } from '../history/history.js';
 import { queryHistory } from '../history/queries.js';
 import { type Trends, trendsOf } from '../history/trends.js';
+import type { ProgressOption } from '../options.js';
 import type { PinOption } from '../signing/trust.js';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
 import { type Grid, gridOf } from './grid.js';
@@ -16,7 +17,10 @@ export interface Past {
 }
 
 /** The audit reads every line, so the heat map and the trends take their entries from it. */
-export async function readPast(workspace: Workspace, options: WorkspaceOptions & PinOption): Promise<Past> {
+export async function readPast(
+  workspace: Workspace,
+  options: WorkspaceOptions & PinOption & ProgressOption,
+): Promise<Past> {
   const file = workspace.files().history;
   if (!file || !existsSync(file.absolute)) return { past: null, audit: null };
   let audited: History | undefined;

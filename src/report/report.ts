@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { WitnessError } from '../../ledger/errors.js';
 import { replaceFile } from '../../ledger/replace.js';
-import { type Noted, requireText } from '../options.js';
+import { type Noted, type ProgressOption, requireText } from '../options.js';
 import type { Condition } from '../outcome.js';
 import type { PinOption } from '../signing/trust.js';
 import type { WorkspaceOptions } from '../workspace/workspace.js';
@@ -9,7 +9,7 @@ import { gather, type Subject } from './gather.js';
 import { pageOf } from './page.js';
 import { verdictOf } from './verdict.js';
 
-export interface ReportOptions extends Pick<WorkspaceOptions, 'cwd' | 'root' | 'env'>, PinOption {
+export interface ReportOptions extends Pick<WorkspaceOptions, 'cwd' | 'root' | 'env'>, PinOption, ProgressOption {
   /** Their root folders. By default the repository around `cwd`. */
   repositories?: string[];
   /** By default `witness-report.html`. */
@@ -33,8 +33,10 @@ export async function report(options: ReportOptions = {}): Promise<ReportResult>
   const roots = repositories.map((folder) => resolve(cwd ?? '.', requireText(folder, 'a repository')));
 
   const subjects: Subject[] = [];
-  for (const root of roots.length > 0 ? new Set(roots) : [options.root]) {
-    const subject = await gather({ cwd, env, publicKey, root });
+  const wanted = roots.length > 0 ? [...new Set(roots)] : [options.root];
+  for (const [done, root] of wanted.entries()) {
+    const onProgress = (share: number) => options.onProgress?.((done + share) / wanted.length);
+    const subject = await gather({ cwd, env, publicKey, root, onProgress });
     subjects.push({ ...subject, name: unusedName(subject.name, subjects) });
   }
   replaceFile(path, pageOf(subjects, new Date()));

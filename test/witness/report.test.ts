@@ -30,7 +30,9 @@ describe('the command', () => {
 
   test('the built library finds the script and the styles too', async () => {
     const repo = Sandbox.signed();
-    const result = await report({ ...repo.options, out: 'site/index.html' });
+    const shares = [];
+    const result = await report({ ...repo.options, out: 'site/index.html', onProgress: (share) => shares.push(share) });
+    expect(shares.at(-1)).toBe(1);
     expect(result).toMatchObject({ path: repo.path('site/index.html'), repositories: [{ outcome: 'passed' }] });
     expect(repo.read('site/index.html')).toMatch(/default-src 'none'.*color-scheme.*addEventListener/s);
   });
@@ -105,6 +107,16 @@ describe('never looks like a pass', () => {
 
     repo.write({ [HISTORY]: [first, second], [MANIFEST]: repo.read(MANIFEST).replace('"main"', '"mine"') });
     expect(reported(repo).verdict).toMatchObject({ outcome: 'failed', why: 'the manifest does not verify' });
+  });
+
+  test('a line of the history that cannot be read, which leaves the rest of the page', () => {
+    const repo = Sandbox.signed();
+    const [line] = repo.lines();
+    const { verdict, section } = reported(repo.write({ [HISTORY]: [line, 'not JSON'] }));
+    expect(verdict.outcome).toBe('failed');
+    expect(section('history')).toContain(`? Not read ${HISTORY}:2: not valid JSON`);
+    expect(section('signatures')).toContain('✗ Line 2');
+    expect(section('tasks')).toContain('No task evidence');
   });
 
   test('repositories that cannot be read, which hide no other', () => {

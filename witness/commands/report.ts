@@ -1,6 +1,7 @@
 import { command } from '../command.js';
 import { publicKey, root } from '../options.js';
 import { MARKS } from '../render/evidence.js';
+import { withProgress } from '../render/terminal.js';
 
 export const report = command({
   name: 'report',
@@ -13,7 +14,8 @@ export const report = command({
   },
   example: 'report --out team.html ../shop ../app',
   async run(args) {
-    const result = await (await import('../../src/report/report.js')).report(args);
+    const { report } = await import('../../src/report/report.js');
+    const result = await withProgress('Reading', (onProgress) => report({ ...args, onProgress }));
     return {
       json: result,
       text: () => [
