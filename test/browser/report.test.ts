@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from 'vitest';
-import { HOSTILE_FIELDS, hostile, hostileRepository, reported } from '../support/report.js';
+import { HOSTILE_FIELDS, hostile, hostileRecords, hostileRepository, reported } from '../support/report.js';
 import { BROKEN, HISTORY, Sandbox } from '../support/sandbox.js';
 import { lineV1 } from '../support/version-1.js';
 import { launch, open } from './chromium.js';
@@ -21,7 +21,7 @@ const focused = (page) => page.evaluate(() => document.activeElement.textContent
 
 test('hostile text stays text, even without the policy, and no request leaves the page', async () => {
   const repo = hostileRepository();
-  const { path } = reported(repo, '.', hostile('gone'));
+  const { path } = reported(repo, '.', hostileRecords().root, hostile('gone'));
   for (const bypassCSP of [false, true]) {
     const { page, requests, errors } = await open(browser, path, { bypassCSP });
     await page.locator('details').evaluateAll((all) => all.map((one) => one.toggleAttribute('open', true)));

@@ -1,5 +1,7 @@
-import { CONFIG, LIST, Sandbox, temporaryFolder } from './sandbox.js';
+import { FINDING, reviewed } from './flows.js';
+import { CONFIG, HISTORY, LIST, Sandbox, temporaryFolder } from './sandbox.js';
 import { script } from './scripts.js';
+import { lineV1 } from './version-1.js';
 
 /** Writes the page outside the repository. `text` is the page without its script, styles and tags. */
 export function reported(repo, ...args) {
@@ -22,7 +24,7 @@ export const hostile = (field) =>
   `${field}"'>--></title></pre></script></style><img src=x onerror=window.ran=1><script>window.ran=1</script>&lt;`;
 
 export const HOSTILE_FIELDS =
-  'id desc file marker code subject kept task reason command changed actor flow why folder'.split(' ');
+  'id desc file marker code subject kept task reason command changed actor flow why folder finding disowned'.split(' ');
 
 /** A lost fix, a kept one, a run, an acceptance and a workflow, with `hostile` text wherever a user gives any. */
 export function hostileRepository() {
@@ -54,5 +56,18 @@ export function hostileRepository() {
     .withEnv({ GIT_AUTHOR_NAME: `author"' onclick=window.ran=1 &lt;x` })
     .commit(hostile('subject'), { [file]: [hostile('code')] });
   repo.witness('regen');
+  return repo;
+}
+
+/** What only a review and a history from elsewhere can hold. A commit and a date are shown cut short. */
+export function hostileRecords() {
+  const repo = reviewed('BROKEN', [{ ...FINDING, title: hostile('finding') }]);
+  const line = (number) =>
+    JSON.stringify({
+      ...JSON.parse(lineV1(number, { [hostile('old')]: false })),
+      commit: '"><img>',
+      issuedAt: '"><img ..>',
+    });
+  repo.write({ [HISTORY]: [line(1), line(2)] }).ok('history', 'disown', '1', '--reason', hostile('disowned'));
   return repo;
 }

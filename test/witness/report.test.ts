@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { report } from '../../dist/src/index.js';
 import { redacted } from '../../src/report/redact.js';
+import { prompt, reviewed } from '../support/flows.js';
 import { reported } from '../support/report.js';
 import { BROKEN, CONFIG, FIXED, HISTORY, LIST, MANIFEST, MARKER, Sandbox } from '../support/sandbox.js';
 import { script } from '../support/scripts.js';
@@ -196,6 +197,15 @@ describe('evidence', () => {
     const forged = reported(repo.write({ [ledger]: repo.read(ledger).replace('Test Author', 'Another') }));
     expect(forged.verdict).toMatchObject({ outcome: 'failed', why: '1 file of evidence does not verify' });
     expect(forged.section('workflows')).not.toContain('phase2_analyse');
+  });
+
+  test('flags a success that rests on an overridden review', () => {
+    const repo = reviewed('AMBIGUOUS');
+    prompt(repo, 'Override: seen on the device');
+    repo.ok('flow', 'complete');
+    const { page, section } = reported(repo);
+    expect(section('workflows')).toMatch(/Success total.*✎ Review overridden.*AMBIGUOUS.*seen on the device/s);
+    expect(page).toContain('<details data-item="manual"');
   });
 
   test("leaves out the machine's paths, commands' arguments and output, addresses and keys", () => {
