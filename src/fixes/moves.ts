@@ -13,8 +13,8 @@ import type { Workspace } from '../workspace/workspace.js';
 import { type ExpectedHash, lookAt } from './examine.js';
 import type { Fix } from './fix.js';
 import type { Finding } from './inspect.js';
-import { isData, languageOf } from './match/languages.js';
-import { holds } from './match/presence.js';
+import { isData, type Language, languageOf } from './match/languages.js';
+import { holds, occurrences } from './match/presence.js';
 import { type Source, sourceOf } from './match/source.js';
 
 const SEARCHES_AT_ONCE = 64;
@@ -62,6 +62,18 @@ function stepOf(change: Change): Step {
     return source && !isReport(source.text) ? source : undefined;
   });
   return { ...change, after };
+}
+
+/** A program's code in a page's text, or in another language, is a quotation: a saved report has the marker too. */
+function isOnlyQuoted({ marker = '', exact }: Fix, source: Source, from: string): boolean {
+  const home = languageOf(from, '');
+  if (!home || !source.language || isData(from)) return false;
+  const family = (language: Language | undefined) => language?.grammar.replace('cpp', 'c');
+  const own = [home, ...Object.values(home.embeds ?? {})].map(family);
+  if (own.includes(family(source.language))) return false;
+  return ![...occurrences(marker, source, { exact })].some(({ start }) =>
+    own.includes(family(source.languageAt(start))),
+  );
 }
 
 /** Code in a file of no known language, such as `cart.js.disabled`, is more likely shelved than moved. */
@@ -132,6 +144,7 @@ class Tracer {
       const source = await change.after(String(index));
       // Code that turns up in a data file is only quoted there.
       if (isData(file.path) !== isData(from) || isShelved(source, from) || !holds(pattern, source)) continue;
+      if (source && isOnlyQuoted(fix, source, from)) continue;
       // A copy that was already elsewhere does not count, not even in a file that this change renames.
       const was = file.before ? file : await otherName(change, file.path, 'before');
       if (!was || was.path === from || !holds(pattern, sourceOf(was.path, await change.read(was, 'before'))))

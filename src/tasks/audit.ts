@@ -129,7 +129,7 @@ async function audited(
   };
 }
 
-async function changedAfter(
+export async function changedAfter(
   workspace: Workspace,
   { changes, specs }: Pick<RunRecord, 'changes' | 'specs'>,
 ): Promise<string[]> {

@@ -27,6 +27,11 @@ describe('a move', () => {
     expect(found(repo, 0)).toMatchObject(movedTo('src/check.js'));
   });
 
+  test("into a component's script is followed", () => {
+    const repo = listed().write({ 'src/cart.js': BROKEN, 'src/Cart.vue': `<script>\n${CHECK}</script>\n` });
+    expect(found(repo, 0)).toMatchObject(movedTo('src/Cart.vue'));
+  });
+
   test('is followed along a chain, to a loss at its end', () => {
     const repo = listed();
     repo.commit('Split', SPLIT);
@@ -65,6 +70,8 @@ describe('no move', () => {
     ['generated files', {}, { 'dist/cart.js': CHECK }],
     ['a comment', {}, { 'src/check.js': `// ${MARKER}\n` }],
     ['a data file', {}, { 'src/rules.json': { removed: MARKER } }],
+    ['the text of a page', {}, { 'out.html': `<pre>marker gone: ${MARKER}</pre>` }],
+    ['another language', {}, { 'check.py': `print('gone: ${MARKER}')\n` }],
     ['a file of unknown kind', {}, { 'src/cart.js.disabled': CHECK }],
   ])('%s, committed or not', (_, start, change) => {
     const repo = listed(start).write({ 'src/cart.js': BROKEN, ...change });
