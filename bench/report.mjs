@@ -8,7 +8,7 @@ import { lengthenHistory, signedProject, write } from './projects.mjs';
 export function* report(scratch, scale) {
   for (const [fixes, snapshots] of [
     [117, 1000 * scale],
-    [1000, 10_000 * scale],
+    [1000, 1000 * scale],
   ]) {
     const root = signedProject(scratch, fixes, 60);
     lengthenHistory(root, snapshots, 2, 1);
