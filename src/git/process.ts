@@ -9,6 +9,8 @@ const SETTINGS = {
   // A replace ref would show other content under the same commit id.
   GIT_NO_REPLACE_OBJECTS: '1',
   GIT_TERMINAL_PROMPT: '0',
+  // Into a pipe Git flushes after each commit, and we would wake for each. `cat-file --batch` answers at once regardless.
+  GIT_FLUSH: '0',
   // Hooks get these for the repository that they run in, which need not be the one at `--root`.
   GIT_DIR: undefined,
   GIT_WORK_TREE: undefined,

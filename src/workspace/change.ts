@@ -29,7 +29,21 @@ export async function uncommittedChange(repository: Repository, head: string, tr
   const working = (path: string) => readIfReadable(tree, path);
   const files: FileChange[] = [];
   for (const path of await (await repository.backend()).touchedPaths()) {
-    files.push({ path, before: await repository.blobAt(head, path), after: (await working(path)) && UNCOMMITTED });
+    files.push({
+      path,
+      before: await repository.blobAt(head, path),
+      after: (await isThere(tree, path)) ? UNCOMMITTED : undefined,
+    });
   }
   return { files, read: (file, side) => (side === 'after' ? working(file.path) : readBlob(repository, file.before)) };
+}
+
+/** Without reading it: what is not committed may be large, and most of it is never looked at. */
+async function isThere(tree: Tree, path: string): Promise<boolean> {
+  try {
+    return (await tree.read(path, { bytes: 0, of: 'a test for existence' })) !== undefined;
+  } catch (error) {
+    if (error instanceof WitnessError) return error.code === 'limit';
+    throw error;
+  }
 }
