@@ -40,7 +40,7 @@ test("the README's commands work", () => {
   expect(
     all
       .join('')
-      .match(/(?<=npm ci && npm )\w+/g)
+      .match(/(?<=npm ci && npm )(?!install)\w+/g)
       .map((name) => name in scripts),
   ).toEqual([true, true]);
 });

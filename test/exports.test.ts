@@ -4,9 +4,12 @@ import { expect, test } from 'vitest';
 test.each([
   [
     'git-witness',
-    `WitnessError addFix addFromCommit amendFix ci historyAudit historyDisown historyList historyRegressions
-     historySimilar historySummary historyTimeline historyTrends init lint listFixes listKeys newKey regen repin resolve
-     retireFix revokeKey scan trustKey verify`,
+    `WitnessError acceptTask addFix addFromCommit amendFix approveSpecs auditSpec auditTasks baseline checkSpecs
+     ci completeFlow diff exportCsv exportInToto finishTask flowStats flowStatus historyAudit historyDisown
+     historyList historyRegressions historySimilar historySummary historyTimeline historyTrends init lint
+     listFixes listFlows listKeys listTasks newKey nextDirective ratifySpec regen repin report resolve retireFix
+     revokeKey runRules runTask scan scope showTask specStatus startFlow startTask submitVerdict testRules
+     traceSpecs trustKey verify`,
   ],
   ['git-witness/ledger', 'WitnessError appendRecord auditLedger canonicalJson readRecords signingKey'],
 ])('%s exports what it has promised, and nothing by accident', async (name, promised) => {

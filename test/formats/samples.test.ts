@@ -1,0 +1,79 @@
+// Each sample is all that a release has stored in one repository, by path. Samples are never rewritten: whatever users
+// have stored must open in every later release.
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { CONFIG, ids, Sandbox } from '../support/sandbox.js';
+import { outcomes } from '../support/scripts.js';
+
+function restored(release) {
+  const repo = Sandbox.repository({}, '--template=');
+  const files = JSON.parse(readFileSync(new URL(`samples/${release}.json`, import.meta.url), 'utf8'));
+  for (const [path, text] of Object.entries(files)) repo.write({ [path]: text.replaceAll('<root>', repo.root) });
+  return repo;
+}
+
+describe('what 0.1 has stored', () => {
+  test('the fix list, the config, the manifest and the history', () => {
+    const repo = restored('0.1');
+    expect(repo.json(0, 'verify', '--strict')).toMatchObject({
+      signature: { authenticity: 'external-key' },
+      summary: { pass: 1 },
+    });
+    expect(repo.json(0, 'list')).toMatchObject([
+      { id: 'CART-1', absent: 'eval(', amended: 'Shorter' },
+      { id: 'OLD-1', retired: 'Gone' },
+    ]);
+    expect(repo.json(0, 'history', 'audit')).toMatchObject({
+      entries: 5,
+      signers: { trusted: 3, selfAttested: 1 },
+      disowned: [{ reason: 'A trial' }],
+    });
+    expect(repo.json(0, 'key', 'list').map(({ status }) => status)).toEqual(['revoked', 'trusted']);
+  });
+
+  test('runs, approvals, ratifications and blessings', () => {
+    const repo = restored('0.1');
+    expect(repo.json(0, 'task', 'audit', 'tasks.md')).toMatchObject({
+      problems: [],
+      tasks: [{ evidence: 'verified', stale: false }, { evidence: 'manually-accepted' }],
+    });
+    expect(repo.json(0, 'spec', 'status').specs).toMatchObject([{ status: 'approved', authenticity: 'external-key' }]);
+    expect(
+      JSON.parse(repo.witness('spec', 'audit', 'spec.md', '--intent', 'request.txt', '--json').stdout).ratified,
+    ).toMatchObject([{ claim: '30 seconds' }]);
+    expect(repo.json(0, 'rule', 'test', '--public-key', repo.readJson(CONFIG).keys[1].publicKey).tested).toBe(1);
+  });
+
+  test('workflows and their logs', () => {
+    const repo = restored('0.1');
+    expect(ids(repo.json(0, 'flow', 'list').workflows)).toEqual(['round', 'next']);
+    expect(repo.json(0, 'flow', 'status')).toMatchObject({
+      id: 'next',
+      active: true,
+      waiting: { why: 'Which branch?' },
+      notes: [],
+    });
+    const row = {
+      workflow_id: 'round',
+      outcome: 'success',
+      tdd_red_confirmed: true,
+      adversary_findings_false_positives: 1,
+    };
+    expect(repo.json(0, 'flow', 'stats').rows).toMatchObject([{ ...row, source: 'ledger' }]);
+    expect(repo.write({ '.witness/workflows': null }).json(0, 'flow', 'stats').rows).toMatchObject([
+      { ...row, source: 'log' },
+    ]);
+  });
+
+  test('a baseline, a run that is under way, and what a refused one has left', () => {
+    const repo = restored('0.1');
+    expect(repo.json(1, 'task', 'finish').changes).toMatchObject([{ path: 'ci/a', attribution: 'run' }]);
+    expect(outcomes(restored('0.1').json(1, 'task', 'finish').conditions, 'failed')).toEqual(['protected-untouched']);
+    const { changes } = repo.write({ 'cart.js': ['guard(items);', 'limit(10);', 'more();'] }).json(0, 'diff');
+    expect(changes).toContainEqual(
+      expect.objectContaining({ path: 'cart.js', attribution: 'run', added: 1, deleted: 0 }),
+    );
+    const refused = restored('0.1').write({ '.git/witness/run.json': null });
+    expect(refused.json(1, 'task', 'start', 'tasks.md', '3').error.message).toContain('ci/a');
+  });
+});
