@@ -141,15 +141,8 @@ export async function changedAfter(
     const bytes = await readIfReadable(workspace.tree, path);
     if (!bytes || !hashMatcher(bytes)(sha256 ?? undefined).matches) changed.push(path);
   }
-  const now =
-    specs.length === 0
-      ? []
-      : (
-          await statusOf(
-            workspace,
-            specs.map(({ path }) => path),
-          )
-        ).specs;
+  const paths = specs.map(({ path }) => path);
+  const now = (await statusOf(workspace, paths)).specs;
   const outdated = now.filter(
     ({ status, sha256 }, index) => status === 'stale' || (status === 'approved' && sha256 !== specs[index]?.sha256),
   );

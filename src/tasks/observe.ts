@@ -168,15 +168,8 @@ export async function observeEnd(
 
 /** Against the hashes from the start: an approval that the run has added counts for nothing. */
 async function staleSpecs(workspace: Workspace, { specs }: ActiveRun): Promise<string[]> {
-  const now =
-    specs.length === 0
-      ? []
-      : (
-          await statusOf(
-            workspace,
-            specs.map(({ path }) => path),
-          )
-        ).specs;
+  const paths = specs.map(({ path }) => path);
+  const now = (await statusOf(workspace, paths)).specs;
   return specs
     .filter(
       ({ status, sha256 }, index) =>
