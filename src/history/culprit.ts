@@ -54,6 +54,7 @@ export class CulpritSearch {
     const quest = this.#quest(pattern, path);
     const tip = await this.#version(this.#graph.tip, path);
     if (await quest.has(tip.blob)) return { kind: 'uncommitted' };
+    if (tip.blob !== undefined && !(await this.#source(`${tip.blob} ${path}`))) return { kind: 'unreadable' };
     const verdict = await this.#acrossRenames(quest, tip);
     if (verdict?.kind !== 'commit') return verdict ?? { kind: 'never' };
     const [commit, landedIn] = await Promise.all([

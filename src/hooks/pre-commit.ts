@@ -1,4 +1,5 @@
 import { isRegular } from '../changes/against-commit.js';
+import { standIn } from '../fixes/match/stand-ins.js';
 import type { FixResult } from '../fixes/results.js';
 import { indexOf, stagedChanges } from '../git/checkout.js';
 import { SOURCE_LIMIT } from '../limits.js';
@@ -52,10 +53,11 @@ async function stagedTree(workspace: Workspace): Promise<Tree> {
     commit: undefined,
     tracks: async (path) => entries.has(path) || behindLink(path),
     async read(path, limit = SOURCE_LIMIT) {
-      // The index does not hold what is behind a symlink or in a submodule.
+      // The index does not hold what is behind a symlink, in a submodule or behind a stand-in.
       if (behindLink(path)) return workspace.tree.read(path, limit);
       const blob = entries.get(path)?.blob;
-      return blob === undefined ? undefined : repository.object(blob, limit, path);
+      const bytes = blob === undefined ? undefined : await repository.object(blob, limit, path);
+      return bytes && standIn(bytes) ? workspace.tree.read(path, limit) : bytes;
     },
   };
 }

@@ -80,7 +80,7 @@ export async function compareFixes(workspace: Workspace, comparison: Comparison)
   const signed = byId(base.manifest?.fixes ?? []);
   const wasLost = ({ fix }: Finding) => {
     const before = atBase.get(fix.id);
-    if (before?.sighting.state !== 'unbuilt') return before !== undefined && isLost(before);
+    if (!before || !isUnchecked(before)) return before !== undefined && isLost(before);
     const record = signed.get(fix.id);
     return (
       record !== undefined &&
@@ -99,7 +99,7 @@ export async function compareFixes(workspace: Workspace, comparison: Comparison)
       ...laterLost.filter(({ fix }) => atBase.get(fix.id)?.sighting.state === 'present'),
     ],
     stillRegressed,
-    unchecked: ownFindings.filter(({ sighting }) => sighting.state === 'unbuilt' || sighting.state === 'unreadable'),
+    unchecked: ownFindings.filter(isUnchecked),
     dropped: blamedOnBranch(workspace, comparison, reconciled.dropped, had, retiredSince),
     changed: blamedOnBranch(workspace, comparison, reconciled.changed, had, retiredSince),
     amended: reconciled.amended.map((amendment) => ({
@@ -110,6 +110,10 @@ export async function compareFixes(workspace: Workspace, comparison: Comparison)
     retired: reconciled.retired,
     doubt: commit === undefined ? undefined : await doubtAbout(workspace, commit, unsure),
   };
+}
+
+function isUnchecked({ sighting }: Finding): boolean {
+  return sighting.state === 'unbuilt' || sighting.state === 'unreadable';
 }
 
 function sameDefinition(earlier: Fix | undefined, later: Fix | undefined): boolean {

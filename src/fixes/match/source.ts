@@ -5,6 +5,7 @@ import { possibleDeadCode } from './dead-code.js';
 import { tokenizedInTime } from './effort.js';
 import { type CommentKind, type Language, languageOf } from './languages.js';
 import { isComment, Part } from './parts.js';
+import { standIn } from './stand-ins.js';
 import { type Tokenized, tokenize } from './tokenizer.js';
 
 const SHORT_LINE = 200;
@@ -35,6 +36,8 @@ export class Source {
     if (text.startsWith('\xff\xfe') || text.startsWith('\xfe\xff')) {
       throw new WitnessError('invalid-input', `${path} is UTF-16, in which no marker can be found. Save it as UTF-8.`);
     }
+    const notItself = standIn(bytes);
+    if (notItself) throw new WitnessError('invalid-input', `${path} ${notItself}`);
     const body = text.startsWith(UTF8_BOM) ? text.slice(UTF8_BOM.length) : text;
     this.path = path;
     this.text = body.includes('\r') ? body.replaceAll('\r\n', '\n') : body;
