@@ -124,8 +124,7 @@ async function examine(examiner: Examiner, path: string): Promise<CheckedSpec<Tr
       const found = await suite.resolve(test, path);
       if ('why' in found) trace.push({ test, files: [], ...notRun(found.why) });
       else {
-        const files =
-          'files' in found ? found.files : [...new Set(found.declarations.map(({ source }) => source.path))];
+        const files = 'files' in found ? found.files : [...new Set(found.declarations.map((one) => one.path))];
         trace.push({ test, files, ...((await results?.of(found)) ?? notRun('no report was given')) });
       }
     }

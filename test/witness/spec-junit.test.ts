@@ -72,6 +72,61 @@ test.each(Object.entries(RUNNERS))('reads what %s writes', async (_, { header, a
   expect(await outcomes(repo, expected)).toEqual(expected);
 });
 
+test.each(Object.entries(RUNNERS))('finds tests in loops and computed groups, as %s names them', async (_, runner) => {
+  const fails = "() => { throw new Error('no'); }";
+  const repo = Sandbox.repository({
+    'test/a.test.mjs': [
+      runner.header,
+      'describe(Array.name, () => {',
+      `  test('twin', ${fails});`,
+      '});',
+      "test('twin', () => {});",
+      'for (const kind of [1, 2]) {',
+      "  test('in a loop', () => {});",
+      '  describe(`kind $' + '{kind}`, () => {',
+      "    test('in a template', () => {});",
+      "    test('the second time', () => { if (kind > 1) throw new Error('no'); });",
+      "    if (false) test('adds', () => {});",
+      '  });',
+      '}',
+      "describe('cart', () => {",
+      "  test('adds', () => {});",
+      "  if (false) test('pays', () => {});",
+      '});',
+      `test('cart adds', ${fails});`,
+      "test('cart pays', () => {});",
+      "describe('hollow', () => {});",
+    ],
+    'test/b.test.mjs': [
+      runner.header,
+      "describe('lint', () => {",
+      "  const sample = `\nclass Sample {}\ntest('in a string', () => {});\n`;",
+      "// test('commented', () => {});",
+      "  test('caf\\u00e9 ', () => {});",
+      "  for (const n of [1]) test('case ' + n, () => {});",
+      '});',
+    ],
+  });
+  expect(repo.run(process.execPath, runner.args).status).toBe(1);
+  const expected = {
+    twin: 'failed',
+    'in a loop': 'passed',
+    'in a template': 'passed',
+    'the second time': 'failed',
+    'cart > adds': 'passed',
+    adds: 'not-run',
+    'cart > pays': 'not-run',
+    'cart pays': 'passed',
+    hollow: runner === RUNNERS.node ? 'not-run' : 'failed',
+    'lint > café': 'passed',
+    lint: 'passed',
+    'test/b.test.mjs': 'passed',
+  };
+  expect(await outcomes(repo, expected)).toEqual(expected);
+  const { specs } = repo.write({ 'a.md': specOf('in a string') }).json(1, 'spec', 'check', 'a.md', '--require-tests');
+  expect(codes(specs[0].problems)).toEqual(['test-not-found']);
+});
+
 test('a Node test that fails after its subtests have passed has not passed', async () => {
   const parent = "test('parent', async (t) => { await t.test('child', () => {}); throw new Error('no'); });";
   const repo = Sandbox.repository({ 'test/a.test.mjs': [RUNNERS.node.header, parent, "test('alone', () => {});"] });

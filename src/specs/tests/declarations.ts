@@ -1,58 +1,103 @@
 // The tests that a file declares, found by the look of their first lines. A name that only occurs in it is none.
+import { Part } from '../../fixes/match/parts.js';
 import { fromBytes, type Source } from '../../fixes/match/source.js';
 
 export interface Declaration {
-  source: Source;
-  position: number;
+  path: string;
   /** The groups or classes around it, and then its own name. */
   chain: string[];
-  /** It is one test whose name is fixed, and no group, template or helper. */
-  isTest: boolean;
+  /** For each group around it, whether its name is only known when the tests run. */
+  computed: boolean[];
+  /** A `test` is one, whose name is fixed. A template, or a call that may be either, is `other`. */
+  kind: 'test' | 'group' | 'other';
 }
 
-const CALL = String.raw`(?<![\w.])(?:(?:t|Deno|RSpec)\.)?(test|it|specify|scenario|describe|suite|context|TEST_CASE)(?:\.\w{1,20}){0,3}[ (]\s{0,99}`;
+const CALL = String.raw`(?<![\w.])(?:(?:t|Deno|RSpec)\.)?(?<call>test|it|specify|scenario|describe|suite|context|TEST_CASE)(?:\.\w{1,20}){0,3}[ (]\s{0,99}`;
 /** The second call of `test.each(…)('title', …)`. */
 const SECOND_CALL = String.raw`[)\x60]\(\s{0,99}`;
-const TITLE = String.raw`(?:${CALL}|${SECOND_CALL})(['"\x60])((?:(?!\2)[^\\\n]|\\.){1,500})\2`;
-const DEFINITION = String.raw`\b(def|fn|func|function|fun|void|Task|class|mod) (?:\([^()\n]{0,99}\) )?([\w\x80-\xff]{1,300}|\x60[^\x60\n]{1,300}\x60)`;
-const MACRO = String.raw`\bTEST(?:_[FP])?\((\w{1,99}), ?(\w{1,200})\)`;
-const SCENARIO = String.raw`\bScenario(?: Outline)?: ([^\n]{1,500})`;
-const DECLARATION = new RegExp([TITLE, DEFINITION, MACRO, SCENARIO].join('|'), 'g');
+const TITLE = String.raw`(?:${CALL}|${SECOND_CALL})(?<quote>['"\x60])(?<title>(?:(?!\k<quote>)[^\\\n]|\\.){1,500})\k<quote>(?<joined>\s{0,99}\+)?`;
+/** A group that is named by an expression, as in `describe(Cart.name, …)`. */
+const SUBJECT = String.raw`(?<![\w.])(?:RSpec\.)?(?:describe|suite)(?:\.(?:only|skip|concurrent))?[ (]\s{0,99}(?<subject>[A-Za-z_$][\w$:]{0,99})(?=[,.(]| \+| do\b)`;
+const DEFINITION = String.raw`\b(?<keyword>def|fn|func|function|fun|void|Task|class|mod) (?:\([^()\n]{0,99}\) )?(?<defined>[\w\x80-\xff]{1,300}|\x60[^\x60\n]{1,300}\x60)`;
+const MACRO = String.raw`\bTEST(?:_[FP])?\((?<suite>\w{1,99}), ?(?<macro>\w{1,200})\)`;
+const SCENARIO = String.raw`\bScenario(?: Outline)?: (?<scenario>[^\n]{1,500})`;
+const DECLARATION = new RegExp([TITLE, SUBJECT, DEFINITION, MACRO, SCENARIO].join('|'), 'g');
 const ANNOTATED = /(?:@\w*Test|#\[(?:\w+::)?test|\[(?:Fact|Theory|Test\w*))\b[^{};]*$/;
+/** The indentation of a line that starts a statement, and does not go on with one. */
+const STATEMENT = /\n([ \t]*)(?=[\w$;[(])/g;
+/** A string that ends on its line, or else what may open one that goes on. */
+const QUOTED = /(['"`])(?:(?!\1)[^\\\n]|\\.){0,500}\1(?!\1)|(?<opener>['"`]|<<)/g;
+const MOST_NESTING = 20;
+
+/** All that the file may declare. This takes no tokenizer, so what is in comments and strings is among them. */
+export function possibleNamesIn({ text }: Source): string[] {
+  return [...text.matchAll(DECLARATION)].map(nameOf);
+}
 
 export function declarationsIn(source: Source): Declaration[] {
+  const { path, text } = source;
+  const isCode = codeIn(source);
   const found: Declaration[] = [];
-  const open: { indent: number; line: number; name: string }[] = [];
+  const open: { indent: number; line: number; name: string; isComputed: boolean }[] = [];
+  const closeTo = (indent: number, line?: number) => {
+    const ends = (group: (typeof open)[number]) =>
+      group.indent >= indent && (group.line !== line || open.length > MOST_NESTING);
+    for (let group = open.at(-1); group && ends(group); group = open.at(-1)) open.pop();
+  };
   let [line, indent, lineEnd] = [0, 0, -1];
-  for (const match of source.text.matchAll(DECLARATION)) {
-    const { 1: call, 3: title, 4: keyword, 5: defined, 6: suite, 7: macro, 8: scenario, index: position } = match;
+  for (const match of text.matchAll(DECLARATION)) {
+    const { index: position, groups: { call, title, joined, subject, keyword, defined, suite } = {} } = match;
+    // The first character may be the backtick that ends a table.
+    if (!isCode(position + 1)) continue;
     if (position > lineEnd) {
       line = source.lineStart(position);
-      lineEnd = source.text.indexOf('\n', position) >>> 0;
-      indent = source.text.slice(line, position + 1).search(/\S/);
+      // What is indented in a loop does not belong to the test above the loop.
+      for (const { 0: start, index } of text.slice(Math.max(lineEnd, 0), line).matchAll(STATEMENT))
+        if (open.length > 0 && isCode(lineEnd + index + start.length)) closeTo(start.length - 1);
+      lineEnd = text.indexOf('\n', position) >>> 0;
+      indent = text.slice(line, position + 1).search(/\S/);
     }
-    const name = fromBytes(
-      title?.replace(/\\(['"`\\])/g, '$1') ?? defined?.replaceAll('`', '') ?? macro ?? scenario ?? '',
-    );
-    const closesGroup = (group: (typeof open)[number]) =>
-      group.indent >= indent && (group.line !== line || open.length > 20);
-    for (let group = open.at(-1); group && closesGroup(group); group = open.at(-1)) open.pop();
-    const isGroup = /^(?:describe|suite|context|class|mod)$/.test(call ?? keyword ?? '');
+    closeTo(indent, line);
+    const name = nameOf(match);
+    const isGroup = Boolean(subject) || /^(?:describe|suite|context|class|mod)$/.test(call ?? keyword ?? '');
     const isFunction = defined !== undefined && !isGroup;
+    const isComputed = Boolean(subject ?? joined) || (title !== undefined && (call ? /\$\{/ : /[$%]/).test(title));
     const isTest = isFunction
-      ? (/^test/i.test(name) && !/\.[cm]?[jt]sx?$/.test(source.path)) ||
-        ANNOTATED.test(source.text.slice(Math.max(0, position - 200), position))
-      : !isGroup && (title === undefined || (call !== undefined && !name.includes('${')));
+      ? (/^test/i.test(name) && !/\.[cm]?[jt]sx?$/.test(path)) ||
+        ANNOTATED.test(text.slice(Math.max(0, position - 200), position))
+      : !isGroup && (title === undefined || (call !== undefined && !isComputed));
     // A helper is no test, and reports do not name it among the groups.
     if (isFunction && !isTest) continue;
-    const chain = [...open.map((group) => group.name), ...(suite ? [suite] : []), name.trim()];
-    found.push({ source, position, chain, isTest });
-    if (isGroup || (title !== undefined && open.at(-1)?.line !== line)) open.push({ indent, line, name: name.trim() });
+    found.push({
+      path,
+      chain: [...open.map((group) => group.name), ...(suite ? [suite] : []), name],
+      computed: open.map((group) => group.isComputed),
+      kind: isTest ? 'test' : isGroup ? 'group' : 'other',
+    });
+    if (isGroup || (title !== undefined && open.at(-1)?.line !== line)) open.push({ indent, line, name, isComputed });
   }
   return found;
 }
 
-/** Asked only of those that a spec names, since it may take the tokenizer. */
-export function isLive({ source, position }: Declaration): boolean {
-  return !source.mayBeInComment(position) || !source.inComment(position);
+/** Whether a position is outside comments and strings. Most are plainly so, and take no tokenizer. */
+function codeIn(source: Source): (position: number) => boolean {
+  const { text } = source;
+  let plainUntil = Infinity;
+  for (const { index, groups } of text.matchAll(QUOTED)) {
+    if (!groups?.opener) continue;
+    plainUntil = index;
+    break;
+  }
+  return (position) => {
+    const startsLine = /(?:^|\n)[ \t]*.?$/.test(text.slice(Math.max(0, position - 200), position));
+    const isPlain = startsLine && position < plainUntil && !source.mayBeInComment(position);
+    return isPlain || source.partAt(position) === Part.Code;
+  };
+}
+
+function nameOf({ groups: { title, subject, defined, macro, scenario } = {} }: RegExpExecArray): string {
+  if (title === undefined) return fromBytes(subject ?? defined?.replaceAll('`', '') ?? macro ?? scenario ?? '').trim();
+  return fromBytes(title)
+    .replace(/\\(?:(['"`\\])|u([\da-fA-F]{4}))/g, (_, same, code) => same ?? String.fromCharCode(parseInt(code, 16)))
+    .trim();
 }

@@ -77,10 +77,10 @@ function placeOf({ attributes }: XmlElement, suites: XmlElement[]): Pick<TestCas
       suites.length === 0 && /^(?:\/|[A-Za-z]:|\S+$)/.test(name) && SOURCE_FILE.test(name)
         ? name.replaceAll('\\', '/')
         : undefined;
-    return { file: file ?? own, module: undefined, chain: chain.map((part) => part.replaceAll('&quot;', '"')) };
+    return { file: file ?? own, module: undefined, chain: chain.map((part) => part.replaceAll('&quot;', '"').trim()) };
   }
   if (SOURCE_FILE.test(classname) || classname === name || !/^[\w.$/:-]+$/.test(classname))
-    return { file, module: undefined, chain: name.trim().split(' > ') };
+    return { file, module: undefined, chain: name.split(' > ').map((part) => part.trim()) };
   const parts = classname.split(/[.$]/);
   const classes = parts.findLastIndex((part) => !/^[A-Z]/.test(part)) + 1;
   const module = classes > 0 ? `${parts.slice(0, classes).join('/')}.py` : undefined;

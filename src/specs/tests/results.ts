@@ -3,15 +3,21 @@ import { posix } from 'node:path';
 import { groupBy } from '../../collections.js';
 import { memoized } from '../../memo.js';
 import { failed, notRun, type Outcome, passed } from '../../outcome.js';
-import { type Declaration, isLive } from './declarations.js';
+import type { Declaration } from './declarations.js';
 import type { TestCase } from './junit.js';
 import type { Resolution, Suite } from './suite.js';
 
 const ABSENT = notRun('it is not in the report');
-const AMBIGUOUS = notRun('the report does not tell it from a test of the same name in another file');
+const AMBIGUOUS = notRun('the report does not tell it from a test of the same name elsewhere');
 
-/** Some runners join the names with spaces, so no other separator can count. */
-const keyOf = (chain: string[]) => chain.join(' ').replaceAll(' > ', ' ');
+/** As vitest joins the names, since its report does not tell that separator from the same in a title. */
+const keyOf = (chain: string[]) => chain.join(' > ');
+
+/** Whether a report may give the declaration these names. */
+function fits({ chain, computed }: Declaration, names: string[]): boolean {
+  if (!computed.includes(true)) return keyOf(chain) === keyOf(names);
+  return chain.length === names.length && chain.every((name, at) => computed[at] || name === names[at]);
+}
 
 /** A failure outranks what did not run, and nothing is no pass. */
 export function worstOf(outcomes: Outcome[]): Outcome {
@@ -32,6 +38,8 @@ export class Results {
   readonly #cases: TestCase[];
   /** Each case under its own chain and under that of each group around it. */
   readonly #byKey: Map<string, { one: TestCase }[]>;
+  /** The same chains, by their last names. */
+  readonly #chainsByName: Map<string | undefined, string[][]>;
   readonly #byFileName: Map<string, TestCase[]>;
   /** The failures of whole files. */
   readonly #crashes: TestCase[];
@@ -39,11 +47,14 @@ export class Results {
   constructor(suite: Suite, cases: TestCase[]) {
     this.#suite = suite;
     this.#cases = cases;
-    const keyed = cases.flatMap((one) => one.chain.map((_, at) => ({ one, key: keyOf(one.chain.slice(0, at + 1)) })));
+    const keyed = cases.flatMap((one) => one.chain.map((_, at) => ({ one, chain: one.chain.slice(0, at + 1) })));
     this.#crashes = cases.filter(
       ({ outcome, file, chain }) => outcome === 'failed' && file?.endsWith(chain.join().replaceAll('\\', '/')),
     );
-    this.#byKey = groupBy(keyed, ({ key }) => key);
+    const byKey = groupBy(keyed, ({ chain }) => keyOf(chain));
+    const chains = [...byKey.values()].map(([first]) => first?.chain ?? []);
+    this.#byKey = byKey;
+    this.#chainsByName = groupBy(chains, (chain) => chain.at(-1));
     this.#byFileName = groupBy(cases, ({ file, module }) => posix.basename(file ?? module ?? ''));
   }
 
@@ -73,15 +84,34 @@ export class Results {
 
   /** A group has passed only if each test in it is in the report. */
   async #ofGroup(group: Declaration): Promise<Outcome> {
-    const { source, chain } = group;
-    const declared = group.isTest ? [] : ((await this.#suite.declaredIn(source.path)) ?? []);
-    const inner = declared.filter(
-      (one) => one.isTest && chain.every((name, at) => one.chain[at] === name) && isLive(one),
-    );
+    const { path, chain, kind } = group;
+    const declared = kind === 'test' ? [] : ((await this.#suite.declaredIn(path)) ?? []);
+    const inner = declared.filter((one) => one.kind === 'test' && chain.every((name, at) => one.chain[at] === name));
     return worstOf(await Promise.all([group, ...inner].map((one) => this.#ofDeclaration(one))));
   }
 
-  async #ofDeclaration({ source: { path }, chain }: Declaration): Promise<Outcome> {
+  /** The names under which the reports have it: as declared, joined with spaces as some runners do, or as computed. */
+  async #reportedAs(declaration: Declaration): Promise<string[][]> {
+    const { path, chain, computed } = declaration;
+    if (this.#under(chain, path).length > 0) return [chain];
+    const possible = computed.includes(true) ? (this.#chainsByName.get(chain.at(-1)) ?? []) : [];
+    const found: string[][] = [];
+    for (const names of [[chain.join(' ')], ...possible.filter((names) => fits(declaration, names))]) {
+      const cases = this.#under(names, path);
+      const owns = (other: Declaration) =>
+        keyOf(other.chain) === keyOf(names) && cases.some((one) => this.#mayBeIn(one, other.path));
+      if (cases.length > 0 && !(await this.#suite.called(names.at(-1) ?? '')).some(owns)) found.push(names);
+    }
+    return found.length > 0 ? found : [chain];
+  }
+
+  async #ofDeclaration(declaration: Declaration): Promise<Outcome> {
+    const chains = await this.#reportedAs(declaration);
+    return worstOf(await Promise.all(chains.map((chain) => this.#ofChain(declaration, chain))));
+  }
+
+  async #ofChain(declaration: Declaration, chain: string[]): Promise<Outcome> {
+    const { path, kind } = declaration;
     const cases = this.#under(chain, path);
     // A hook that fails is reported as a case with the name of its group.
     const hooks = chain
@@ -93,19 +123,22 @@ export class Results {
     const crashes = this.#crashes.filter((one) => this.#mayBeIn(one, path));
     const outcome = worstOf([...cases, ...hooks, ...crashes].map(outcomeOf));
     if (outcome.outcome !== 'passed') return outcome;
-    const namesakes = ((await this.#suite.byName()).get(chain.at(-1)) ?? []).filter(
+    // Node writes an empty group as a test that has passed.
+    if (kind === 'group' && cases.every((one) => keyOf(one.chain) === keyOf(chain)))
+      return notRun('the report has no test in that group');
+    const isGuessed = declaration.computed.includes(true) && keyOf(chain) !== keyOf(declaration.chain);
+    const namesakes = (await this.#suite.called(declaration.chain.at(-1) ?? '')).filter(
       (other) =>
-        other.source.path !== path &&
-        keyOf(other.chain) === keyOf(chain) &&
-        cases.every((one) => this.#mayBeIn(one, other.source.path)) &&
-        isLive(other),
+        (isGuessed ? other !== declaration : other.path !== path) &&
+        (keyOf(other.chain) === keyOf(declaration.chain) || (isGuessed && fits(other, chain))) &&
+        cases.every((one) => this.#mayBeIn(one, other.path)),
     );
     const runs = groupBy(cases, (one) => `${one.report}\0${keyOf(one.chain)}`);
     return [...runs.values()].some(({ length }) => length > namesakes.length) ? outcome : AMBIGUOUS;
   }
 
   readonly #ofFile = memoized(Infinity, async (path): Promise<Outcome> => {
-    const tests = ((await this.#suite.declaredIn(path)) ?? []).filter((one) => one.isTest && isLive(one));
+    const tests = ((await this.#suite.declaredIn(path)) ?? []).filter(({ kind }) => kind === 'test');
     const cases = (this.#byFileName.get(posix.basename(path)) ?? []).filter((one) => this.#mayBeIn(one, path));
     if (cases.length === 0) return this.#ofUnnamedFile(tests);
     const isShared = cases.every(({ file, module }) => this.#filesMeant(file ?? module ?? '').length > 1);
@@ -119,8 +152,10 @@ export class Results {
   async #ofUnnamedFile(tests: Declaration[]): Promise<Outcome> {
     const outcome = worstOf(await Promise.all(tests.map((one) => this.#ofDeclaration(one))));
     if (outcome.outcome !== 'passed') return outcome;
-    const declared = await this.#suite.byName();
-    const stray = this.#cases.find((one) => one.outcome !== 'passed' && !one.file && !declared.has(one.chain.at(-1)));
-    return stray ? notRun(`${outcomeOf(stray).why}, and the report does not say in which file`) : outcome;
+    for (const one of this.#cases.filter(({ outcome, file }) => outcome !== 'passed' && !file)) {
+      if ((await this.#suite.called(one.chain.at(-1) ?? '')).length === 0)
+        return notRun(`${outcomeOf(one).why}, and the report does not say in which file`);
+    }
+    return outcome;
   }
 }

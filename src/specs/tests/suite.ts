@@ -1,4 +1,4 @@
-// Resolves a test reference against the working tree. Each file is read once, however many specs name it.
+// Resolves a test reference against the working tree. Each file is parsed once, however many specs name it.
 import { posix } from 'node:path';
 import { groupBy } from '../../collections.js';
 import { sourceOf } from '../../fixes/match/source.js';
@@ -7,7 +7,7 @@ import { normalizePath } from '../../workspace/paths.js';
 import { readIfReadable } from '../../workspace/tree.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { byEnding, type Codebase } from '../codebase.js';
-import { type Declaration, declarationsIn, isLive } from './declarations.js';
+import { type Declaration, declarationsIn, possibleNamesIn } from './declarations.js';
 
 /** Whole files, or tests and groups in them; or why there are none. */
 export type Resolution = { files: string[] } | { declarations: Declaration[] } | { why: string };
@@ -27,20 +27,38 @@ export class Suite {
     this.#paths = codebase.code.filter((path) => !DATA.test(path));
     this.filesEndingIn = byEnding(this.#paths);
     this.declaredIn = memoized(Infinity, async (path) => {
-      const source = sourceOf(path, await readIfReadable(workspace.tree, path));
+      const source = await this.#source(path);
       return source && declarationsIn(source);
     });
   }
 
-  /** The declarations of all test files, by their own names. Rust keeps its tests among the sources. */
-  readonly byName = once(async () => {
-    const declarations: Declaration[][] = [];
+  async #source(path: string) {
+    return sourceOf(path, await readIfReadable(this.#workspace.tree, path));
+  }
+
+  /** The test files that may declare each name, so that only those are tokenized. Rust has its tests among the sources. */
+  readonly #filesByName = once(async () => {
+    const names: { name: string; path: string }[][] = [];
     for (const path of this.#paths) {
-      if (this.#workspace.kindOf(path) === 'test' || path.endsWith('.rs'))
-        declarations.push((await this.declaredIn(path)) ?? []);
+      const source = (this.#workspace.kindOf(path) === 'test' || path.endsWith('.rs')) && (await this.#source(path));
+      if (source) names.push([...new Set(possibleNamesIn(source))].map((name) => ({ name, path })));
     }
-    return groupBy(declarations.flat(), ownName);
+    return groupBy(names.flat(), ({ name }) => name);
   });
+
+  /** The declarations of all test files that have this as their own name. */
+  readonly called = memoized(Infinity, async (name) =>
+    this.#calledIn(
+      name,
+      ((await this.#filesByName()).get(name) ?? []).map(({ path }) => path),
+    ),
+  );
+
+  async #calledIn(name: string, files: string[]): Promise<Declaration[]> {
+    const found: Declaration[][] = [];
+    for (const path of files) found.push((await this.#byNameIn(path)).get(name) ?? []);
+    return found.flat();
+  }
 
   readonly #byNameIn = memoized(Infinity, async (path) => groupBy((await this.declaredIn(path)) ?? [], ownName));
 
@@ -50,10 +68,10 @@ export class Suite {
     const files = typed === undefined ? await this.#testFiles(reference, spec) : await this.#testFiles(typed, spec);
     if (files.length > 0 && name === undefined) return { files };
     if (files.length > 0 && name !== undefined) {
-      const declarations = named(name, await Promise.all(files.map(this.#byNameIn)));
+      const declarations = await named(name, (own) => this.#calledIn(own, files));
       return declarations.length > 0 ? { declarations } : { why: `${typed} declares no such test` };
     }
-    const declarations = named(reference, [await this.byName()]);
+    const declarations = await named(reference, this.called);
     if (declarations.length > 0) return { declarations };
     const isPath = typed !== undefined && (name !== undefined || typed.includes('/'));
     return { why: isPath ? `${typed} is no test file in this tree` : 'no test file has or declares that name' };
@@ -68,7 +86,7 @@ export class Suite {
     for (const path of candidates) {
       const declared = await this.declaredIn(path);
       // A script among the tests is a test as a whole, and declares none.
-      const isTestFile = this.#workspace.kindOf(path) === 'test' || declared?.some(({ isTest }) => isTest);
+      const isTestFile = this.#workspace.kindOf(path) === 'test' || declared?.some(({ kind }) => kind === 'test');
       if (declared && isTestFile) files.push(path);
     }
     return files;
@@ -80,20 +98,18 @@ function ownName({ chain }: Declaration): string | undefined {
 }
 
 /** A title may hold any separator, so the name is first taken whole. */
-function named(name: string, indexes: Map<string | undefined, Declaration[]>[]): Declaration[] {
+async function named(name: string, called: (name: string) => Promise<Declaration[]>): Promise<Declaration[]> {
   const plain = name.replace(/\(\)$/, '');
   for (const parts of [[name], name.split(/ [>›] |::/), plain.split(/::|[.#]/)]) {
-    const found = indexes
-      .flatMap((index) => index.get(parts.at(-1)) ?? [])
-      .filter((declaration) => isWithin(parts.slice(0, -1), declaration) && isLive(declaration));
+    const found = (await called(parts.at(-1) ?? '')).filter((one) => isWithin(parts.slice(0, -1), one));
     if (found.length > 0) return found;
   }
   return [];
 }
 
 /** Whether these folders, modules and groups are around it, in this order. */
-function isWithin(outer: string[], { source, chain }: Declaration): boolean {
-  const around = [...source.path.replace(/\.\w+$/, '').split('/'), ...chain.slice(0, -1)];
+function isWithin(outer: string[], { path, chain }: Declaration): boolean {
+  const around = [...path.replace(/\.\w+$/, '').split('/'), ...chain.slice(0, -1)];
   let at = 0;
   return outer.every((part) => {
     at = around.indexOf(part, at) + 1;
