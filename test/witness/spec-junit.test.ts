@@ -127,11 +127,20 @@ test.each(Object.entries(RUNNERS))('finds tests in loops and computed groups, as
   expect(codes(specs[0].problems)).toEqual(['test-not-found']);
 });
 
-test('a Node test that fails after its subtests have passed has not passed', async () => {
-  const parent = "test('parent', async (t) => { await t.test('child', () => {}); throw new Error('no'); });";
-  const repo = Sandbox.repository({ 'test/a.test.mjs': [RUNNERS.node.header, parent, "test('alone', () => {});"] });
+test.each([
+  ['fails', "throw new Error('no')"],
+  ['times out', 'await new Promise((resolve) => setTimeout(resolve, 2500))'],
+])('a Node test that %s after its subtests have passed has not passed', async (_, end) => {
+  const repo = Sandbox.repository({
+    'test/a.test.mjs': [
+      RUNNERS.node.header,
+      `test('parent', { timeout: 2000 }, async (t) => { await t.test('child', () => {}); ${end}; });`,
+      "test('alone', () => {});",
+      "test('later', { todo: true }, () => { throw new Error('no'); });",
+    ],
+  });
   expect(repo.run(process.execPath, RUNNERS.node.args).status).toBe(1);
-  const expected = { parent: 'not-run', alone: 'passed' };
+  const expected = { parent: 'not-run', alone: 'passed', later: 'not-run' };
   expect(await outcomes(repo, expected)).toEqual(expected);
 });
 

@@ -39,7 +39,10 @@ export async function readReport({ absolute, name }: OwnFile): Promise<TestCase[
 /** Node writes no case for a test that fails after its subtests have passed. Only its closing count gives that away. */
 function withDoubts(root: XmlElement, cases: TestCase[]): TestCase[] {
   const comments = root.children.filter((child): child is XmlComment => child.type === 'comment');
-  const counted = Number(comments.map(({ content }) => /^\s*fail (\d+)\s*$/.exec(content)?.[1]).findLast(Boolean) ?? 0);
+  const countOf = (pattern: RegExp) =>
+    Number(comments.map(({ content }) => pattern.exec(content)?.[1]).findLast(Boolean) ?? 0);
+  // A test that times out counts as cancelled.
+  const counted = countOf(/^\s*fail (\d+)\s*$/) + countOf(/^\s*cancelled (\d+)\s*$/);
   const failures = cases.filter(({ outcome }) => outcome === 'failed');
   const groups = new Set(
     failures.flatMap(({ chain }) => chain.slice(1).map((_, at) => chain.slice(0, at + 1).join('\0'))),
@@ -60,6 +63,9 @@ function casesIn(element: XmlElement, suites: XmlElement[], report: string): Tes
 
 function outcomeOf(testcase: XmlElement): TestCase['outcome'] {
   const { status = '', result = '' } = testcase.attributes;
+  // Node lets a test that is marked as to do fail.
+  if (elementsIn(testcase).some(({ name, attributes }) => name === 'skipped' && attributes.type === 'todo'))
+    return 'not-run';
   const marks = [...elementsIn(testcase).map(({ name }) => name), status, result];
   if (marks.some((mark) => /^(?:fail|error)/i.test(mark))) return 'failed';
   return marks.some((mark) => /^(?:skip|not.?run|disabled|ignored|pending|todo)/i.test(mark)) ? 'not-run' : 'passed';
