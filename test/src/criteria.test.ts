@@ -128,6 +128,9 @@ describe('problems', () => {
       [`- AC-1: ${STEPS}`, '- AC2: It is quick', '- [ ] It is safe'],
       ['missing-id 4 error', 'missing-id 5 error'],
     ],
+    [[`**AC-1** ${STEPS}`, '**AC-2** It is quick'], ['missing-clause 4 error']],
+    [[`**AC-1** ${STEPS}`, '', '**AC-2 Speed**', '', 'It is quick'], ['missing-clause 5 error']],
+    [[`AC-1 (new) ${STEPS}`, '', 'AC-2 (new) It is quick'], ['missing-clause 5 error']],
     [[`- AC-1: ${STEPS}`, '- It is quick'], ['missing-id 4 warning']],
     [[`- AC-1: ${STEPS}`, '## Notes', '- AC-1: is hard', `- AC-2: ${STEPS}`], ['wrong-section 6 warning']],
   ])('%j', (lines, expected) => {

@@ -94,8 +94,11 @@ class EntryReader {
     if (startsWithGiven(rest, this.#keywords) || (delimited && /^[*_]/.test(text))) return true;
     if (this.#markdown.headings.has(index)) return delimited || this.#level !== undefined;
     if (listed || boxed) return delimited || marked || boxed || rest === '';
-    if (!this.#wraps(index)) return delimited || rest === '';
-    return delimited && indentOf(this.#markdown.prose[index] ?? '') <= (this.#open?.indent ?? Infinity);
+    // After an id in bold or with a note, a capital starts the criterion's own text.
+    const isLabel =
+      delimited || (this.#level !== undefined && marked && /^\p{Lu}/u.test(rest) && !/^AC-[\w.-]+[.)] /i.test(text));
+    if (!this.#wraps(index)) return isLabel || rest === '';
+    return isLabel && indentOf(this.#markdown.prose[index] ?? '') <= (this.#open?.indent ?? Infinity);
   }
 
   #start(id: string | undefined, { listed, boxed, text }: Item, index: number): Entry {
