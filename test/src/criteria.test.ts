@@ -166,6 +166,9 @@ describe('test references', () => {
     ['\n  - Test: a.js,\n    b.js', ['a.js', 'b.js']],
     ['\n  - Test: `a.js` > "pays"\n  - Test: [b](test/b.js), TBD', ['a.js::pays', 'test/b.js']],
     ['\nTest: <Cart> renders', ['<Cart> renders']],
+    ['\nTest: `pays` and test/b.js & `c.js`', ['pays', 'test/b.js', 'c.js']],
+    ['\nTest: a.js and b.js, reads and writes', ['a.js', 'b.js', 'reads and writes']],
+    ['\nTest: a.js, `missing: is refused`, `not yet paid`', ['a.js', 'missing: is refused', 'not yet paid']],
     ['. Test: todo.test.js', ['todo.test.js']],
     ['\n\n## Plan\n\nTest: a.js', []],
   ])('%j', (text, tests) => {
@@ -182,7 +185,21 @@ describe('test references', () => {
       '<path>',
       '`<path>::<name>`',
     ],
-    ...['n/a', 'N/A.', 'none', '—', '...', '', '`TBD`', 'tests/<name>.py', 'path/to/test.py', '[test]', 'TBD, ask Kim'],
+    ...[
+      'n/a',
+      'N/A.',
+      'none',
+      '—',
+      '...',
+      '',
+      '`TBD`',
+      '`TODO: write it`',
+      '`to be added`',
+      'tests/<name>.py',
+      'path/to/test.py',
+      '[test]',
+      'TBD, ask Kim',
+    ],
   ])('%j is a placeholder', (text) => {
     expect(testsOf(`\n  - Test: ${text}`)).toEqual([]);
   });

@@ -44,6 +44,7 @@ export class Keywords {
   readonly place: RegExp;
   readonly #heading: RegExp;
   readonly #placeholder: RegExp;
+  readonly #wholePlaceholder: RegExp;
 
   constructor(config: SpecsConfig) {
     const words = (clause: Clause) => [clause, ...config[clause]];
@@ -63,16 +64,18 @@ export class Keywords {
     this.place = new RegExp(`${anyOf([...PLACES, ...config.places])}[*_]{0,3} ${numbers}`, 'giu');
     const word = anyOf([...PLACEHOLDERS, ...config.placeholders]);
     this.#placeholder = new RegExp(`^(?:${word}(?:$|[.!?]$|:(?!:)|,| [-–—(])|(?:${PROMISE})\\b)`, 'iu');
+    this.#wholePlaceholder = new RegExp(`^(?:${word}|${PROMISE})[.!?]?$`, 'iu');
   }
 
   namesSection(heading: string): boolean {
     return this.#heading.test(heading.slice(0, 500));
   }
 
-  /** A note that something is to come: `TBD`, `(to be added)`, `<path>`, a dash. */
-  isPlaceholder(text: string): boolean {
+  /** A note that something is to come: `TBD`, `(to be added)`, `<path>`, a dash. A quoted title may start like one. */
+  isPlaceholder(text: string, isQuoted = false): boolean {
     const bracketed = /^(?:\([^()]*\)|<[^<>]*>|\[[^[\]]*\]|\{\{?[^{}]*\}\}?)$/.test(text);
-    const noted = /^(?:TODO|TBD|FIXME)\s/.test(text) || this.#placeholder.test(text);
+    const noted =
+      /^(?:TODO|TBD|FIXME)[\s:,]/.test(text) || (isQuoted ? this.#wholePlaceholder : this.#placeholder).test(text);
     return bracketed || noted || !/[\p{L}\p{N}`]/u.test(text);
   }
 }

@@ -3,6 +3,9 @@ import type { Keywords } from './keywords.js';
 
 /** Quotes and brackets, within which a comma separates nothing. */
 const ENCLOSED = /"[^"]{0,300}"|“[^“”]{0,300}”|\([^()]{0,300}\)|\[[^[\]]{0,300}\]/g;
+/** A title may hold an "and", so that separates only a path from a path or from code. */
+const SEPARATOR =
+  /[,;]|<br ?\/?>|(?<=\ufffc|\w\.\w{1,9}) (?:and|&) (?=[\w./-]{1,200}\.[a-z])|(?<=\w\.\w{1,9}) (?:and|&) (?=\ufffc)/g;
 const LINK = /^\[[^[\]]*\]\(([^()\s]+)\)$/;
 /** What a template leaves in place of a path or a name. */
 const TEMPLATE = /^(?:[\w./-]*[<{][^<>}]*[>}]\S*$|path\/to\/|\S*(?:\.{3}|…)$)|::\s?(?:<[^<>]*>|TBD|TODO)$/;
@@ -11,11 +14,11 @@ const TEMPLATE = /^(?:[\w./-]*[<{][^<>}]*[>}]\S*$|path\/to\/|\S*(?:\.{3}|…)$)|
 export function referencesIn(text: string, keywords: Keywords): string[] {
   // What follows a placeholder, as in "TBD, ask Kim", is a remark unless it looks like code.
   if (keywords.isPlaceholder(unwrapped(text)) && !/[,;].{0,99}(?:`|\w[./_]\w)/.test(text)) return [];
-  return splitWhere(text, masked(text), /[,;]|<br ?\/?>/g)
+  return splitWhere(text, masked(text), SEPARATOR)
     .map(unwrapped)
     .filter((part) => !keywords.isPlaceholder(part))
     .flatMap(namedIn)
-    .filter((name) => !keywords.isPlaceholder(name) && !TEMPLATE.test(name));
+    .filter((name) => !keywords.isPlaceholder(name, text.includes(`\`${name}\``)) && !TEMPLATE.test(name));
 }
 
 function masked(text: string): string {
