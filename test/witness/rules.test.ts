@@ -131,6 +131,12 @@ describe('rule run', () => {
     ]);
   });
 
+  test('a finding on line 0 has no line', () => {
+    const finding = "console.log(JSON.stringify({ findings: [{ file: 'b.js', line: 0, message: 'm' }] }));";
+    const repo = ruled({ 'b.js': BAD }).write({ [`${RULE}/check.mjs`]: finding });
+    expect(repo.json(1, 'rule', 'run', UNSAFE).findings).toMatchObject([{ line: null }]);
+  });
+
   test('is no pass where a file cannot be named to the check', () => {
     const repo = ruled();
     writeFileSync(Buffer.concat([Buffer.from(repo.path('caf')), Buffer.from('é.js', 'latin1')]), BAD);

@@ -67,7 +67,8 @@ export async function runCheck(rule: Rule, root: string, paths: string[], { sign
   const findings = output.findings.map(({ file, line, message }) => ({
     id: rule.id,
     file: (isAbsolute(file) ? pathInside(root, file) : normalizePath(file)) ?? file,
-    line,
+    // Services refuse a report with a line 0.
+    line: line !== null && line > 0 ? line : null,
     message: message.replaceAll(join(root, '/'), ''),
   }));
   return { kind: 'ran', files: files.length, findings };
