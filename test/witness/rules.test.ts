@@ -231,6 +231,17 @@ describe('ci', () => {
     expect(repo.has('.git/trace')).toBe(false);
   });
 
+  test('a file that a sparse checkout leaves out is no pass, unless it is as on the base', () => {
+    const repo = blessed({ 'lib/old.js': BAD }).branch('work');
+    repo.git('sparse-checkout', 'set', '.witness', 'src');
+    expect(ids(gate(repo, 0).rulesRun)).toEqual(['debug']);
+    expect(repo.json(2, 'rule', 'run').rules).toMatchObject([{ why: expect.stringContaining('lib/old.js') }]);
+    repo.commit('Debug', { 'src/a.js': BAD });
+    repo.git('sparse-checkout', 'set', '.witness');
+    repo.follow(gate(repo, 2).error.message, 'git sparse-checkout');
+    expect(gate(repo, 1).ruleFindings).toMatchObject([{ file: 'src/a.js' }]);
+  });
+
   test('a rule that breaks is no pass, and does not block its own repair', () => {
     const repo = blessed({ 'old.js': BAD }).branch('work').withEnv({ TRACE: '/no/such/folder' });
     expect(gate(repo, 2).error.message).toContain('the rule debug could not be checked');

@@ -13,9 +13,9 @@ import { CommitTree } from '../../workspace/tree.js';
 import { Workspace } from '../../workspace/workspace.js';
 import { entriesUnder } from '../entries.js';
 import { permitOf } from './blessings.js';
-import { type Checked, type RuleFinding, runCheck } from './executor.js';
+import { findingsOf, type RuleFinding, runCheck } from './executor.js';
 import { digestOfRule, loadRule, RULES, ruleFolder, ruleIds } from './rule.js';
-import { candidatesIn } from './run.js';
+import { candidatesIn, leftOutOf, unseenBy } from './run.js';
 
 export interface RuleVerdicts {
   /** Those that the base does not have. */
@@ -64,6 +64,10 @@ export async function compareRules(
   workspace.adopt(config);
   const [baseRoot, paths] = [await rootOf(base.commit), await candidatesIn(workspace)];
   const basePaths = entriesUnder(baseRoot).flatMap(({ path }) => (isOwn(path, config) ? [] : path));
+  // A file that is as on the base adds no finding.
+  const leftOut: string[] = [];
+  for (const [path, blob] of await leftOutOf(workspace))
+    if (blob !== (await repository.blobAt(base.commit, path))) leftOut.push(path);
 
   await inCopy(base.tip, async (tip) => {
     tip.adopt(config);
@@ -82,19 +86,19 @@ export async function compareRules(
       const there =
         here.kind === 'broken' || findingsOf(here).length > 0 ? await runCheck(rule, baseRoot, basePaths, {}) : here;
       const broken = [here, there].find((checked) => checked.kind === 'broken');
-      const idle = here.kind === 'unreached' && here.by === 'files' ? here : undefined;
-      if (broken ?? idle) verdicts.rulesNotRun.push({ id, why: (broken ?? idle)?.why ?? '' });
+      const added = broken ? [] : newAmong(findingsOf(here), findingsOf(there));
+      const doubtful = broken ?? (added.length > 0 ? undefined : unseenBy(rule, leftOut));
+      const skipped = doubtful ?? (here.kind === 'unreached' && here.by === 'files' ? here : undefined);
+      if (skipped) verdicts.rulesNotRun.push({ id, why: skipped.why });
       else verdicts.rulesRun.push({ id });
-      if (!broken) verdicts.ruleFindings = verdicts.ruleFindings.concat(newAmong(findingsOf(here), findingsOf(there)));
+      verdicts.ruleFindings = verdicts.ruleFindings.concat(added);
       // A rule that is broken on the base must not block its own repair.
-      else if (there.kind !== 'broken' || before.get(id) === now.get(id))
-        verdicts.doubt ??= new WitnessError('invalid-input', `the rule ${id} could not be checked: ${broken.why}`);
+      if (doubtful && (there.kind !== 'broken' || before.get(id) === now.get(id)))
+        verdicts.doubt ??= new WitnessError('invalid-input', `the rule ${id} could not be checked: ${doubtful.why}`);
     }
   });
   return verdicts;
 }
-
-const findingsOf = (checked: Checked) => (checked.kind === 'ran' ? checked.findings : []);
 
 /** Lines shift, so they do not count. A second finding of the same kind in a file is a new one. */
 function newAmong(findings: RuleFinding[], known: RuleFinding[]): RuleFinding[] {

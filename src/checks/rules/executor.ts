@@ -32,6 +32,8 @@ export type Checked =
   | { kind: 'unreached'; by: 'files' | 'contains'; why: string }
   | { kind: 'broken'; why: string };
 
+export const findingsOf = (checked: Checked | undefined) => (checked?.kind === 'ran' ? checked.findings : []);
+
 /** `paths` are all of the root's. */
 export async function runCheck(rule: Rule, root: string, paths: string[], { signal }: Supervision): Promise<Checked> {
   const { contains } = rule;

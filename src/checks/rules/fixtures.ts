@@ -10,7 +10,7 @@ import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 import { entriesUnder } from '../entries.js';
 import type { Supervision } from '../execute.js';
 import { localPermit, type PermitOptions } from './blessings.js';
-import { type Checked, type RuleFinding, runCheck } from './executor.js';
+import { type Checked, findingsOf, type RuleFinding, runCheck } from './executor.js';
 import { chosenRules, loadRule, ruleFolder } from './rule.js';
 
 type Side = 'pass' | 'fail';
@@ -71,11 +71,10 @@ export async function testRule(
       const paths = entriesUnder(root).map(({ path }) => path);
       const checked =
         forbidden || rule instanceof WitnessError ? undefined : await runCheck(rule, root, paths, supervision);
-      const findings = checked?.kind === 'ran' ? checked.findings : [];
       cases.push({
         name: `${side}/${name}`,
         ...(checked ? judge(side, checked) : notRun('the rule was not run')),
-        findings,
+        findings: findingsOf(checked),
       });
     }
   }

@@ -1,15 +1,18 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { WitnessError } from '../../../ledger/errors.js';
+import { matcher } from '../../config/patterns.js';
 import { isOwn } from '../../file-kinds.js';
-import { unignoredPaths } from '../../git/checkout.js';
+import { indexOf, unignoredPaths } from '../../git/checkout.js';
 import type { Noted } from '../../options.js';
 import { failed, notRun, type Outcome, passed } from '../../outcome.js';
-import { counted } from '../../wording.js';
+import { counted, sample } from '../../wording.js';
 import { attempt } from '../../workspace/committed.js';
 import { Workspace } from '../../workspace/workspace.js';
 import { localPermit } from './blessings.js';
-import { type Checked, type RuleFinding, runCheck } from './executor.js';
+import { type Checked, findingsOf, type RuleFinding, runCheck } from './executor.js';
 import type { RuleOptions } from './fixtures.js';
-import { chosenRules, loadRule } from './rule.js';
+import { chosenRules, loadRule, type Rule } from './rule.js';
 
 export interface RuleRunResult extends Noted {
   ok: boolean;
@@ -25,17 +28,18 @@ export function runRules(options: RuleOptions = {}): Promise<RuleRunResult> {
     const ids = chosenRules(workspace, options.ids);
     const permit = localPermit(workspace, options);
     const paths = await candidatesIn(workspace);
+    const leftOut = [...(await leftOutOf(workspace)).keys()];
     const results: { id: string; checked: Checked }[] = [];
     for (const id of ids) {
       const rule = permit(id) ?? (await attempt(() => loadRule(workspace, id)));
-      const why = rule instanceof WitnessError ? rule.message : rule;
-      results.push({
-        id,
-        checked:
-          typeof why === 'string' ? { kind: 'broken', why } : await runCheck(why, workspace.root, paths, options),
-      });
+      if (typeof rule === 'string' || rule instanceof WitnessError) {
+        results.push({ id, checked: { kind: 'broken', why: typeof rule === 'string' ? rule : rule.message } });
+        continue;
+      }
+      const checked = await runCheck(rule, workspace.root, paths, options);
+      results.push({ id, checked: findingsOf(checked).length > 0 ? checked : (unseenBy(rule, leftOut) ?? checked) });
     }
-    const findings = results.flatMap(({ checked }) => (checked.kind === 'ran' ? checked.findings : []));
+    const findings = results.flatMap(({ checked }) => findingsOf(checked));
     const rules = results.map(({ id, checked }) => ({ id, ...outcomeOf(checked) }));
     const incomplete =
       results.some(({ checked }) => checked.kind === 'broken') || rules.every(({ outcome }) => outcome === 'not-run');
@@ -48,6 +52,22 @@ export function runRules(options: RuleOptions = {}): Promise<RuleRunResult> {
 export async function candidatesIn(workspace: Workspace): Promise<string[]> {
   workspace.requireRepository('a rule');
   return (await unignoredPaths(workspace.root)).filter((path) => !isOwn(path, workspace.config()));
+}
+
+/** The blobs of the files that a sparse checkout leaves out, by their paths. */
+export async function leftOutOf(workspace: Workspace): Promise<Map<string, string>> {
+  const files = [...(await indexOf(workspace.root))].filter(
+    ([path, { sparse, mode }]) =>
+      sparse && mode.startsWith('100') && !isOwn(path, workspace.config()) && !existsSync(join(workspace.root, path)),
+  );
+  return new Map(files.map(([path, { blob }]) => [path, blob]));
+}
+
+/** To find nothing in some of a rule's files is no pass. */
+export function unseenBy(rule: Rule, leftOut: string[]): Extract<Checked, { kind: 'broken' }> | undefined {
+  const unseen = leftOut.filter(matcher(rule.files));
+  if (unseen.length === 0) return undefined;
+  return { kind: 'broken', why: `the sparse checkout leaves out ${sample(unseen)}. Run: git sparse-checkout disable` };
 }
 
 function outcomeOf(checked: Checked): Outcome {
