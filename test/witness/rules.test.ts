@@ -211,6 +211,7 @@ describe('ci', () => {
 
   test.each([
     ['editing', (repo) => repo.write({ [`${RULE}/check.mjs`]: 'console.log(\'{"findings":[]}\')' }), 'changed'],
+    ['unblessing', (repo) => repo.write({ '.witness/blessings': null }), 'changed'],
     ['deleting', (repo) => repo.write({ '.witness': null, [CONFIG]: null }), 'removed'],
   ])("runs the base's rule, so that %s it switches nothing off", (_, change, listed) => {
     const repo = change(blessed().branch('work')).write({ 'new.js': BAD });
@@ -218,6 +219,13 @@ describe('ci', () => {
       ruleFindings: [{ file: 'new.js' }],
       ruleChanges: [{ id: 'debug', change: listed }],
     });
+  });
+
+  test('says that an edited rule stops running once merged, until it is blessed again', () => {
+    const repo = blessed().branch('work');
+    repo.commit('Edit', { [`${RULE}/README`]: 'Why.' });
+    repo.follow(gate(repo, 0).notes.join('\n'), 'witness rule bless');
+    expect(gate(repo, 0).notes).toEqual([]);
   });
 
   test('runs no rule that the branch adds, nor one whose key the base does not trust', () => {

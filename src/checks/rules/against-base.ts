@@ -45,23 +45,38 @@ export async function compareRules(
   });
   const inCopy = async <T>(commit: string, work: (copy: Workspace) => Promise<T>) =>
     Workspace.use({ root: await rootOf(commit), env: workspace.env }, work);
-  const digests = async (side: Workspace) =>
-    new Map(ruleIds(side).map((id) => [id, digestOfRule(ruleFolder(side, id))]));
+  const permitIn = (side: Workspace) => {
+    side.adopt(config);
+    return permitOf(
+      side,
+      config.keys.map(({ publicKey }) => publicKey),
+      'not a key that the base trusts',
+    );
+  };
+  const statesIn = async (side: Workspace) => {
+    const permit = permitIn(side);
+    return new Map(ruleIds(side).map((id) => [id, { digest: digestOfRule(ruleFolder(side, id)), bar: permit(id) }]));
+  };
 
-  const [before, now] = [await inCopy(base.commit, digests), await digests(workspace)];
+  const [before, now] = [await inCopy(base.commit, statesIn), await statesIn(workspace)];
+  const isEdited = (id: string) => before.get(id)?.digest !== now.get(id)?.digest;
+  // To take a blessing away switches a rule off as surely as to delete it.
   const ruleChanges = [...new Set([...before.keys(), ...now.keys()])]
-    .filter((id) => before.get(id) !== now.get(id))
+    .filter((id) => isEdited(id) || Boolean(before.get(id)?.bar) !== Boolean(now.get(id)?.bar))
     .map((id) => ({
       id,
       change: before.has(id) ? (now.has(id) ? ('changed' as const) : ('removed' as const)) : ('added' as const),
     }));
+  for (const { id } of ruleChanges) {
+    const bar = before.has(id) && now.get(id)?.bar;
+    if (bar) workspace.note(`once this is merged, the rule ${id} does not run: ${bar}`);
+  }
   const verdicts: RuleVerdicts & { doubt?: WitnessError } = {
     ruleFindings: [],
     rulesRun: [],
     rulesNotRun: [],
     ruleChanges,
   };
-  workspace.adopt(config);
   const [baseRoot, paths] = [await rootOf(base.commit), await candidatesIn(workspace)];
   const basePaths = entriesUnder(baseRoot).flatMap(({ path }) => (isOwn(path, config) ? [] : path));
   // A file that is as on the base adds no finding.
@@ -70,12 +85,7 @@ export async function compareRules(
     if (blob !== (await repository.blobAt(base.commit, path))) leftOut.push(path);
 
   await inCopy(base.tip, async (tip) => {
-    tip.adopt(config);
-    const permit = permitOf(
-      tip,
-      config.keys.map(({ publicKey }) => publicKey),
-      'not a key that the base trusts',
-    );
+    const permit = permitIn(tip);
     for (const id of ruleIds(tip)) {
       const rule = permit(id) ?? (await attempt(() => loadRule(tip, id)));
       if (typeof rule === 'string' || rule instanceof WitnessError) {
@@ -93,7 +103,7 @@ export async function compareRules(
       else verdicts.rulesRun.push({ id });
       verdicts.ruleFindings = verdicts.ruleFindings.concat(added);
       // A rule that is broken on the base must not block its own repair.
-      if (doubtful && (there.kind !== 'broken' || before.get(id) === now.get(id)))
+      if (doubtful && (there.kind !== 'broken' || !isEdited(id)))
         verdicts.doubt ??= new WitnessError('invalid-input', `the rule ${id} could not be checked: ${doubtful.why}`);
     }
   });
