@@ -86,6 +86,23 @@ describe('spec audit', () => {
     expect(await claimsOf(text, REQUEST, { [CONFIG]: { specs: { places: ['Zeile'] } } })).toEqual([]);
   });
 
+  test('tests in any form, ids of requirements, examples, commands and estimates are no claims', async () => {
+    const text = [
+      '## Acceptance Criteria',
+      '- AC-1: Given orders, when exported, then `kept_1` is set. Test: test/a_new.test.js',
+      '  _Requirements: 1.2, 2.3_',
+      '- AC-2: Given orders, when exported, then there is a report',
+      '  - Tests:',
+      '    - test/b_new.test.js',
+      '',
+      '| ID | Criterion | Test |\n|-|-|-|\n| AC-3 | It sets `kept_2` | test/c_new.test.js |',
+      '## Notes',
+      'Its name, e.g. `anna.csv`, is free (for example bob.csv or eve.csv) within `kept_3`.',
+      'Try `cat some.log | less` as in shop_app#12, on ~8-12 files for ~30 seconds.',
+    ];
+    expect(await claimsOf(text)).toEqual(['kept_1', 'kept_2', 'kept_3', '30 seconds']);
+  });
+
   test('a request that is absent, empty or the spec itself, and an empty spec, are exit 2', async () => {
     const repo = drafted({ 'empty.txt': ' \n', 'copy.txt': DRAFT });
     const code = (spec, intent) => repo.json(2, 'spec', 'audit', spec, '--intent', intent).error.code;

@@ -12,7 +12,9 @@ const PROMISE =
 
 const PLACES =
   `step phase stage section part chapter figure table item issue pr ticket bug line lines task test case scenario
-  option requirement story example iteration tier version rfc iso §`.split(/\s+/);
+  option requirement requirements requirements: steps sections story example iteration tier version rfc iso §`.split(
+    /\s+/,
+  );
 
 /** Scripts that put no space between words. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;

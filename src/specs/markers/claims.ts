@@ -2,7 +2,7 @@
 import type { Keywords } from '../criteria/keywords.js';
 import { codeSpans, splitWhere, withoutCode } from '../inline.js';
 import { EDGE_CASES, isPlainWord, mentionsIn } from './lexicon.js';
-import { keyOf, quantitiesIn, valuesInCode } from './numbers.js';
+import { keyOf, type Quantity, quantitiesIn, valuesInCode } from './numbers.js';
 import { namesIn, stemsOf } from './words.js';
 
 export type MarkerType =
@@ -51,7 +51,7 @@ const EXTENSION =
   'jsx?|tsx?|[cm]js|py|rb|go|rs|java|kt|cs|php|sh|sql|json|jsonl|ya?ml|toml|ini|env|xml|csv|html|css|md|txt|log|db|conf|cfg';
 const FILE = new RegExp(`\\.(?:${EXTENSION})$`, 'i');
 const BARE_NAME = new RegExp(
-  String.raw`(?<![\w$./<>-])(?:\.?[\w/-]{1,200}(?:\.[\w-]{1,40}){0,3}\.(?:${EXTENSION})|[A-Za-z][A-Za-z\d]{0,60}(?:_[A-Za-z\d]{1,60}){1,9}|[a-z]{2,40}(?:[A-Z][a-z]{1,40}){1,9}|/[a-z][\w-]{0,60}(?:/[\w-]{1,60}){1,9})(?![\w/])`,
+  String.raw`(?<![\w$./<>-])(?:\.?[\w/-]{1,200}(?:\.[\w-]{1,40}){0,3}\.(?:${EXTENSION})|[A-Za-z][A-Za-z\d]{0,60}(?:_[A-Za-z\d]{1,60}){1,9}|[a-z]{2,40}(?:[A-Z][a-z]{1,40}){1,9}|/[a-z][\w-]{0,60}(?:/[\w-]{1,60}){1,9})(?![\w/]|#\d)`,
   'g',
 );
 const NO_NAME =
@@ -60,15 +60,21 @@ const NO_NAME =
 const TABLE =
   /(?<=\b(?:the|an?|new) )(?!(?:following|above|same|new|whole|hash|lookup|database|summary|data) )[a-z]{3,40}(?= table\b)|(?<=\btable (?:named|called) ["']?)[a-z]{3,40}\b/gi;
 const URL = /\b\w{2,9}:\/\/\S+/g;
+/** What is typed into a shell to try something out. */
+const COMMAND = /^(?:\$|cd|cat|echo|ls|touch|grep|rm) /;
+/** An aside that gives an example, up to the end of its bracket or clause. */
+const EXAMPLE =
+  /(?<=\()(?:e\.g\.|for example|such as)[^()]{0,300}|\b(?:e\.g\.|for example),? (?:`[^`]{1,200}`|[\w./-]{1,200})/gi;
 
 const blank = (found: string) => ' '.repeat(found.length);
 
-function identifiers(sentence: string, intent: Intent): Claim[] {
+function identifiers(written: string, intent: Intent): Claim[] {
+  const sentence = written.replace(EXAMPLE, blank);
   const bare = (text: string, offset: number) =>
     [...text.replace(URL, blank).matchAll(BARE_NAME)].map(({ 0: name, index }) => ({ name, index: offset + index }));
   const quoted = codeSpans(sentence).flatMap(({ code, start }) => {
     const name = /^([-./]{0,2}[A-Za-z_$][\w$./-]{2,200})(?:\([^()]*\))?$/.exec(code)?.[1];
-    return name ? [{ name, index: start }] : bare(code, start);
+    return name ? [{ name, index: start }] : COMMAND.test(code) ? [] : bare(code, start);
   });
   const tables = [...withoutCode(sentence).matchAll(TABLE)].map(({ 0: name, index }) => ({ name, index }));
   return [...quoted, ...tables, ...bare(withoutCode(sentence, ' '), 0)].flatMap(({ name, index }) => {
@@ -92,9 +98,11 @@ function numbers(sentence: string, intent: Intent, { place }: Keywords): Claim[]
   if (!/\d|\b(?:times|retries|attempts|tries|second|minute|hour|day|week|month|year|percent)/i.test(said)) return [];
   for (const { text, index } of mentionsIn(said))
     said = said.slice(0, index) + blank(text) + said.slice(index + text.length);
+  const isEstimate = ({ index }: Quantity) => /~(?:\d+[-–])?$/.test(said.slice(Math.max(0, index - 20), index));
   const unasked = quantitiesIn(said).filter(
     (quantity) =>
-      !intent.quantities.has(keyOf(quantity)) && (quantity.measure || quantity.value > 1 || quantity.value % 1),
+      !intent.quantities.has(keyOf(quantity)) &&
+      (quantity.measure || (!isEstimate(quantity) && (quantity.value > 1 || quantity.value % 1))),
   );
   return unasked.map((quantity) => {
     const { text, index } = quantity;

@@ -1,7 +1,8 @@
 // The sentences in which a spec makes claims. Headings, examples, labels and bookkeeping make none.
+import { entriesOf } from '../criteria/entries.js';
 import type { Keywords } from '../criteria/keywords.js';
 import { itemOf, labelOf } from '../criteria/label.js';
-import { isTableRule, trimmed, withoutCode } from '../inline.js';
+import { cellsOf, isTableRule, trimmed, withoutCode } from '../inline.js';
 import { type Markdown, pastLimit } from '../markdown.js';
 
 export interface Sentence {
@@ -17,7 +18,9 @@ const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs|[a-z]))[.!?](?=\s+[^\sa-z])|。/
 const LONGEST = 2000;
 const MOST_CHARACTERS = 1_000_000;
 
-export function* sentencesOf({ name, prose, headings }: Markdown, keywords: Keywords): Generator<Sentence, void> {
+export function* sentencesOf(markdown: Markdown, keywords: Keywords): Generator<Sentence, void> {
+  const { name, prose, headings } = markdown;
+  const references = new Set(entriesOf(markdown, keywords).entries.flatMap(({ tests }) => tests));
   let block: { text: string; line: number }[] = [];
   let skipped = Infinity;
   let characters = 0;
@@ -27,7 +30,7 @@ export function* sentencesOf({ name, prose, headings }: Markdown, keywords: Keyw
     characters += line.length;
     if (characters > MOST_CHARACTERS) throw pastLimit(name, `${MOST_CHARACTERS} characters to audit`);
     const heading = headings.get(index);
-    const item = itemOf(line);
+    const item = itemOf(withoutTests(line, references, keywords));
     const label = labelOf(item.text);
     if (heading && heading.level <= skipped) skipped = NO_DEMANDS.test(heading.text) ? heading.level : Infinity;
     const isHeader = isTableRule(line) || isTableRule(prose[index + 1] ?? '');
@@ -41,6 +44,20 @@ export function* sentencesOf({ name, prose, headings }: Markdown, keywords: Keyw
     if (!isSilent && text !== '') block.push({ text, line: index + 1 });
   }
   yield* split(block);
+}
+
+/** `references` are the texts in which the criteria name their tests. */
+function withoutTests(line: string, references: Set<string>, keywords: Keywords): string {
+  if (references.has(itemOf(line).text)) return '';
+  const tests = /^[\s>]*\|/.test(line) ? cellsOf(line).filter((cell) => references.has(cell)) : [];
+  if (tests.length > 0)
+    return `| ${cellsOf(line)
+      .filter((cell) => !references.has(cell))
+      .join(' | ')} |`;
+  const later = keywords.laterTestLabel.exec(withoutCode(line));
+  return later && references.has(line.slice(later.index + later[0].length).trimEnd())
+    ? line.slice(0, later.index)
+    : line;
 }
 
 function* split(block: { text: string; line: number }[]): Generator<Sentence, void> {
