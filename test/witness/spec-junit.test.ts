@@ -186,6 +186,23 @@ describe('reports', () => {
     expect(await outcomes(repo, expected)).toEqual(expected);
   });
 
+  test("Node 26's classes, which are the names of its groups, are not read as packages", async () => {
+    const repo = project().write({
+      'test/n.test.js': [
+        "describe('cart', () => {",
+        "  describe('tax', () => {",
+        "    it('adds up', () => {});",
+        '  });',
+        '});',
+      ],
+      'r.xml': `<testsuites><testsuite name="cart"><testsuite name="tax">
+        <testcase name="adds up" classname="cart.tax" file="/build/test/n.test.js"/>
+        </testsuite></testsuite><!-- fail 0 --><!-- cancelled 0 --></testsuites>`,
+    });
+    const expected = { 'cart > tax > adds up': 'passed' };
+    expect(await outcomes(repo, expected)).toEqual(expected);
+  });
+
   test('a failure is exit 1, what was not run exit 2, and one failing report is enough', () => {
     const repo = project();
     const check = (status, ...reports) => {

@@ -28,7 +28,10 @@ export async function readReport({ absolute, name }: OwnFile): Promise<TestCase[
   const { parseXml } = await import('@rgrove/parse-xml');
   try {
     const { root } = parseXml(text, { preserveComments: true });
-    if (root && /^testsuites?$/.test(root.name)) return withDoubts(root, casesIn(root, [], name));
+    if (root && /^testsuites?$/.test(root.name)) {
+      const byNode = countIn(root, 'cancelled') !== undefined;
+      return withDoubts(root, casesIn(root, [], { name, byNode }));
+    }
     throw new Error(`its root is <${root?.name}>, not <testsuites>`);
   } catch (error) {
     const [cause] = messageOf(error).split('\n');
@@ -36,13 +39,21 @@ export async function readReport({ absolute, name }: OwnFile): Promise<TestCase[
   }
 }
 
+/** Node closes its report with counts, in comments. After a file's hook has failed, they are in an element `undefined`. */
+function countIn(root: XmlElement, name: string): number | undefined {
+  const comments = [root, ...elementsIn(root).filter((child) => child.name === 'undefined')]
+    .flatMap(({ children }) => children)
+    .filter((child): child is XmlComment => child.type === 'comment');
+  const count = comments
+    .map(({ content }) => new RegExp(`^\\s*${name} (\\d+)\\s*$`).exec(content)?.[1])
+    .findLast(Boolean);
+  return count === undefined ? undefined : Number(count);
+}
+
 /** Node writes no case for a test that fails after its subtests have passed. Only its closing count gives that away. */
 function withDoubts(root: XmlElement, cases: TestCase[]): TestCase[] {
-  const comments = root.children.filter((child): child is XmlComment => child.type === 'comment');
-  const countOf = (pattern: RegExp) =>
-    Number(comments.map(({ content }) => pattern.exec(content)?.[1]).findLast(Boolean) ?? 0);
   // A test that times out counts as cancelled.
-  const counted = countOf(/^\s*fail (\d+)\s*$/) + countOf(/^\s*cancelled (\d+)\s*$/);
+  const counted = (countIn(root, 'fail') ?? 0) + (countIn(root, 'cancelled') ?? 0);
   const failures = cases.filter(({ outcome }) => outcome === 'failed');
   const groups = new Set(
     failures.flatMap(({ chain }) => chain.slice(1).map((_, at) => chain.slice(0, at + 1).join('\0'))),
@@ -55,8 +66,9 @@ function elementsIn({ children }: XmlElement): XmlElement[] {
   return children.filter((child): child is XmlElement => child.type === 'element');
 }
 
-function casesIn(element: XmlElement, suites: XmlElement[], report: string): TestCase[] {
-  if (element.name === 'testcase') return [{ report, ...placeOf(element, suites), outcome: outcomeOf(element) }];
+function casesIn(element: XmlElement, suites: XmlElement[], report: { name: string; byNode: boolean }): TestCase[] {
+  if (element.name === 'testcase')
+    return [{ report: report.name, ...placeOf(element, suites, report.byNode), outcome: outcomeOf(element) }];
   const around = element.name === 'testsuite' ? [...suites, element] : suites;
   return elementsIn(element).flatMap((child) => casesIn(child, around, report));
 }
@@ -71,12 +83,16 @@ function outcomeOf(testcase: XmlElement): TestCase['outcome'] {
   return marks.some((mark) => /^(?:skip|not.?run|disabled|ignored|pending|todo)/i.test(mark)) ? 'not-run' : 'passed';
 }
 
-function placeOf({ attributes }: XmlElement, suites: XmlElement[]): Pick<TestCase, 'file' | 'module' | 'chain'> {
+function placeOf(
+  { attributes }: XmlElement,
+  suites: XmlElement[],
+  byNode: boolean,
+): Pick<TestCase, 'file' | 'module' | 'chain'> {
   const { classname = '', name = '' } = attributes;
-  const named = [classname, suites[0]?.attributes.name].find((one) => one && SOURCE_FILE.test(one));
+  const named = (byNode ? [] : [classname, suites[0]?.attributes.name]).find((one) => one && SOURCE_FILE.test(one));
   const file = (attributes.file ?? suites.at(-1)?.attributes.file ?? named)?.replaceAll('\\', '/').replace(/^\.\//, '');
-  if (classname === 'test') {
-    // Node's runner nests suites, and escapes a quotation mark twice.
+  if (byNode || classname === 'test') {
+    // Node's runner nests suites. Version 20 gives each case the class "test", and escapes a quotation mark twice.
     const chain = [...suites.map((suite) => suite.attributes.name ?? ''), name];
     // A file that crashes is a case of its own, named by its path.
     const own =
