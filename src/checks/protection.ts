@@ -8,8 +8,8 @@ import { CONFIG_FILE, type Config } from '../config/config.js';
 import { literalPattern, matcher } from '../config/patterns.js';
 import { isOwn } from '../file-kinds.js';
 import { settingsOf } from '../git/checkout.js';
+import { entriesUnder } from '../workspace/entries.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { entriesUnder } from './entries.js';
 import { changedScripts, runsScripts } from './package-scripts.js';
 
 export class Protection {

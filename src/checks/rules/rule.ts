@@ -6,8 +6,8 @@ import { byCodeUnits, sha256 } from '../../../ledger/canonical.js';
 import { ifExists, WitnessError } from '../../../ledger/errors.js';
 import { Argv, Milliseconds, Patterns, Text } from '../../config/values.js';
 import { closest } from '../../wording.js';
+import { entriesUnder } from '../../workspace/entries.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { entriesUnder } from '../entries.js';
 
 export const RULES = '.witness/rules';
 
