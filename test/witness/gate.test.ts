@@ -117,6 +117,16 @@ test('needs no manifest, and a new fix must be present', () => {
   expect(ids(gate(repo.write({ 'src/A.js': '' }), 1).newlyRegressed)).toEqual(['A']);
 });
 
+test('a version 1 manifest does not loosen the definitions of a base that has no manifest', () => {
+  const fixes = [{ id: 'CART-1', file: 'src/cart.js', marker: MARKER }];
+  const repo = Sandbox.repository({ 'src/cart.js': FIXED, [LIST]: { fixes } }).branch('work');
+  repo.write({ 'src/cart.js': `// ${MARKER}` });
+  for (const signed of [[], fixes]) {
+    repo.write({ [MANIFEST]: manifestV1(repo, signed) });
+    expect(gate(repo, 1).newlyRegressed).toMatchObject([{ id: 'CART-1', reason: 'commented-out' }]);
+  }
+});
+
 test('with no list on either side there is no pass', () => {
   expect(gate(Sandbox.repository({ a: 'a' }), 2).error.message).toMatch(/nothing is registered/);
 });

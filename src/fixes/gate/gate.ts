@@ -7,13 +7,12 @@ import { CommitTree } from '../../workspace/tree.js';
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 import { type Explained, entryOf, type FixDefinition } from '../fix.js';
 import { type Finding, throwIfUnreadable } from '../inspect.js';
-import { declaredBy } from '../reconcile.js';
 import { readList, readManifest } from '../records.js';
 import { type FixResult, resultOf } from '../results.js';
 import { type Base, findBase } from './base.js';
 import { compareFixes } from './fix-check.js';
 import { checkLedger, type KeyChange, keyChanges, type LedgerProblem } from './ledger-check.js';
-import { readBaseSide } from './side.js';
+import { declaredAfter, readBaseSide } from './side.js';
 
 export interface GateOptions extends WorkspaceOptions {
   /** By default what GitHub Actions or GitLab CI is running for, or else origin's default branch. */
@@ -60,8 +59,7 @@ export function ci(options: GateOptions = {}): Promise<GateResult> {
     if (!base.list) workspace.requireIfExplicit(workspace.files().fixes);
     if (!base.manifest) workspace.requireIfExplicit(workspace.files().manifest);
 
-    // Putting a version 1 manifest back must not make its looser definitions the ones in force.
-    const declared = declaredBy(list, base.manifest?.version === 2 ? undefined : manifest);
+    const declared = declaredAfter(base, list, manifest);
     const fixes = await compareFixes(workspace, { tree: workspace.tree, commit: found?.commit, base, tip, declared });
     const keys = found ? tip.config.keys : workspace.config().keys;
     const ledger = await checkLedger(workspace, found, base, keys, manifest);

@@ -26,3 +26,10 @@ export async function readBaseSide(workspace: Workspace, commit: string | undefi
   const declared = declaredBy(list, manifest);
   return { config, files, list, manifest, declared, reconciled: reconcile(manifest?.fixes ?? [], declared) };
 }
+
+/** What a branch of `base` declares. Bringing in a version 1 manifest must not loosen a definition that the base has. */
+export function declaredAfter(base: BaseSide, list: FixList | undefined, manifest: Manifest | undefined): Declared {
+  const { fixes, retired } = declaredBy(list, base.manifest?.version === 2 ? undefined : manifest);
+  const strict = new Set(base.reconciled.fixes.filter((fix) => !fix.plain).map(({ id }) => id));
+  return { fixes: fixes.map((fix) => (fix.plain && strict.has(fix.id) ? { ...fix, plain: false } : fix)), retired };
+}
