@@ -153,7 +153,25 @@ describe('a branch that is behind', () => {
     repo.branch('work').commit('Lose it', { 'src/cart.js': BROKEN });
     repo.checkout('main').ok('add', 'CART-1', '--file', 'src/cart.js', '--marker', MARKER);
     repo.commit('Register');
-    expect(ids(gate(repo.checkout('work'), 1).newlyRegressed)).toEqual(['CART-1']);
+    expect(gate(repo.checkout('work'), 1)).toMatchObject({
+      newlyRegressed: [{ id: 'CART-1' }],
+      notes: [expect.stringMatching(/merge the base first/)],
+    });
+    repo.merge('main');
+    repo.ok('retire', 'CART-1', '--reason', 'allowed');
+    gate(repo, 0);
+  });
+
+  test('is blamed for code that it had, though the old marker was lost and the base has amended it later', () => {
+    const repo = Sandbox.signed();
+    repo.commit('Use the helper', { 'src/cart.js': FIXED.replace(MARKER, 'isEmpty(items)') });
+    repo.branch('work').commit('Lose it', { 'src/cart.js': BROKEN });
+    repo.checkout('main').ok('amend', 'CART-1', '--marker', 'isEmpty(items)', '--reason', 'helper');
+    repo.commit('Amend');
+    expect(gate(repo.checkout('work'), 1)).toMatchObject({
+      newlyRegressed: [{ id: 'CART-1', marker: 'isEmpty(items)' }],
+      stillRegressed: [],
+    });
   });
 
   test('is not blamed for a fix that the base has retired since', () => {

@@ -63,20 +63,14 @@ export async function compareFixes(workspace: Workspace, comparison: Comparison)
   const lost = ownFindings.filter(
     (finding) => isLost(finding) && !(superseded.has(finding.fix.id) && isOld(finding.fix)),
   );
-  const laterLost = laterFindings.filter(
-    (finding) => isLost(finding) && !lost.some(({ fix }) => fix.id === finding.fix.id),
-  );
+  const laterLost = laterFindings.filter(isLost);
 
-  const asked = [
-    ...lost.flatMap(({ fix }) => (isOld(fix) ? (had.get(fix.id) ?? []) : [])),
-    ...laterLost.map(({ fix }) => fix),
-  ];
-  const atBase = new Map(
-    (baseTree ? await inspect(workspace, baseTree, asked, base.manifest, wasTracked) : []).map((finding) => [
-      finding.fix.id,
-      finding,
-    ]),
-  );
+  const lookAtBase = async (fixes: Fix[]) => {
+    const found = baseTree ? await inspect(workspace, baseTree, fixes, base.manifest, wasTracked) : [];
+    return new Map(found.map((finding) => [finding.fix.id, finding]));
+  };
+  const atBase = await lookAtBase(lost.flatMap(({ fix }) => (isOld(fix) ? (had.get(fix.id) ?? []) : [])));
+  const laterAtBase = await lookAtBase(laterLost.map(({ fix }) => fix));
   const signed = byId(base.manifest?.fixes ?? []);
   const wasLost = ({ fix }: Finding) => {
     const before = atBase.get(fix.id);
@@ -89,15 +83,23 @@ export async function compareFixes(workspace: Workspace, comparison: Comparison)
       (!record.unchecked || record.reason !== undefined)
     );
   };
-  const stillRegressed = lost.filter(wasLost);
+  const ownLosses = lost.filter((finding) => !wasLost(finding));
+  const laterLosses = laterLost.filter(
+    ({ fix: { id } }) =>
+      laterAtBase.get(id)?.sighting.state === 'present' && !ownLosses.some(({ fix }) => fix.id === id),
+  );
+  const laterIds = laterLosses.map(({ fix }) => fix.id);
+  if (laterIds.length > 0) {
+    workspace.note(
+      `The base has defined ${sample(laterIds)} since this branch left it. To amend or retire one, merge the base first.`,
+    );
+  }
+  const stillRegressed = lost.filter((finding) => wasLost(finding) && !laterIds.includes(finding.fix.id));
   const unsure = stillRegressed.filter(({ fix }) => atBase.get(fix.id)?.loss?.kind === 'shallow');
 
   return {
     present: ownFindings.filter(({ sighting }) => sighting.state === 'present').length,
-    newlyRegressed: [
-      ...lost.filter((finding) => !wasLost(finding)),
-      ...laterLost.filter(({ fix }) => atBase.get(fix.id)?.sighting.state === 'present'),
-    ],
+    newlyRegressed: [...ownLosses, ...laterLosses],
     stillRegressed,
     unchecked: ownFindings.filter(isUnchecked),
     dropped: blamedOnBranch(workspace, comparison, reconciled.dropped, had, retiredSince),
