@@ -113,7 +113,7 @@ test('what the base has lost or dropped already is not blamed on the branch', ()
 test('needs no manifest, and a new fix must be present', () => {
   const repo = Sandbox.repository({ 'src/cart.js': FIXED }).branch('work').addFix('A');
   repo.commit('Add');
-  expect(gate(repo, 0).present).toBe(1);
+  expect(gate(repo, 0)).toMatchObject({ present: 1, notes: [expect.stringMatching(/every fix counts as new/)] });
   expect(ids(gate(repo.write({ 'src/A.js': '' }), 1).newlyRegressed)).toEqual(['A']);
 });
 

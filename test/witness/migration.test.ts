@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { HISTORY, ids, LIST, MANIFEST, Sandbox } from '../support/sandbox.js';
+import { CONFIG, HISTORY, ids, LIST, MANIFEST, Sandbox } from '../support/sandbox.js';
 import { lineV1, manifestV1 } from '../support/version-1.js';
 
 const fix = (id, marker, file = 'a.js') => ({ id, desc: `about ${id}`, file, marker });
@@ -108,4 +108,27 @@ test('several manifests can share one list', () => {
   repo.ok('regen');
   repo.ok('regen', '--manifest', 'macos.json');
   expect(repo.json(0, 'regen', '--if-changed').status).toBe('unchanged');
+});
+
+test('the gate finds the files that the base has at the paths which the branch is the first to name', () => {
+  const repo = oldProject();
+  const paths = { fixes: 'v/fixes.json', manifest: 'v/manifest.json', history: 'v/history.jsonl' };
+  for (const [name, path] of [
+    [LIST, paths.fixes],
+    [MANIFEST, paths.manifest],
+    [HISTORY, paths.history],
+  ])
+    repo.write({ [path]: repo.read(name), [name]: null });
+  repo.commit('Lose one', { 'a.js': repo.read('a.js').replace('one();', '') });
+  repo
+    .branch('migrate')
+    .write({ [CONFIG]: paths })
+    .sign();
+  expect(repo.json(0, 'ci', '--base', 'main')).toMatchObject({ stillRegressed: [{ id: 'only-signed' }], notes: [] });
+
+  repo.editJson(paths.fixes, ({ fixes }) => fixes.shift()).write({ [paths.history]: '', [paths.manifest]: null });
+  expect(repo.json(1, 'ci', '--base', 'main')).toMatchObject({
+    dropped: [{ id: 'both' }],
+    ledgerProblems: [{ code: 'gone' }],
+  });
 });

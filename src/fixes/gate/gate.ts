@@ -58,6 +58,11 @@ export function ci(options: GateOptions = {}): Promise<GateResult> {
     }
     if (!base.list) workspace.requireIfExplicit(workspace.files().fixes);
     if (!base.manifest) workspace.requireIfExplicit(workspace.files().manifest);
+    if (found && list && !base.list && !base.manifest) {
+      workspace.note(
+        `The base has no ${base.files.fixes.name} under this root, so every fix counts as new, and none as dropped or changed.`,
+      );
+    }
 
     const declared = declaredAfter(base, list, manifest);
     const fixes = await compareFixes(workspace, { tree: workspace.tree, commit: found?.commit, base, tip, declared });

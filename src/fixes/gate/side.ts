@@ -1,11 +1,12 @@
 import { CONFIG_FILE, type Config, parseConfig } from '../../config/config.js';
 import { lastValid } from '../../workspace/committed.js';
-import type { OwnFiles, Workspace } from '../../workspace/workspace.js';
+import { CommitTree } from '../../workspace/tree.js';
+import type { OwnFile, OwnFiles, Workspace } from '../../workspace/workspace.js';
 import { type FixList, parseList } from '../list.js';
 import { type Manifest, parseManifest } from '../manifest.js';
 import { type Declared, declaredBy, type Reconciled, reconcile } from '../reconcile.js';
 
-/** Our files as a commit of the base has them. Its own config says where they are, so a branch cannot point elsewhere. */
+/** Our files as a commit of the base has them. */
 export interface BaseSide {
   config: Config;
   files: OwnFiles;
@@ -17,14 +18,33 @@ export interface BaseSide {
 
 /** Without a commit, a base that has nothing. */
 export async function readBaseSide(workspace: Workspace, commit: string | undefined): Promise<BaseSide> {
-  const config =
-    (commit && (await lastValid(workspace, commit, workspace.fileAt(CONFIG_FILE), parseConfig))) ||
-    parseConfig(undefined);
-  const files = workspace.filesUnder(config);
+  const { config, files } = await layoutAt(workspace, commit);
   const list = commit === undefined ? undefined : await lastValid(workspace, commit, files.fixes, parseList);
   const manifest = commit === undefined ? undefined : await lastValid(workspace, commit, files.manifest, parseManifest);
   const declared = declaredBy(list, manifest);
   return { config, files, list, manifest, declared, reconciled: reconcile(manifest?.fixes ?? [], declared) };
+}
+
+/**
+ * Where a commit keeps our files. Its own config says so, so that a branch cannot point elsewhere. Only a file that is
+ * not there is looked for where today's config has it: the toolkit that we replace named its files by flags alone.
+ */
+export async function layoutAt(
+  workspace: Workspace,
+  commit: string | undefined,
+): Promise<Pick<BaseSide, 'config' | 'files'>> {
+  const today = workspace.files();
+  if (commit === undefined) return { config: parseConfig(undefined), files: today };
+  const config =
+    (await lastValid(workspace, commit, workspace.fileAt(CONFIG_FILE), parseConfig)) ?? parseConfig(undefined);
+  const own = workspace.filesUnder(config);
+  const tree = new CommitTree(workspace.requireRepository('a base'), commit);
+  const has = async (file: OwnFile | undefined) => file?.path !== undefined && tree.tracks(file.path);
+  const placeOf = async <K extends keyof OwnFiles>(kind: K) => ((await has(own[kind])) ? own : today)[kind];
+  return {
+    config,
+    files: { fixes: await placeOf('fixes'), manifest: await placeOf('manifest'), history: await placeOf('history') },
+  };
 }
 
 /** What a branch of `base` declares. Bringing in a version 1 manifest must not loosen a definition that the base has. */
