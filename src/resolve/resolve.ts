@@ -5,6 +5,7 @@ import { entriesOf, joinEntries, type Sourced, saveJoined } from '../../ledger/j
 import { LineFile } from '../../ledger/lines.js';
 import { replaceFile } from '../../ledger/replace.js';
 import { findBase } from '../fixes/gate/base.js';
+import { layoutAt } from '../fixes/gate/side.js';
 import { parseList } from '../fixes/list.js';
 import { saveEntries } from '../fixes/list-edit.js';
 import { type Manifest, parseManifest } from '../fixes/manifest.js';
@@ -21,7 +22,7 @@ import { type KeyOption, trySigner } from '../signing/private-keys.js';
 import { checkSeal } from '../signing/seal.js';
 import { sample } from '../wording.js';
 import { attempt, documentAt, spool } from '../workspace/committed.js';
-import { type OwnFile, Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+import { type OwnFile, type OwnFiles, Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { mergeLists } from './merge-lists.js';
 
 export interface ResolveOptions extends WorkspaceOptions, KeyOption {
@@ -128,7 +129,7 @@ class Resolution {
     const [base, ours, theirs] =
       stages ??
       (await Promise.all(
-        [operation?.base, operation?.ours, operation?.theirs].map((commit) => this.#at(commit, file, parseList)),
+        [operation?.base, operation?.ours, operation?.theirs].map((commit) => this.#at(commit, 'fixes', parseList)),
       ));
     const mine = ours ?? theirs;
     if (!mine) throw current;
@@ -145,7 +146,10 @@ class Resolution {
     const read = (path: string) => entriesOf(workspace.closeLater(new LineFile(path)), snapshotFormat());
     const current = read(file.absolute);
     const committed: Sourced[][] = [];
-    for (const commit of this.#commits) committed.push(read(await spool(workspace, commit, file)));
+    for (const commit of this.#commits) {
+      const { history = file } = (await layoutAt(workspace, commit)).files;
+      committed.push(read(await spool(workspace, commit, history)));
+    }
     const readable = (entries: Sourced[]) => entries.filter(({ kind }) => kind !== 'unreadable');
     // Committed lines come first, so that the usual file only grows. A damaged line returns only if an entry names it.
     const joined = joinEntries(
@@ -165,7 +169,7 @@ class Resolution {
     const current = await attempt(() => readManifest(workspace));
     const others = [
       ...((await this.#stages(file, parseManifest))?.slice(1) ?? []),
-      ...(await Promise.all(this.#commits.map((commit) => this.#at(commit, file, parseManifest)))),
+      ...(await Promise.all(this.#commits.map((commit) => this.#at(commit, 'manifest', parseManifest)))),
     ];
     const candidates = [current, ...others].filter(
       (one): one is Manifest => one !== undefined && !(one instanceof WitnessError),
@@ -184,7 +188,7 @@ class Resolution {
     const file = workspace.files().fixes;
     for (const commit of this.#commits) {
       const { list, reconciled } = await readRecords(workspace, { keys: workspace.config().keys }, 'write');
-      const side = reconciled.dropped.length > 0 ? await this.#at(commit, file, parseList) : undefined;
+      const side = reconciled.dropped.length > 0 ? await this.#at(commit, 'fixes', parseList) : undefined;
       const found = side?.entries.filter(({ id }) => reconciled.dropped.includes(id)) ?? [];
       if (found.length === 0) continue;
       await saveEntries(
@@ -201,11 +205,13 @@ class Resolution {
 
   async #at<T>(
     commit: string | undefined,
-    file: OwnFile,
+    kind: Exclude<keyof OwnFiles, 'history'>,
     parse: (document: JsonDocument) => T,
   ): Promise<T | undefined> {
+    if (commit === undefined) return undefined;
+    const { files } = await layoutAt(this.#workspace, commit);
     const value = await attempt(async () => {
-      const document = commit === undefined ? undefined : await documentAt(this.#workspace, commit, file);
+      const document = await documentAt(this.#workspace, commit, files[kind]);
       return document && parse(document);
     });
     return value instanceof WitnessError ? undefined : value;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { BROKEN, codes, HISTORY, ids, LIST, MANIFEST, Sandbox } from '../support/sandbox.js';
+import { BROKEN, CONFIG, codes, HISTORY, ids, LIST, MANIFEST, Sandbox } from '../support/sandbox.js';
 
 const entries = (repo) => repo.json(0, 'history', 'list').map(({ entry }) => entry);
 
@@ -118,6 +118,22 @@ test('--base puts back what a revert removed', () => {
   expect(ids(repo.json(1, 'ci', '--base', 'main').newlyRegressed)).toEqual(['NEW-1']);
   repo.ok('retire', 'NEW-1', '--reason', 'Reverted');
   repo.ok('ci', '--base', 'main');
+  repo.ok('verify');
+});
+
+test("--base finds the base's files after the branch has moved them", () => {
+  const repo = Sandbox.signed();
+  const all = entries(repo);
+  repo.branch('work').commit('Start anew elsewhere', {
+    [CONFIG]: { fixes: 'v/fixes.json', manifest: 'v/manifest.json', history: 'v/history.jsonl' },
+    'v/fixes.json': '[]',
+    [LIST]: null,
+    [MANIFEST]: null,
+    [HISTORY]: null,
+  });
+  repo.follow(repo.json(1, 'ci', '--base', 'main').ledgerProblems[0].message, 'witness resolve');
+  expect(entries(repo)).toEqual(all);
+  expect(repo.json(0, 'ci', '--base', 'main').present).toBe(1);
   repo.ok('verify');
 });
 
