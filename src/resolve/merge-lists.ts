@@ -35,8 +35,16 @@ function itemsOf(list: FixList | undefined): Map<string, Item> {
   );
 }
 
-/** Merges by id, into our side's text. A fix that one side lacks stays, unless it had been retired: no merge drops one. */
-export function mergeLists(base: FixList | undefined, ours: FixList, theirs: FixList | undefined): MergedList {
+/**
+ * Merges by id, into our side's text. A fix that one side lacks stays, unless it had been retired: no merge drops one.
+ * A commit that is `picked` brings only the fixes that it adds or changes, since ours never had its branch's others.
+ */
+export function mergeLists(
+  base: FixList | undefined,
+  ours: FixList,
+  theirs: FixList | undefined,
+  picked: boolean,
+): MergedList {
   const [before, mine, other] = [itemsOf(base), itemsOf(ours), itemsOf(theirs)];
   const tidiedAway = (id: string, kept: Item) => kept.retired && before.get(id)?.meaning === kept.meaning;
   const replace: NonNullable<ArrayChanges['replace']> = [];
@@ -53,7 +61,8 @@ export function mergeLists(base: FixList | undefined, ours: FixList, theirs: Fix
         : `\n<<<<<<< ours\n${item.text}\n=======\n${theirItem.text}\n>>>>>>> theirs\n`;
     replace.push({ index: item.index, text });
   }
-  const newcomers = [...other].filter(([id, item]) => !mine.has(id) && !tidiedAway(id, item));
+  const leftBehind = (id: string, item: Item) => picked && before.get(id)?.meaning === item.meaning;
+  const newcomers = [...other].filter(([id, item]) => !mine.has(id) && !tidiedAway(id, item) && !leftBehind(id, item));
   const insert = placed(
     ours,
     newcomers.map(([id, item]) => ({ id, text: item.comments + item.text })),

@@ -12,7 +12,7 @@ import { type Manifest, parseManifest } from '../fixes/manifest.js';
 import { describeUnexplained } from '../fixes/reconcile.js';
 import { readHistory, readList, readManifest, readRecords } from '../fixes/records.js';
 import { signSnapshot } from '../fixes/regen.js';
-import { operationUnderWay } from '../git/operation.js';
+import { type Operation, operationUnderWay } from '../git/operation.js';
 import type { Repository } from '../git/repository.js';
 import { snapshotFormat } from '../history/snapshot.js';
 import { JsonDocument } from '../json/document.js';
@@ -53,7 +53,9 @@ export function resolve(options: ResolveOptions = {}): Promise<ResolveResult> {
       const operation = await operationUnderWay(repository);
       const base = options.base === undefined ? undefined : await findBase(workspace, options.base);
       const key = trySigner(workspace, options);
-      const whole = [await repository.head(), operation?.theirs, base?.commit].filter((commit) => commit !== undefined);
+      const theirs =
+        operation && (await bringsRecords(workspace, repository, operation)) ? operation.theirs : undefined;
+      const whole = [await repository.head(), theirs, base?.commit].filter((commit) => commit !== undefined);
       const resolution = new Resolution(workspace, repository, whole, base?.tip);
 
       const conflicts = await resolution.mergeList();
@@ -102,6 +104,20 @@ export function resolve(options: ResolveOptions = {}): Promise<ResolveResult> {
   );
 }
 
+/** Whether only one commit's change is applied, as in a backport, and not all that led up to it. */
+async function isPick(repository: Repository, { base, ours, theirs }: Operation): Promise<boolean> {
+  return theirs !== undefined && base !== (await (await repository.backend()).mergeBase(ours, theirs));
+}
+
+/** A picked commit that has signed nothing leaves its branch's entries behind, and with them that branch's other fixes. */
+async function bringsRecords(workspace: Workspace, repository: Repository, operation: Operation): Promise<boolean> {
+  const { base, theirs } = operation;
+  if (base === undefined || theirs === undefined || !(await isPick(repository, operation))) return true;
+  const { manifest, history } = (await layoutAt(workspace, theirs)).files;
+  const changed = await repository.changedFiles(base, theirs);
+  return changed.some(({ path }) => path === manifest.path || path === history?.path);
+}
+
 class Resolution {
   readonly written = new Set<string>();
   readonly #workspace: Workspace;
@@ -133,7 +149,8 @@ class Resolution {
       ));
     const mine = ours ?? theirs;
     if (!mine) throw current;
-    const { text, conflicts } = mergeLists(base, mine, theirs);
+    const picked = operation !== undefined && (await isPick(this.#repository, operation));
+    const { text, conflicts } = mergeLists(base, mine, theirs, picked);
     this.#keepCopy(file);
     this.#write(file, text);
     return conflicts;

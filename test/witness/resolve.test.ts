@@ -106,6 +106,20 @@ test("keeps both sides' comments", () => {
   );
 });
 
+test("a backport brings its own fix, and none of its branch's other fixes or entries", () => {
+  const repo = Sandbox.signed();
+  repo.git('branch', 'release');
+  const own = entries(repo);
+  repo.addFix('NEW-1').sign();
+  repo.addFix('NEW-2').commit('Fix');
+  expect(repo.checkout('release').tryGit('cherry-pick', 'main').status).toBe(1);
+  expect(repo.json(0, 'resolve').restored).toBe(0);
+  expect(ids(repo.readJson(LIST).fixes)).toEqual(['CART-1', 'NEW-2']);
+  expect(entries(repo).slice(0, -1)).toEqual(own);
+  repo.ok('verify');
+  repo.ok('ci', '--base', 'release');
+});
+
 test('--base puts back what a revert removed', () => {
   const repo = Sandbox.signed();
   repo.addFix('NEW-1').sign();
