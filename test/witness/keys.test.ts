@@ -262,6 +262,16 @@ describe('ci', () => {
     expect(codes(gate(repo, 1).ledgerProblems)).toEqual(['unknown-key', 'unknown-key']);
   });
 
+  test("accepts the key that the job pins, and then no other signer's manifest", () => {
+    const repo = Sandbox.signed().branch('work');
+    const pinning = repo.withEnv({ RUFLO_WITNESS_PUBLIC_KEY: STRANGER });
+    repo.withEnv({ RUFLO_WITNESS_SEED: SEED }).sign();
+    gate(repo, 1);
+    gate(pinning, 0);
+    repo.sign();
+    expect(codes(gate(pinning, 1).ledgerProblems)).toEqual(['downgrade']);
+  });
+
   test('passes the branch that trusts the first key', () => {
     const repo = Sandbox.signed().branch('work');
     repo.trust();

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { WitnessError } from '../../../ledger/errors.js';
 import type { RuleVerdicts } from '../../checks/rules/against-base.js';
 import type { Noted } from '../../options.js';
+import { policyOf } from '../../signing/trust.js';
 import type { WorkflowVerdicts } from '../../workflow/commit-gate.js';
 import { CommitTree } from '../../workspace/tree.js';
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
@@ -66,8 +67,9 @@ export function ci(options: GateOptions = {}): Promise<GateResult> {
 
     const declared = declaredAfter(base, list, manifest);
     const fixes = await compareFixes(workspace, { tree: workspace.tree, commit: found?.commit, base, tip, declared });
-    const keys = found ? tip.config.keys : workspace.config().keys;
-    const ledger = await checkLedger(workspace, found, base, keys, manifest);
+    // A pin comes from the job, so it is no more the branch's to choose than the base's keys are.
+    const policy = { ...policyOf(workspace), ...(found && { keys: tip.config.keys }) };
+    const ledger = await checkLedger(workspace, found, base, policy, manifest);
 
     const { doubt, ...rules }: RuleVerdicts & { doubt?: WitnessError } =
       found && claims.includes('rules')

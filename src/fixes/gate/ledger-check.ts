@@ -5,7 +5,7 @@ import type { TrustedKey } from '../../config/config.js';
 import { openHistory } from '../../history/history.js';
 import { snapshotFormat } from '../../history/snapshot.js';
 import { checkSeal } from '../../signing/seal.js';
-import { trustOf } from '../../signing/trust.js';
+import { type Policy, trustOf } from '../../signing/trust.js';
 import { counted, shellWord } from '../../wording.js';
 import { attempt, spool } from '../../workspace/committed.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -38,16 +38,16 @@ export interface LedgerVerdict {
 /** Damage that a branch may undo by restoring the original line. */
 const DAMAGE = ['unreadable', 'bad-signature', 'unsealed'];
 
-/** The history may only grow, by entries that verify under `keys`; a manifest that the branch has changed must verify too. */
+/** The history may only grow, by entries that verify under `policy`; a manifest that the branch has changed must verify too. */
 export async function checkLedger(
   workspace: Workspace,
   base: Base | undefined,
   side: BaseSide,
-  keys: TrustedKey[],
+  policy: Policy,
   manifest: Manifest | undefined,
 ): Promise<LedgerVerdict> {
   const file = workspace.files().history;
-  const trust = trustOf({ keys });
+  const trust = trustOf(policy);
   const verdict: LedgerVerdict = { problems: [], disowned: [] };
   let historyChanged = false;
 
@@ -83,7 +83,7 @@ export async function checkLedger(
   const stated = (one: Manifest | undefined) => JSON.stringify(one?.document.value);
   if (historyChanged || stated(manifest) !== stated(side.manifest)) {
     // A history that cannot be read has been reported above.
-    const seal = await attempt(() => checkSeal(manifest, file && openHistory(workspace, file, trust), { keys }));
+    const seal = await attempt(() => checkSeal(manifest, file && openHistory(workspace, file, trust), policy));
     const id = workspace.files().manifest.name;
     if ('problems' in seal) verdict.problems.push(...seal.problems.map((problem) => ({ id, line: null, ...problem })));
   }
