@@ -134,6 +134,13 @@ test('damage on the base does not fail a branch that leaves it alone or mends it
   edit(repo.branch('mend', 'main'), () => sound).ok('ci', '--base', 'main');
 });
 
+test("an unreadable line on the base does not excuse a branch's edit of the manifest", () => {
+  const repo = Sandbox.signed();
+  repo.commit('Damage', { [HISTORY]: [...repo.lines(), 'garbage'] });
+  repo.branch('work').editJson(MANIFEST, ({ manifest }) => Object.assign(manifest, { branch: 'edited' }));
+  expect(codes(repo.json(1, 'ci', '--base', 'main').ledgerProblems)).toEqual(['bad-hash']);
+});
+
 test('a key that stands twice in the manifest is an edit, whichever of the two is hashed', () => {
   const repo = Sandbox.signed();
   repo.write({ [MANIFEST]: repo.read(MANIFEST).replace('"branch"', '"branch": "other", "branch"') });

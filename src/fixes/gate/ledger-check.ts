@@ -82,10 +82,11 @@ export async function checkLedger(
 
   const stated = (one: Manifest | undefined) => JSON.stringify(one?.document.value);
   if (historyChanged || stated(manifest) !== stated(side.manifest)) {
-    // A history that cannot be read has been reported above.
     const seal = await attempt(() => checkSeal(manifest, file && openHistory(workspace, file, trust), policy));
+    // A history that cannot be read is reported above, or is the base's fault. It excuses no manifest.
+    const { problems } = 'problems' in seal ? seal : checkSeal(manifest, undefined, policy);
     const id = workspace.files().manifest.name;
-    if ('problems' in seal) verdict.problems.push(...seal.problems.map((problem) => ({ id, line: null, ...problem })));
+    verdict.problems.push(...problems.map((problem) => ({ id, line: null, ...problem })));
   }
   return verdict;
 }
