@@ -272,6 +272,22 @@ describe('ci', () => {
     expect(codes(gate(pinning, 1).ledgerProblems)).toEqual(['downgrade']);
   });
 
+  test.each([
+    ['the key that it adds', () => Sandbox.signed(), (repo) => repo.trust('mine')],
+    ['the first key, on a base that has nothing', () => Sandbox.repository({ a: 'a' }), (repo) => repo.trust('mine')],
+    [
+      'no key, before the base has trusted one',
+      () => Sandbox.signed(),
+      (repo) => [repo.checkout('main').trust(), repo.commit('Trust')],
+    ],
+  ])('names the way out for a branch that has signed with %s', (_, start, prepare) => {
+    const repo = start().branch('work');
+    prepare(repo);
+    repo.checkout('work').addFix('NEW-1').sign();
+    repo.follow(gate(repo, 1).ledgerProblems.at(-1).message, 'git restore');
+    gate(repo, 0);
+  });
+
   test('passes the branch that trusts the first key', () => {
     const repo = Sandbox.signed().branch('work');
     repo.trust();

@@ -6,7 +6,7 @@ import { openHistory } from '../../history/history.js';
 import { snapshotFormat } from '../../history/snapshot.js';
 import { checkSeal } from '../../signing/seal.js';
 import { type Policy, trustOf } from '../../signing/trust.js';
-import { counted, shellWord } from '../../wording.js';
+import { counted, shellWord, short } from '../../wording.js';
 import { attempt, spool } from '../../workspace/committed.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Manifest } from '../manifest.js';
@@ -37,6 +37,7 @@ export interface LedgerVerdict {
 
 /** Damage that a branch may undo by restoring the original line. */
 const DAMAGE = ['unreadable', 'bad-signature', 'unsealed'];
+const SIGNERS = ['unknown-key', 'revoked-key', 'downgrade'];
 
 /** The history may only grow, by entries that verify under `policy`; a manifest that the branch has changed must verify too. */
 export async function checkLedger(
@@ -86,9 +87,19 @@ export async function checkLedger(
     // A history that cannot be read is reported above, or is the base's fault. It excuses no manifest.
     const { problems } = 'problems' in seal ? seal : checkSeal(manifest, undefined, policy);
     const id = workspace.files().manifest.name;
-    verdict.problems.push(...problems.map((problem) => ({ id, line: null, ...problem })));
+    for (const { code, message } of problems) {
+      const reworded = base && SIGNERS.includes(code) ? refusedSigner(workspace, base) : message;
+      verdict.problems.push({ id, code, line: null, message: reworded });
+    }
   }
   return verdict;
+}
+
+/** What `verify` advises cannot work here: a branch cannot trust a key, and a regen leaves the refused entry in place. */
+function refusedSigner(workspace: Workspace, base: Base): string {
+  const { manifest, history } = workspace.files();
+  const paths = [manifest, history].flatMap((file) => (file ? shellWord(file.name) : []));
+  return `${manifest.name}: its signer does not count on ${base.ref}, where a key counts only once it is merged. Leave the signing to that branch. From the root, run: git restore --source ${short(base.commit)} -- ${paths.join(' ')}`;
 }
 
 export function keyChanges(before: TrustedKey[], after: TrustedKey[]): KeyChange[] {
