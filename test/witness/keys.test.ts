@@ -288,6 +288,22 @@ describe('ci', () => {
     gate(repo, 0);
   });
 
+  test.each([
+    ['first key', () => Sandbox.signed(), (repo) => repo.ok('key', 'trust', STRANGER, '--name', 'first')],
+    ['revocation', () => keyed().repo, (repo) => repo.ok('key', 'revoke', 'release', '--reason', 'Rotated')],
+  ])('warns of a %s that the base has signed past, and how to make it again', (_, start, change) => {
+    const repo = start().branch('work');
+    change(repo);
+    repo.commit('Change the keys');
+    repo.checkout('main').addFix('NEW-1').sign();
+    repo.checkout('work').merge('main');
+    expect(gate(repo, 0).notes).toEqual([expect.stringMatching(/1 entry of .* will fail/)]);
+    repo.git('restore', '--source', 'main', CONFIG);
+    change(repo);
+    expect(gate(repo, 0).notes).toEqual([]);
+    repo.ok('history', 'audit');
+  });
+
   test('passes the branch that trusts the first key', () => {
     const repo = Sandbox.signed().branch('work');
     repo.trust();

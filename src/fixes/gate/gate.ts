@@ -12,7 +12,7 @@ import { readList, readManifest } from '../records.js';
 import { type FixResult, resultOf } from '../results.js';
 import { type Base, findBase } from './base.js';
 import { compareFixes } from './fix-check.js';
-import { checkLedger, type KeyChange, keyChanges, type LedgerProblem } from './ledger-check.js';
+import { checkLedger, type KeyChange, keyChanges, type LedgerProblem, noteStranded } from './ledger-check.js';
 import { declaredAfter, readBaseSide } from './side.js';
 
 export interface GateOptions extends WorkspaceOptions {
@@ -70,6 +70,8 @@ export function ci(options: GateOptions = {}): Promise<GateResult> {
     // A pin comes from the job, so it is no more the branch's to choose than the base's keys are.
     const policy = { ...policyOf(workspace), ...(found && { keys: tip.config.keys }) };
     const ledger = await checkLedger(workspace, found, base, policy, manifest);
+    const changedKeys = keyChanges(base.config.keys, workspace.config().keys);
+    if (changedKeys.length > 0) noteStranded(workspace, base.config.keys);
 
     const { doubt, ...rules }: RuleVerdicts & { doubt?: WitnessError } =
       found && claims.includes('rules')
@@ -120,7 +122,7 @@ export function ci(options: GateOptions = {}): Promise<GateResult> {
       unchecked: results(fixes.unchecked),
       ledgerProblems: ledger.problems,
       disowned: ledger.disowned,
-      keyChanges: keyChanges(base.config.keys, workspace.config().keys),
+      keyChanges: changedKeys,
       ...rules,
       ...flows,
       notes: workspace.notes,

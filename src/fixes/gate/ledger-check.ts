@@ -1,11 +1,11 @@
 import { auditLedger } from '../../../ledger/audit.js';
 import { entriesOnlyIn } from '../../../ledger/join.js';
 import { LineFile } from '../../../ledger/lines.js';
-import type { TrustedKey } from '../../config/config.js';
+import { CONFIG_FILE, type TrustedKey } from '../../config/config.js';
 import { openHistory } from '../../history/history.js';
 import { snapshotFormat } from '../../history/snapshot.js';
 import { checkSeal } from '../../signing/seal.js';
-import { type Policy, trustOf } from '../../signing/trust.js';
+import { type Policy, policyOf, trustOf } from '../../signing/trust.js';
 import { counted, shellWord, short } from '../../wording.js';
 import { attempt, spool } from '../../workspace/committed.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -100,6 +100,22 @@ function refusedSigner(workspace: Workspace, base: Base): string {
   const { manifest, history } = workspace.files();
   const paths = [manifest, history].flatMap((file) => (file ? shellWord(file.name) : []));
   return `${manifest.name}: its signer does not count on ${base.ref}, where a key counts only once it is merged. Leave the signing to that branch. From the root, run: git restore --source ${short(base.commit)} -- ${paths.join(' ')}`;
+}
+
+/** A key change is pinned to the heads at which it was made, so what the base has signed since would fail once it is merged. */
+export function noteStranded(workspace: Workspace, before: TrustedKey[]): void {
+  const file = workspace.files().history;
+  if (!file) return;
+  const refusedUnder = (keys: TrustedKey[]) =>
+    auditLedger(file.absolute, snapshotFormat(), { trust: trustOf({ ...policyOf(workspace), keys }) }).problems.filter(
+      ({ code }) => SIGNERS.includes(code),
+    );
+  const known = new Set(refusedUnder(before).map(({ entry }) => entry));
+  const stranded = refusedUnder(workspace.config().keys).filter(({ entry }) => !known.has(entry));
+  if (stranded.length === 0) return;
+  workspace.note(
+    `With this branch's keys, ${counted(stranded.length, 'entry', 'entries')} of ${file.name} will fail \`witness history audit\`. Unless that is meant, merge the base, take ${CONFIG_FILE} from it, and trust or revoke again.`,
+  );
 }
 
 export function keyChanges(before: TrustedKey[], after: TrustedKey[]): KeyChange[] {
