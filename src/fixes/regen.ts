@@ -8,6 +8,7 @@ import { snapshotOf } from '../history/snapshot.js';
 import type { Noted } from '../options.js';
 import { type KeyOption, signerFor } from '../signing/private-keys.js';
 import { checkSeal } from '../signing/seal.js';
+import { policyOf } from '../signing/trust.js';
 import { CommitTree, readIfReadable, type Tree } from '../workspace/tree.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { hashMatcher } from './examine.js';
@@ -76,7 +77,7 @@ export async function signSnapshot(
   options: RegenOptions = {},
 ): Promise<RegenResult> {
   const files = workspace.files();
-  const records = await readRecords(workspace, { keys: workspace.config().keys }, 'write');
+  const records = await readRecords(workspace, policyOf(workspace), 'write');
   const { lastSigned, history } = records;
   if (lastSigned?.version !== 1) workspace.requireIfExplicit(files.fixes);
   const { fixes: inForce, undefinedIds: _, ...changes } = records.reconciled;

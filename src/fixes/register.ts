@@ -1,6 +1,7 @@
 import { WitnessError } from '../../ledger/errors.js';
 import { byId } from '../collections.js';
 import { type Noted, requireText } from '../options.js';
+import { policyOf } from '../signing/trust.js';
 import { closest, shellWord } from '../wording.js';
 import { validVersions } from '../workspace/committed.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
@@ -42,9 +43,7 @@ export function editList<T>(
   work: (workspace: Workspace, records: Records) => Promise<T>,
 ): Promise<T> {
   return Workspace.use(options, (workspace) =>
-    workspace.locked(async () =>
-      work(workspace, await readRecords(workspace, { keys: workspace.config().keys }, 'write')),
-    ),
+    workspace.locked(async () => work(workspace, await readRecords(workspace, policyOf(workspace), 'write'))),
   );
 }
 

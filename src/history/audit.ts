@@ -100,7 +100,13 @@ export function historyDisown(
     workspace.locked(async () => {
       const file = requireHistoryFile(workspace);
       const key = signerFor(workspace, options);
-      const policy = { keys: workspace.config().keys };
+      const policy = policyOf(workspace);
+      if (key && policy.keys.length === 0 && key.publicKey !== policy.pinned) {
+        throw new WitnessError(
+          'key',
+          `the signing key is neither trusted nor pinned here, so it can disown nothing. If it is yours, run: witness key trust ${key.publicKey} --name <name>`,
+        );
+      }
       const { ledger } = openHistory(workspace, file, trustOf(policy));
       const disowned = disowningsFor(ledger, options.entry, requireText(options.reason, '--reason'));
       const ids = disowned.map(({ entry }) => entry);

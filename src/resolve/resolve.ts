@@ -20,6 +20,7 @@ import { DOCUMENT_LIMIT } from '../limits.js';
 import type { Noted } from '../options.js';
 import { type KeyOption, trySigner } from '../signing/private-keys.js';
 import { checkSeal } from '../signing/seal.js';
+import { policyOf } from '../signing/trust.js';
 import { sample } from '../wording.js';
 import { attempt, documentAt, spool } from '../workspace/committed.js';
 import { type OwnFile, type OwnFiles, Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
@@ -72,7 +73,7 @@ export function resolve(options: ResolveOptions = {}): Promise<ResolveResult> {
       if (conflicts.length > 0) return { ok: false, ...outcome, written: [...resolution.written] };
 
       await resolution.putBackFixes();
-      const { reconciled, history } = await readRecords(workspace, { keys: workspace.config().keys }, 'write');
+      const { reconciled, history } = await readRecords(workspace, policyOf(workspace), 'write');
       const { dropped, changed } = reconciled;
       const index = await repository.index();
       const unmerged = [...new Set(reconciled.fixes.map((fix) => fix.file))].filter(
@@ -182,7 +183,7 @@ class Resolution {
   async keepManifest(): Promise<boolean> {
     const workspace = this.#workspace;
     const file = workspace.files().manifest;
-    const policy = { keys: workspace.config().keys };
+    const policy = policyOf(workspace);
     const current = await attempt(() => readManifest(workspace));
     const others = [
       ...((await this.#stages(file, parseManifest))?.slice(1) ?? []),
@@ -204,7 +205,7 @@ class Resolution {
     const workspace = this.#workspace;
     const file = workspace.files().fixes;
     for (const commit of this.#commits) {
-      const { list, reconciled } = await readRecords(workspace, { keys: workspace.config().keys }, 'write');
+      const { list, reconciled } = await readRecords(workspace, policyOf(workspace), 'write');
       const side = reconciled.dropped.length > 0 ? await this.#at(commit, 'fixes', parseList) : undefined;
       const found = side?.entries.filter(({ id }) => reconciled.dropped.includes(id)) ?? [];
       if (found.length === 0) continue;

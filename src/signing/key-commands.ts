@@ -13,7 +13,7 @@ import { requireText } from '../options.js';
 import { pathInside } from '../workspace/paths.js';
 import { Workspace, type WorkspaceOptions, withRealFolder } from '../workspace/workspace.js';
 import { chosenKey, KEY_EXTENSION, keyFolder, userKeys } from './private-keys.js';
-import { checkedPublicKey, trustOf } from './trust.js';
+import { checkedPublicKey, policyOf, trustOf } from './trust.js';
 
 export interface NewKey {
   name: string;
@@ -134,7 +134,7 @@ function editKeys(
       workspace.requireIfExplicit(history);
       const heads = () => {
         if (!history || !existsSync(history.absolute)) return [];
-        const opened = openHistory(workspace, history, trustOf({ keys: workspace.config().keys }));
+        const opened = openHistory(workspace, history, trustOf(policyOf(workspace)));
         // Refuses a history that is in conflict.
         opened.latest();
         return opened.ledger.heads().map((head) => head.id);

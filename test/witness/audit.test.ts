@@ -125,6 +125,22 @@ test('a disowning without a trusted signature takes nothing out', () => {
   expect(faults(repo)).toContain('6 downgrade');
 });
 
+test('disown refuses a key that would not count, and takes a pinned one', () => {
+  const repo = Sandbox.signed();
+  const { path, publicKey } = repo.json(0, 'key', 'new', '--name', 'mine');
+  repo.write({ [HISTORY]: [...repo.lines(), 'garbage'] });
+  const before = repo.snapshot();
+  const disown = ['history', 'disown', '2', '--reason', 'Damaged', '--key', path];
+  expect(repo.json(2, ...disown).error.message).toContain(`witness key trust ${publicKey}`);
+  expect(repo.snapshot()).toEqual(before);
+
+  const pinning = repo.withEnv({ WITNESS_PUBLIC_KEY: publicKey });
+  pinning.ok(...disown);
+  pinning.ok('history', 'audit');
+  pinning.ok('verify');
+  pinning.ok('regen', '--key', path);
+});
+
 test('damage on the base does not fail a branch that leaves it alone or mends it', () => {
   const repo = ledger();
   const sound = repo.lines();
