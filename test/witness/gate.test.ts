@@ -127,6 +127,13 @@ test('a version 1 manifest does not loosen the definitions of a base that has no
   }
 });
 
+test('an empty --base, as from a variable that is not set, is a usage error', () => {
+  expect(Sandbox.signed().json(2, 'ci', '--base', '').error).toEqual({
+    code: 'usage',
+    message: '--base must not be empty',
+  });
+});
+
 test('with no list on either side there is no pass', () => {
   expect(gate(Sandbox.repository({ a: 'a' }), 2).error.message).toMatch(/nothing is registered/);
 });

@@ -1,5 +1,6 @@
 import { WitnessError } from '../../../ledger/errors.js';
 import type { Repository } from '../../git/repository.js';
+import { requireText } from '../../options.js';
 import { shellWord, short } from '../../wording.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { type CiEvent, ciEvent } from './ci-event.js';
@@ -23,7 +24,9 @@ export async function findBase(workspace: Workspace, revision: string | undefine
       'this repository has no commit yet, so there is no base. `witness verify` needs none.',
     );
   const finder = new BaseFinder(repository, head);
-  return revision === undefined ? finder.forEvent(ciEvent(workspace.env)) : finder.named(revision);
+  return revision === undefined
+    ? finder.forEvent(ciEvent(workspace.env))
+    : finder.named(requireText(revision, '--base'));
 }
 
 class BaseFinder {
