@@ -7,7 +7,7 @@ import { type FixList, parseList } from './list.js';
 
 export const EMPTY_LIST = '{\n  "fixes": []\n}\n';
 
-function listFromText(name: string, text: string): FixList {
+export function listFromText(name: string, text: string): FixList {
   return parseList(new JsonDocument(name, Buffer.from(text)));
 }
 

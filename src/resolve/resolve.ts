@@ -6,8 +6,8 @@ import { LineFile } from '../../ledger/lines.js';
 import { replaceFile } from '../../ledger/replace.js';
 import { findBase } from '../fixes/gate/base.js';
 import { layoutAt } from '../fixes/gate/side.js';
-import { parseList } from '../fixes/list.js';
-import { saveEntries } from '../fixes/list-edit.js';
+import { type FixList, parseList } from '../fixes/list.js';
+import { EMPTY_LIST, listFromText, saveEntries } from '../fixes/list-edit.js';
 import { type Manifest, parseManifest } from '../fixes/manifest.js';
 import { describeUnexplained } from '../fixes/reconcile.js';
 import { readHistory, readList, readManifest, readRecords } from '../fixes/records.js';
@@ -139,10 +139,14 @@ class Resolution {
   async mergeList(): Promise<string[]> {
     const file = this.#workspace.files().fixes;
     const current = await attempt(() => readList(this.#workspace));
-    if (!(current instanceof WitnessError)) return [];
+    const operation = await operationUnderWay(this.#repository);
+    const picked = operation !== undefined && (await isPick(this.#repository, operation));
+    if (!(current instanceof WitnessError)) {
+      if (current && picked) await this.#trimPicked(file, current);
+      return [];
+    }
     // Git merges two additions of one id without a conflict, so the sides may be only in the commits.
     const stages = await this.#stages(file, parseList);
-    const operation = await operationUnderWay(this.#repository);
     const [base, ours, theirs] =
       stages ??
       (await Promise.all(
@@ -150,11 +154,18 @@ class Resolution {
       ));
     const mine = ours ?? theirs;
     if (!mine) throw current;
-    const picked = operation !== undefined && (await isPick(this.#repository, operation));
     const { text, conflicts } = mergeLists(base, mine, theirs, picked);
     this.#keepCopy(file);
     this.#write(file, text);
     return conflicts;
+  }
+
+  /** On a branch that has no list, Git leaves the picked commit's whole one. */
+  async #trimPicked(file: OwnFile, current: FixList): Promise<void> {
+    const stages = await attempt(() => this.#stages(file, parseList));
+    const [base, ours, theirs] = Array.isArray(stages) ? stages : [];
+    if (ours || theirs?.document.text !== current.document.text) return;
+    this.#write(file, mergeLists(base, listFromText(file.name, EMPTY_LIST), theirs, true).text);
   }
 
   async joinHistory(): Promise<number> {

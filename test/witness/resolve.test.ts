@@ -120,6 +120,16 @@ test("a backport brings its own fix, and none of its branch's other fixes or ent
   repo.ok('ci', '--base', 'release');
 });
 
+test('a backport to a branch that has no list starts one with its own fix alone', () => {
+  const repo = Sandbox.signed();
+  repo.git('branch', 'release', 'HEAD~1');
+  repo.addFix('NEW-1').commit('Fix');
+  expect(repo.checkout('release').tryGit('cherry-pick', 'main').status).toBe(1);
+  expect(repo.json(0, 'resolve').written).toEqual([LIST]);
+  expect(ids(repo.json(0, 'verify').results)).toEqual(['NEW-1']);
+  expect(repo.json(0, 'resolve').written).toEqual([]);
+});
+
 test('--base puts back what a revert removed', () => {
   const repo = Sandbox.signed();
   repo.addFix('NEW-1').sign();
