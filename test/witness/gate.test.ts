@@ -134,6 +134,12 @@ test('an empty --base, as from a variable that is not set, is a usage error', ()
   });
 });
 
+test("the base's side is read though the config in the working tree is half edited", () => {
+  Sandbox.signed()
+    .write({ [CONFIG]: '{' })
+    .ok('hook', 'pre-commit');
+});
+
 test('with no list on either side there is no pass', () => {
   expect(gate(Sandbox.repository({ a: 'a' }), 2).error.message).toMatch(/nothing is registered/);
 });

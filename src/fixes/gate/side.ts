@@ -1,5 +1,6 @@
+import { WitnessError } from '../../../ledger/errors.js';
 import { CONFIG_FILE, type Config, parseConfig } from '../../config/config.js';
-import { lastValid } from '../../workspace/committed.js';
+import { attempt, lastValid } from '../../workspace/committed.js';
 import { CommitTree } from '../../workspace/tree.js';
 import type { OwnFile, OwnFiles, Workspace } from '../../workspace/workspace.js';
 import { type FixList, parseList } from '../list.js';
@@ -33,11 +34,13 @@ export async function layoutAt(
   workspace: Workspace,
   commit: string | undefined,
 ): Promise<Pick<BaseSide, 'config' | 'files'>> {
-  const today = workspace.files();
-  if (commit === undefined) return { config: parseConfig(undefined), files: today };
   const config =
-    (await lastValid(workspace, commit, workspace.fileAt(CONFIG_FILE), parseConfig)) ?? parseConfig(undefined);
+    (commit && (await lastValid(workspace, commit, workspace.fileAt(CONFIG_FILE), parseConfig))) ||
+    parseConfig(undefined);
   const own = workspace.filesUnder(config);
+  // The hooks judge by the commit's config, also while today's is half edited.
+  const today = await attempt(workspace.files);
+  if (commit === undefined || today instanceof WitnessError) return { config, files: own };
   const tree = new CommitTree(workspace.requireRepository('a base'), commit);
   const has = async (file: OwnFile | undefined) => file?.path !== undefined && tree.tracks(file.path);
   const placeOf = async <K extends keyof OwnFiles>(kind: K) => ((await has(own[kind])) ? own : today)[kind];
