@@ -119,7 +119,10 @@ export class JsonDocument {
   #syntaxError(code: string, offset: number): WitnessError {
     const conflict = [...this.text.matchAll(/^[<=>|]{7}.*/gm)].find(([line]) => isConflictMarker(line));
     if (conflict)
-      return this.#errorAt(conflict.index, 'a merge conflict marker. Run `witness resolve`, or settle it by hand.');
+      return this.#errorAt(
+        conflict.index,
+        'a merge conflict marker. Run `witness resolve` for the fix list or the manifest, and settle any other file by hand.',
+      );
     if (this.text.trim() === '') return this.#errorAt(0, 'the file is empty. Restore it from Git, or delete it.');
     const words = code.replace(/(?<=.)[A-Z]/g, ' $&').toLowerCase();
     const found = this.text[offset] ?? '';

@@ -5,6 +5,7 @@ import { definitionOf, witnessesOf } from '../../fixes/markers/from-commit.js';
 import { readRecords } from '../../fixes/records.js';
 import { isKnown } from '../../fixes/register.js';
 import type { Repository } from '../../git/repository.js';
+import { policyOf } from '../../signing/trust.js';
 import type { Workspace } from '../../workspace/workspace.js';
 
 /** One entry for each fix commit that is not registered yet and can be proven in a source file. */
@@ -14,7 +15,7 @@ export function registerIntact(
   commits: string[],
 ): Promise<FixDefinition[]> {
   return workspace.locked(async () => {
-    const records = await readRecords(workspace, { keys: workspace.config().keys }, 'write');
+    const records = await readRecords(workspace, policyOf(workspace), 'write');
     const entries = records.list?.entries ?? [];
     const registered = (oid: string) => entries.some(({ commit }) => commit !== undefined && oid.startsWith(commit));
     const found = await mapPooled(
