@@ -54,7 +54,8 @@ export function auditTasks(options: WorkspaceOptions & { file: string; base?: st
       workspace.adopt(
         (await lastValid(workspace, base.tip, workspace.fileAt(CONFIG_FILE), parseConfig)) ?? parseConfig(),
       );
-    const tickedBefore = groupBy(base ? await tickedAt(workspace, base.commit, path) : [], ({ text }) => text);
+    const ticked = list.tasks.filter(({ state }) => state === 'done');
+    const old = sameAmong(ticked, base ? await tickedAt(workspace, base.commit, path) : []);
 
     const readings = RUNS.names(workspace).map((name) => RUNS.read(workspace, name));
     const earning = readings.flatMap(({ records }) => {
@@ -67,12 +68,20 @@ export function auditTasks(options: WorkspaceOptions & { file: string; base?: st
       earning.sort((a, b) => (a.newest.value.at < b.newest.value.at ? 1 : -1)),
       ({ newest }) => newest.value.task.text,
     );
-    const tasks: AuditedTask[] = [];
-    for (const task of list.tasks.filter(({ state, text }) => state === 'done' && !tickedBefore.get(text)?.pop())) {
-      // One piece of evidence earns one box, even where two tasks read alike.
+    // One piece of evidence earns one box, even where two tasks read alike.
+    const take = async (task: Task, from?: CommitTree) => {
       const candidates = unused.get(task.text) ?? [];
-      const at = candidates.findIndex(({ newest }) => isEvidenceFor(workspace, newest.value, path, task));
-      const [found] = at < 0 ? [] : candidates.splice(at, 1);
+      for (const [at, { newest }] of candidates.entries()) {
+        if (!isEvidenceFor(workspace, newest.value, path, task)) continue;
+        if (!from || (await from.tracks(RUNS.pathOf(newest.value.runId)))) return candidates.splice(at, 1)[0];
+      }
+      return undefined;
+    };
+    const ofBase = base && new CommitTree(workspace.requireRepository('a base'), base.commit);
+    for (const task of old) await take(task, ofBase);
+    const tasks: AuditedTask[] = [];
+    for (const task of ticked.filter((one) => !old.has(one))) {
+      const found = await take(task);
       tasks.push(await audited(workspace, task, found?.newest, found?.first));
     }
     const problems = readings.flatMap(({ problem }) => problem ?? []);
@@ -94,6 +103,19 @@ export function isEvidenceFor(
     !existsSync(workspace.fileAt(posix.normalize(record.tasksFile)).absolute);
   const sameId = isNumbered(task) ? record.task.id === task.id : !isNumbered(record.task);
   return (record.tasksFile === path || archived) && sameId && record.task.text === task.text;
+}
+
+/** The tasks that are one of the earlier ones. A task may have been renumbered, but one that has kept its id comes first. */
+function sameAmong(tasks: Task[], earlier: Task[]): Set<Task> {
+  const [same, unpaired] = [new Set<Task>(), new Set(earlier)];
+  for (const keyOf of [({ id, text }: Task) => `${id} ${text}`, ({ text }: Task) => text]) {
+    const twins = groupBy(unpaired, keyOf);
+    for (const task of tasks) {
+      const twin = same.has(task) ? undefined : twins.get(keyOf(task))?.pop();
+      if (twin && unpaired.delete(twin)) same.add(task);
+    }
+  }
+  return same;
 }
 
 async function tickedAt(workspace: Workspace, commit: string, path: string): Promise<Task[]> {

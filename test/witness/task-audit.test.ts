@@ -138,6 +138,27 @@ describe('task audit', () => {
     expect(repo.json(1, 'task', 'show', runId).error.message).toContain('does not verify');
   });
 
+  describe.each([
+    ['numbered', ['- [ ] 1.2 Write tests', '- [ ] 2.2 Write tests']],
+    ['unnumbered', ['- [ ] Write tests', '- [ ] Write tests']],
+  ])('with --base, of two %s tasks that read alike', (_, lines) => {
+    const accept = (repo, line) => repo.ok('task', 'accept', 'tasks.md', `L${line}`, '--reason', 'r');
+
+    test.each([1, 2])("the base's evidence for line %i does not earn the other", (line) => {
+      const repo = planned({}, { 'tasks.md': lines });
+      accept(repo, line);
+      repo.commit('Done');
+      repo.branch('work').write({ 'tasks.md': repo.read('tasks.md').replace('[ ]', '[x]') });
+      expect(audit(repo, 1, '--base', 'main')).toMatchObject([{ line: 3 - line, evidence: 'none' }]);
+    });
+
+    test.each([1, 2])('an old tick on line %i needs no evidence, and takes none', (line) => {
+      const repo = planned({}, { 'tasks.md': lines.with(line - 1, lines[line - 1].replace('[ ]', '[x]')) });
+      accept(repo.branch('work'), 3 - line);
+      expect(audit(repo, 0, '--base', 'main')).toMatchObject([{ line: 3 - line }]);
+    });
+  });
+
   test('with --base looks only at newly ticked boxes, also after the folder is archived', () => {
     const repo = planned(
       {},
