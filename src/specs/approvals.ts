@@ -13,8 +13,8 @@ import type { KeyOption } from '../signing/private-keys.js';
 import { refuseInsideRun } from '../tasks/active-run.js';
 import { attempt } from '../workspace/committed.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
-import { LEAD, Markdown } from './markdown.js';
-import { boxIn } from './task-list.js';
+import { Markdown } from './markdown.js';
+import { boxIn, isTestLine } from './task-list.js';
 
 const ApprovalSchema = v.object({
   path: RootPath,
@@ -48,15 +48,13 @@ export interface SpecStatusResult extends Noted {
   problems: string[];
 }
 
-const TEST_LINE = /^[*_]{0,2}tests?(?:[*_]{0,2}:[*_]{0,2})/i;
-
 export function fingerprint({ lines, prose }: Markdown): { sha256: string; marks: string[] } {
   const kept: string[] = [];
   const marks: string[] = [];
   for (const [index, line] of lines.entries()) {
     const said = prose[index] ?? '';
     const box = boxIn(said);
-    const isTest = TEST_LINE.test(said.replace(LEAD, ''));
+    const isTest = isTestLine(said);
     if (isTest || box?.state === 'done') marks.push(sha256(`${kept.length} ${isTest ? line : 'done'}`).slice(0, 16));
     if (!isTest) kept.push(box ? `${line.slice(0, box.column)} ${line.slice(box.column + 1)}` : line);
   }

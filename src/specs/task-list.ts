@@ -11,6 +11,7 @@ const BOX_LIKE = /^[\s>]*(?:(?:[-*+•–]|\d{1,9}[.)])\s*)?\\?\[(?:[xX]|[^\p{L}
 /** A bare number, as in "3 retries", is no id. */
 const ID =
   /^[*_[`]{0,2}(T-?\d+(?:\.\d+){0,20}[a-z]?(?!\w)|\d+[a-z]?(?:\.\d+[a-z]?){1,20}|\d+[a-z]?(?=[.:)]))[.:)]?([*_\]`]{0,2}):?(?:\s+|$)/;
+const TEST_LINE = /^[*_]{0,2}tests?(?:[*_]{0,2}:[*_]{0,2})/i;
 
 export interface Task {
   /** For a task without a number, `L` and its line. */
@@ -31,6 +32,11 @@ export interface TaskList {
 export function boxIn(line: string): { column: number; state: Task['state'] } | undefined {
   const [, lead, , mark] = BOX.exec(line) ?? [];
   return lead === undefined ? undefined : { column: lead.length, state: STATES[mark as keyof typeof STATES] };
+}
+
+/** Such a line may be added at any time, so it is no part of what a spec or a task says. */
+export function isTestLine(line: string): boolean {
+  return TEST_LINE.test(line.replace(LEAD, ''));
 }
 
 export function parseTasks({ prose, headings }: Markdown): TaskList {
@@ -55,7 +61,7 @@ export function parseTasks({ prose, headings }: Markdown): TaskList {
       /^\s*\S/.test(prose[at] ?? '') &&
       LEAD.exec(prose[at] ?? '')?.[0].trim() === '' &&
       indentOf(prose[at] ?? '') > indentOf(line);
-    for (let at = index + 1; continues(at); at++) rest.push(prose[at] ?? '');
+    for (let at = index + 1; continues(at); at++) if (!isTestLine(prose[at] ?? '')) rest.push(prose[at] ?? '');
     const written = rest.map((part) => part.trim()).join(' ');
     const [label = '', id = '', closing] = ID.exec(written) ?? [];
     // In `**1.1 Title**` the emphasis is the title's too.

@@ -128,6 +128,13 @@ describe('task audit', () => {
     ]);
   });
 
+  test('keeps to the evidence when a Test: line is added under the task', () => {
+    const repo = planned();
+    attempt(repo, WORK);
+    repo.write({ 'tasks.md': repo.read('tasks.md').replace('total', 'total\r\n      Test: total.test.js') });
+    expect(audit(repo, 0)).toMatchObject([{ text: 'Add the total', evidence: 'verified' }]);
+  });
+
   test('takes neither edited evidence nor that of another text', () => {
     const repo = planned();
     const { evidence, runId } = attempt(repo, WORK);
