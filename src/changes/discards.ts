@@ -7,6 +7,8 @@ import { compare, type Step, sameBytes } from './steps.js';
 const SURVIVING_SHARE = 0.8;
 /** Lines have a character for each byte, so the letters of other scripts are those past ASCII. */
 const WORD = /[\w\x80-\xff]/;
+/** Words and operators. The rest is a formatter's to change: spaces, quotes, separators and brackets. */
+const TOKEN = /[\w\x80-\xff]+|[^ \t\r\n'"`,;(){}]/g;
 
 export class Discards {
   readonly #runSteps: Step[];
@@ -39,6 +41,7 @@ export class Discards {
     const replacedBy = new Map<number, string[]>();
     for (const { start, removed, added } of ours) for (const at of removed.keys()) replacedBy.set(start + at, added);
     const returned = new Set(sideOf(ours, 'added'));
+    const rewritten = once(() => tokensOf(sideOf(ours, 'added').join(' ')));
     let shift = 0;
     return theirs.some(({ start, removed, added }) => {
       const first = start + shift;
@@ -48,6 +51,9 @@ export class Discards {
       if (own.length === 0) return undone;
       const survives = (line: string, at: number) => {
         const successors = replacedBy.get(first + at);
+        // A formatter splits and joins lines.
+        if (successors && !written.has(line) && !undone && WORD.test(line) && rewritten().includes(tokensOf(line)))
+          return true;
         return (
           !successors || written.has(line) || (!undone && successors.some((other) => resembles(line, other.trim())))
         );
@@ -66,6 +72,10 @@ function meaningful(lines: string[]): string[] {
 
 function sideOf(edits: Edit[] | undefined, side: 'added' | 'removed'): string[] {
   return edits?.flatMap((edit) => meaningful(edit[side])) ?? [];
+}
+
+function tokensOf(text: string): string {
+  return ` ${text.match(TOKEN)?.join(' ')} `;
 }
 
 function resembles(a: string, b: string): boolean {

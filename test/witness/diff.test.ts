@@ -188,6 +188,14 @@ describe('work from before the run', () => {
   test.each([
     ['only its braces are left', ['if (a) {', '}'], ['while (other) {', '}'], 'ambiguous'],
     ['less than half of it is left', LINES, LINES.slice(0, 5), 'ambiguous'],
+    [
+      'a formatter has split the lines',
+      ['function add(a,b){return a+b}', "const o={x:1,y:'two'}"],
+      ['function add(a, b) {', '  return a + b;', '}', 'const o = {', '  x: 1,', '  y: "two",', '};'],
+      'run',
+    ],
+    ['a formatter has joined the lines', ['f(', '  one,', '  two,', ')'], ['f(one, two);'], 'run'],
+    ['only parts of longer words are left', ['one', 'two'], ['none(twofold);'], 'ambiguous'],
     ['half of it is left', LINES, LINES.slice(0, 6), 'run'],
   ])('of which %s', (_, mine, left, attribution) => {
     const repo = baselined({ 'mine.js': mine }).write({ 'mine.js': left });
