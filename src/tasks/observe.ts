@@ -132,14 +132,21 @@ export async function observeEnd(
   const made = new Set(
     byCommands.filter((path) => !worked.files.has(path) && !baseline.files.has(path) && !protection.covers(path)),
   );
-  if (made.size > 0)
-    workspace.note(`The commands have made files that are neither ignored nor attested: ${sample([...made])}`);
+  if (byCommands.length > 0)
+    workspace.note(
+      `The commands have written ${sample(byCommands)}. List what is only their output in .gitignore: a run is not verified if they alter a file that is there.`,
+    );
 
   const lost = (
     await inspect(workspace, workspace.tree, run.fixes, undefined, async (path) => baseline.files.has(path))
   ).filter((finding) => isLost(finding) || finding.sighting.state === 'unreadable');
   const tick = await tickNow(workspace, run, afterWork.tasksSha256);
   const hiddenIn = ({ unsurveyed }: typeof afterWork) => differingEntries(run.unsurveyed, unsurveyed);
+  const hidden = [...hiddenIn(afterWork), ...hiddenIn(afterChecks)].filter((path) => path !== run.tasksFile);
+  if (hidden.some((path) => checked.ignored.some((entry) => path.startsWith(entry))))
+    workspace.note(
+      'Ignored files are protected too. To leave a cache out, write the patterns like "tests/**", "!__pycache__/".',
+    );
   const left = [...breaches.map(fileOfBreach), ...byCommands.filter((path) => protection.covers(path))]
     .filter((path) => checked.files.get(path)?.sha256 !== baseline.files.get(path)?.sha256)
     .concat(hiddenIn(afterChecks))
@@ -154,9 +161,7 @@ export async function observeEnd(
     specs: { approved: run.specs.length, stale: [...new Set([...afterWork.stale, ...afterChecks.stale])] },
     taskFault: typeof tick === 'string' ? tick : undefined,
     headMoved: afterWork.moved || afterChecks.moved,
-    breaches: [...new Set([...breaches, ...hiddenIn(afterWork), ...hiddenIn(afterChecks)])].filter(
-      (path) => path !== run.tasksFile,
-    ),
+    breaches: [...new Set([...breaches, ...hidden])].filter((path) => path !== run.tasksFile),
     tasksFileTouched: afterWork.tasksSha256 !== run.tasksSha256 || steps.some(({ path }) => path === run.tasksFile),
     fixes: run.fixes.length === 0 ? undefined : { checked: run.fixes.length, lost: lost.map(({ fix }) => fix.id) },
     head: baseline.head,

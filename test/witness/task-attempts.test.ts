@@ -123,3 +123,23 @@ test('an ignored folder that is protected does not protect the work that a symli
     { why: 'protected, and changed: node_modules/tool/a.js' },
   ]);
 });
+
+describe('what a test runner writes', () => {
+  const writing = (path) => [{ name: 'test', argv: script(`write('${path}', process.env.WITNESS_RUN_ID)`) }];
+
+  test('fails a later run until it is ignored, as the note says', () => {
+    const repo = planned({ commands: writing('.coverage') }).write({ '.coverage': ['earlier'] });
+    const { status, notes } = attempt(repo, WORK);
+    expect([status, notes.join()]).toEqual(['implemented-unverified', expect.stringMatching(/coverage.*gitignore/)]);
+    expect(attempt(repo.write({ '.gitignore': ['.coverage'] }), "write('b.js', 'b')").status).toBe('verified');
+  });
+
+  test('in a protected folder is left out by the patterns that the note gives', () => {
+    const commands = writing('tests/__pycache__/a.pyc');
+    const repo = planned({ commands, protectedPaths: ['tests/'] }, { '.gitignore': ['__pycache__'], 'tests/a.py': '' });
+    const protectedPaths = JSON.parse(`[${/".*"/.exec(attempt(repo, WORK).notes.join())}]`);
+    repo.write({ [CONFIG]: { commands, protectedPaths } });
+    repo.ok('task', 'run', 'tasks.md', '2', '--', ...script("write('b.js', 'b')"));
+    expect(outcomes(attempt(repo, "write('tests/a.py', 'x')").conditions, 'failed')).toEqual(['protected-untouched']);
+  });
+});
