@@ -143,3 +143,21 @@ describe('what a test runner writes', () => {
     expect(outcomes(attempt(repo, "write('tests/a.py', 'x')").conditions, 'failed')).toEqual(['protected-untouched']);
   });
 });
+
+test.each([
+  [
+    'another start',
+    (repo) => {
+      repo.ok('task', 'start', 'tasks.md', '1.1');
+      repo.write({ 'src/total.js': ['total'] }).ok('task', 'finish');
+    },
+  ],
+  ['an acceptance', (repo, text) => repo.follow(text, 'witness task accept')],
+])('an unverified finish names the ways on: %s', (_, goOn) => {
+  const repo = planned();
+  repo.ok('task', 'start', 'tasks.md', '1.1');
+  const { stdout } = repo.write({ 'src/a.js': ['a'] }).witness('task', 'finish');
+  expect(stdout).toContain('before you mend the work');
+  goOn(repo, stdout);
+  expect(repo.json(0, 'task', 'audit', 'tasks.md').tasks).toMatchObject([{ id: '1.1' }]);
+});

@@ -80,8 +80,18 @@ function runLines(result: RunResult): Line[] {
       mark(`${status}: the box is ${result.tick ? 'ticked' : 'not ticked by witness'}`),
       ...(acceptance ? [detail(`manual, by ${acceptance.actor} at ${acceptance.at}: ${acceptance.reason}`)] : []),
       detail(`run ${result.runId}, ${signedAs(result.authenticity)}, in ${result.evidence}`),
+      ...(status === 'implemented-unverified' ? waysOn(result) : []),
     ],
   );
+}
+
+/** The next baseline takes in all that is there, so work that is mended before it is no change. */
+function waysOn({ tasksFile, task, runId }: RunResult): Line[] {
+  const accept = `witness task accept ${shellWord(tasksFile)} ${shellWord(task.id)} --run ${runId} --reason "…"`;
+  return [
+    'to try again, start or run the task before you mend the work: only later changes count',
+    `a person can take it as it is, from the root: ${accept}`,
+  ].map(detail);
 }
 
 export function ruleFindingLine({ id, file, line, message }: RuleFinding): Line {
