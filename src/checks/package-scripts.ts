@@ -7,7 +7,7 @@ import { readIfReadable, type Tree } from '../workspace/tree.js';
 type Scripts = Map<string, unknown>;
 
 const RUNNERS =
-  /(?:^|[\s/\\"'&|;(])(?:npm|pnpm|yarn|bun|corepack|turbo|lerna|nx|npm-run-all|run-[sp]|--run)(?:\.cmd|\.exe)?(?:[\s:]|$)/;
+  /(?:^|[\s/\\"'&|;(])(?:npm|pnpm|yarn|bun|corepack|turbo|lerna|nx|npm-run-all|run-[sp]|--run|\$npm_execpath)(?:\.cmd|\.exe)?(?:[\s:="]|$)/;
 const ALIASES: Record<string, string> = { t: 'test', tst: 'test', it: 'test', cit: 'test' };
 
 export function runsScripts({ argv }: TrustedCommand): boolean {
@@ -63,8 +63,8 @@ function reached(lines: string[], scripts: Scripts): Set<string> {
   for (const line of pending) {
     const words = line
       .split(/[\s"'&|;()]+/)
-      // As `concurrently` writes them.
-      .map((word) => word.replace(/^(?:npm|pnpm|yarn|bun):/, ''))
+      // As `concurrently` and Node write them, and pnpm's regular expressions by their start.
+      .map((word) => word.replace(/^(?:(?:npm|pnpm|yarn|bun):|--run=)/, '').replace(/^\/\^?([\w:-]+).*\/$/, '$1*'))
       .map((word) => (Object.hasOwn(ALIASES, word) ? (ALIASES[word] ?? word) : word));
     const isNamed = (name: string) =>
       words.some((word) =>

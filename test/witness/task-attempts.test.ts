@@ -102,6 +102,9 @@ test.each([
   ['tsc&&npm run unit', 'package.json'],
   ['concurrently "npm run unit"', 'package.json'],
   ['concurrently npm:unit', 'package.json'],
+  ['node --run=unit', 'package.json'],
+  ['"$npm_execpath" run unit', 'package.json'],
+  ['pnpm run "/^un.*/"', 'package.json'],
 ])('a script that `%s` runs is protected in %s', (line, path) => {
   const scripts = { test: line, unit: 'false' };
   const repo = planned(
