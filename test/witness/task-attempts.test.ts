@@ -164,3 +164,9 @@ test.each([
   goOn(repo, stdout);
   expect(repo.json(0, 'task', 'audit', 'tasks.md').tasks).toMatchObject([{ id: '1.1' }]);
 });
+
+test('a timeout is given one duration', () => {
+  const argv = script('setInterval(() => {}, 1000)');
+  const { stdout } = planned().witness('task', 'run', 'tasks.md', '1.1', '--timeout-ms', '50', '--', ...argv);
+  expect(stdout).toContain('✗ runner timed out after 50 ms\n');
+});

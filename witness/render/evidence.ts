@@ -34,6 +34,7 @@ function copyBack(saved: string, path: string): string {
 export function commandLines({
   name,
   why,
+  ending,
   outcome,
   required,
   durationMs,
@@ -55,7 +56,8 @@ export function commandLines({
       all,
     ].map(detail);
   });
-  return [mark(`${name}${required ? '' : ' (optional)'} ${why} after ${(durationMs / 1000).toFixed(1)} s`), ...ends];
+  const took = ending === 'timed-out' || ending === 'not-started' ? '' : ` after ${(durationMs / 1000).toFixed(1)} s`;
+  return [mark(`${name}${required ? '' : ' (optional)'} ${why}${took}`), ...ends];
 }
 
 export function signedAs(authenticity: Authenticity | null): string {
