@@ -9,6 +9,14 @@ const SURVIVING_SHARE = 0.8;
 const WORD = /[\w\x80-\xff]/;
 /** Words and operators. The rest is a formatter's to change: spaces, quotes, separators and brackets. */
 const TOKEN = /[\w\x80-\xff]+|[^ \t\r\n'"`,;(){}]/g;
+/** A line is looked for only this near its place, or the time would grow with the square of a rewrite's length. */
+const NEAR_LINES = 100;
+
+interface Replacement {
+  successors: string[];
+  /** Of the neighbouring edits too, since a blank line that is kept can part a line from what it has become. */
+  tokensNear(): string;
+}
 
 export class Discards {
   readonly #runSteps: Step[];
@@ -38,10 +46,8 @@ export class Discards {
     const [theirs, ours] = [(await compare(earlier)).edits, (await compare(run)).edits];
     if (!theirs || !ours) return true;
     const written = await this.#written();
-    const replacedBy = new Map<number, string[]>();
-    for (const { start, removed, added } of ours) for (const at of removed.keys()) replacedBy.set(start + at, added);
+    const replacedBy = replacementsIn(ours);
     const returned = new Set(sideOf(ours, 'added'));
-    const rewritten = once(() => tokensOf(sideOf(ours, 'added').join(' ')));
     let shift = 0;
     return theirs.some(({ start, removed, added }) => {
       const first = start + shift;
@@ -50,10 +56,9 @@ export class Discards {
       const undone = replaced.length > 0 && replaced.every((line) => returned.has(line));
       if (own.length === 0) return undone;
       const survives = (line: string, at: number) => {
-        const successors = replacedBy.get(first + at);
+        const { successors, tokensNear } = replacedBy.get(first + at) ?? {};
         // A formatter splits and joins lines.
-        if (successors && !written.has(line) && !undone && WORD.test(line) && rewritten().includes(tokensOf(line)))
-          return true;
+        if (!undone && WORD.test(line) && tokensNear?.().includes(tokensOf(line))) return true;
         return (
           !successors || written.has(line) || (!undone && successors.some((other) => resembles(line, other.trim())))
         );
@@ -64,6 +69,27 @@ export class Discards {
       return fates.filter(Boolean).length < fates.length / 2;
     });
   }
+}
+
+/** What stands in the place of each removed line, by its number. */
+function replacementsIn(edits: Edit[]): Map<number, Replacement> {
+  const all = edits.flatMap(({ added }) => added);
+  const around = (lines: string[], from: number, to: number) =>
+    lines.slice(Math.max(0, from - NEAR_LINES), to + NEAR_LINES);
+  const replacements = new Map<number, Replacement>();
+  let offset = 0;
+  for (const { start, removed, added } of edits) {
+    const placeOf = (at: number) => Math.round((at * added.length) / removed.length);
+    for (let first = 0; first < removed.length; first += NEAR_LINES) {
+      const end = Math.min(first + NEAR_LINES, removed.length);
+      const near = around(all, offset + placeOf(first), offset + placeOf(end));
+      const successors = around(added, placeOf(first), placeOf(end));
+      const replacement = { successors, tokensNear: once(() => tokensOf(near.join(' '))) };
+      for (let at = first; at < end; at++) replacements.set(start + at, replacement);
+    }
+    offset += added.length;
+  }
+  return replacements;
 }
 
 function meaningful(lines: string[]): string[] {

@@ -202,6 +202,16 @@ describe('work from before the run', () => {
     expect(repo.json(0, 'diff').changes).toMatchObject([{ path: 'mine.js', attribution }]);
   });
 
+  test.each([
+    ['replaced', (n) => `let other${n} = unlike(it);`, 'ambiguous'],
+    ['edited', (n) => `const value${n} = compute(alpha, beth);`, 'run'],
+    ['formatted', (n) => `const value${n}=compute(\nalpha,beta)`, 'run'],
+  ])('of 20,000 lines, all %s, is judged in seconds', { timeout: 20_000 }, (_, line, attribution) => {
+    const file = (lineOf) => ({ 'mine.js': Array.from({ length: 20_000 }, (_, n) => lineOf(n)) });
+    const repo = baselined(file((n) => `const value${n} = compute(alpha, beta);`)).write(file(line));
+    expect(repo.json(0, 'diff').changes).toMatchObject([{ attribution }]);
+  });
+
   test('can be had back where its folder has gone too', () => {
     const repo = baselined({ '-my drafts/deep/a.txt': ['mine'] });
     repo.git('clean', '-fdq');
