@@ -119,6 +119,21 @@ describe('the gate', () => {
     clone.follow(clone.json(2, 'ci', '--base', 'main').error.message, 'git fetch');
     expect(ids(clone.json(1, 'ci', '--base', 'main').newlyRegressed)).toEqual(['CART-1']);
   });
+
+  test.each([
+    ['an `absent` fix', { file: 'src/cart.js', absent: 'eval(' }, 'src/order.js', `${FIXED}eval(a);\n`],
+    ['a fix in a test', { file: 'test/cart.js', marker: MARKER }, 'test/order.js', BROKEN],
+  ])('in a shallow clone does not wave through the loss of %s whose file was renamed', (_, fix, name, undone) => {
+    const repo = listed({ [fix.file]: FIXED }, { id: 'A', ...fix });
+    repo.commit('Rename', { [fix.file]: null, [name]: FIXED });
+    repo.commit('Other');
+    const clone = repo.clone('--depth=1').branch('tidy');
+    clone.commit('Harmless', { [name]: `${FIXED}more();\n` });
+    clone.ok('ci', '--base', 'main');
+    clone.commit('Tidy', { [name]: undone });
+    clone.follow(clone.json(2, 'ci', '--base', 'main').error.message, 'git fetch');
+    expect(ids(clone.json(1, 'ci', '--base', 'main').newlyRegressed)).toEqual(['A']);
+  });
 });
 
 describe('a shallow clone', () => {

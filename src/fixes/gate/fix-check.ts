@@ -95,7 +95,12 @@ export async function compareFixes(workspace: Workspace, comparison: Comparison)
     );
   }
   const stillRegressed = lost.filter((finding) => wasLost(finding) && !laterIds.includes(finding.fix.id));
-  const unsure = stillRegressed.filter(({ fix }) => atBase.get(fix.id)?.loss?.kind === 'shallow');
+  const unsure = stillRegressed
+    .flatMap(({ fix }) => atBase.get(fix.id) ?? [])
+    .filter(
+      ({ fix, sighting, loss }) =>
+        loss?.kind === 'shallow' && (fix.marker !== undefined || sighting.state === 'missing'),
+    );
 
   return {
     present: ownFindings.filter(({ sighting }) => sighting.state === 'present').length,
@@ -140,7 +145,10 @@ function blamedOnBranch(
   return ids.filter((id) => !inherited.has(id) && !excused.has(id)).flatMap((id) => had.get(id) ?? []);
 }
 
-/** A fix that seems lost on a shallow base may only have moved. That matters if this branch takes its marker from any file. */
+/**
+ * A fix that seems lost on a shallow base may only have moved, by its marker or with its file. That matters if this
+ * branch undoes it in any file that it could have moved to.
+ */
 async function doubtAbout(workspace: Workspace, commit: string, unsure: Finding[]): Promise<WitnessError | undefined> {
   const repository = workspace.requireRepository('a base');
   const head = await repository.head();
@@ -151,15 +159,17 @@ async function doubtAbout(workspace: Workspace, commit: string, unsure: Finding[
   ];
   const baseTree = new CommitTree(repository, commit);
   for (const path of new Set(changes.flatMap(({ files }) => files.map((file) => file.path)))) {
-    if (workspace.kindOf(path) !== 'source') continue;
+    const kind = workspace.kindOf(path);
+    const suspects = unsure.filter(({ fix }) => kind === 'source' || kind === workspace.kindOf(fix.file));
+    if (suspects.length === 0) continue;
     const [was, is] = await Promise.all(
       [baseTree, workspace.tree].map(async (tree) => sourceOf(path, await readIfReadable(tree, path))),
     );
-    const taken = unsure.find(({ fix }) => fix.marker !== undefined && holds(fix, was) && !holds(fix, is));
+    const taken = suspects.find(({ fix }) => holds(fix, was) && !holds(fix, is));
     if (taken) {
       return new WitnessError(
         'no-base',
-        `this branch takes the marker of ${taken.fix.id} from ${path}, and this shallow clone cannot tell whether the fix had moved there. Run: git fetch --unshallow`,
+        `this branch loses ${taken.fix.id} if that fix had moved to ${path}, and this shallow clone cannot tell whether it had. Run: git fetch --unshallow`,
       );
     }
   }
