@@ -114,8 +114,12 @@ class Tracer {
     for (const path of visited) {
       const loss = await this.#search.find(fix, path);
       finding.loss = loss.kind === 'never' ? (finding.loss ?? loss) : loss;
-      if (finding.sighting.state === 'regressed' && finding.sighting.reason === 'came-back') return;
       const next = await this.#nextPlace(finding, path, loss);
+      if (finding.sighting.state === 'regressed' && finding.sighting.reason === 'came-back') {
+        // No move makes up for the text that is back, and a commit that only moved the marker is not to blame for it.
+        if (next !== undefined) finding.loss = await this.#search.find({ ...fix, marker: undefined }, path);
+        return;
+      }
       if (next === undefined || visited.has(next)) return;
 
       const sighting = (await lookAt(this.#tree, next, this.#hints.expected))(fix);

@@ -43,6 +43,15 @@ describe('a move', () => {
     expect(found(repo, 1)).toMatchObject({ status: 'regressed', culprit: { commit } });
   });
 
+  test('is not blamed for text that comes back later', () => {
+    const repo = listed({}, { ...CART, absent: 'eval(' });
+    repo.commit('Split', SPLIT);
+    repo.write({ 'src/cart.js': `${BROKEN}eval(a);\n` });
+    expect(found(repo, 1)).toMatchObject({ culprit: null, culpritNote: expect.stringContaining('not committed') });
+    const commit = repo.commit('Evaluate');
+    expect(found(repo, 1)).toMatchObject({ reason: 'came-back', culprit: { commit } });
+  });
+
   test('is followed through a merge', () => {
     const repo = listed().branch('split');
     repo.commit('Split', SPLIT);
