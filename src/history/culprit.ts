@@ -2,14 +2,14 @@
 //
 //   - a commit whose parents all have it is the culprit;
 //   - so is a merge of a side that has it with one that lacks it, unless their merge base had it too: then the merge
-//     has only carried over a loss on the other side, and the search goes on there;
+//     has only carried over a loss on the other side, and the search goes on there, under the file's name there;
 //   - where several sides have a loss, the first parent's counts, unless another's descends from it.
 import { holds, type Pattern } from '../fixes/match/presence.js';
 import { sourceOf } from '../fixes/match/source.js';
 import type { CommitGraph, GraphCommit } from '../git/graph.js';
 import { PathHistory, type Version } from '../git/path-history.js';
 import { otherName } from '../git/renames.js';
-import type { Repository } from '../git/repository.js';
+import type { FileChange, Repository } from '../git/repository.js';
 import { memoized } from '../memo.js';
 import { committedChange, readBlob } from '../workspace/change.js';
 import type { Loss } from './loss.js';
@@ -87,9 +87,7 @@ export class CulpritSearch {
       birth = await quest.history.lastEvent(quest.path, older);
     }
     const parent = birth.parents[0]?.commit;
-    const old =
-      parent &&
-      (await otherName(await committedChange(this.#repository, parent.oid, birth.commit.oid), quest.path, 'before'));
+    const old = parent && (await this.#oldName(quest.path, parent, birth.commit));
     if (!parent || !old) return undefined;
     const earlier = this.#quest(quest.pattern, old.path);
     if (await earlier.has(old.before)) return { kind: 'commit', commit: birth.commit, parent };
@@ -115,8 +113,10 @@ export class CulpritSearch {
       const suspects = had ? await this.#sidesThatLost(quest, had, lacking) : lacking;
       version = suspects[0] === parents[0] ? suspects[0] : undefined;
       passed.push({ commit, sides: suspects.slice(version ? 1 : 0), had });
-      if (had && suspects.length === 0) verdict = { kind: 'commit', commit, parent: had.commit };
-      else if (parents.length === 0) verdict = await this.#atRoot(quest, commit);
+      if (had && suspects.length === 0) {
+        verdict = await this.#underOldName(quest, commit, had, lacking);
+        verdict ??= { kind: 'commit', commit, parent: had.commit };
+      } else if (parents.length === 0) verdict = await this.#atRoot(quest, commit);
     }
 
     for (const { commit, sides, had } of passed.reverse()) {
@@ -138,6 +138,23 @@ export class CulpritSearch {
         sides.push(side);
     }
     return sides;
+  }
+
+  /** Git carries a loss on one side of a merge into the file that the other side has renamed. */
+  async #underOldName(quest: Quest, merge: GraphCommit, had: Version, lacking: Version[]): Promise<Verdict> {
+    for (const { commit } of lacking.filter(({ blob }) => blob === undefined)) {
+      const base = this.#graph.mergeBase(had.commit, commit);
+      const old = base && (await this.#oldName(quest.path, commit, merge));
+      if (!base || !old) continue;
+      const earlier = this.#quest(quest.pattern, old.path);
+      if ((await earlier.has((await this.#version(base, old.path)).blob)) && !(await earlier.has(old.before)))
+        return this.#before(earlier, { commit, blob: old.before });
+    }
+    return undefined;
+  }
+
+  async #oldName(path: string, parent: GraphCommit, commit: GraphCommit): Promise<FileChange | undefined> {
+    return otherName(await committedChange(this.#repository, parent.oid, commit.oid), path, 'before');
   }
 
   /** The boundary of a shallow clone looks like a first commit, and is never blamed. Its parent may have been fetched. */

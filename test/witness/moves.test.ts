@@ -110,6 +110,33 @@ describe('no move', () => {
   });
 });
 
+describe.each([
+  ['main', 'other'],
+  ['other', 'main'],
+])('where %s renames a file and %s edits it', (renaming, editing) => {
+  function merged(edit, ownDoing = {}) {
+    const repo = listed().branch('other');
+    repo.checkout(renaming).commit('Rename', { 'src/cart.js': null, 'src/order.js': FIXED });
+    const edited = repo.checkout(editing).commit('Edit', edit);
+    return { repo, edited, merge: repo.checkout('main').merge('other', 'Merge', ownDoing) };
+  }
+
+  test('the edit that loses the fix is blamed, not the merge', () => {
+    const { repo, edited } = merged({ 'src/cart.js': FIXED.replace(MARKER, 'false') });
+    expect(found(repo, 1)).toMatchObject({ movedTo: 'src/order.js', culprit: { commit: edited } });
+  });
+
+  test('a merge that loses the fix itself is blamed', () => {
+    const { repo, merge } = merged({ 'src/cart.js': `${FIXED}more();\n` }, { 'src/order.js': BROKEN });
+    expect(found(repo, 1).culprit.commit).toBe(merge);
+  });
+
+  test('an edit that moves the fix is followed', () => {
+    const { repo } = merged({ 'src/cart.js': FIXED.replace(MARKER, 'check(items)'), 'src/check.js': CHECK });
+    expect(found(repo, 0)).toMatchObject(movedTo('src/check.js'));
+  });
+});
+
 describe('the gate', () => {
   test('accepts a move on the branch, and sees a loss after a move on the base', () => {
     const repo = Sandbox.signed().branch('split');
