@@ -114,6 +114,13 @@ test('prefers code to tests, docs, lock files, data and release numbers', () => 
   });
 });
 
+test('picks the change, not the code that moves to another file with it', () => {
+  const repo = fixed({ 'a.js': [GUARD, 'a();', 'b();', 'n = 1;'] }, { 'a.js': null, 'b.js': [GUARD, 'n = 2;'] });
+  expect(added(repo, 'HEAD')).toMatchObject([{ file: 'b.js', marker: 'n = 2;' }]);
+  repo.git('revert', '--no-edit', 'HEAD');
+  repo.json(1, 'verify');
+});
+
 test('takes a version number where that is all, with a warning', () => {
   const repo = fixed({ 'package.json': { qs: '6.1.0' } }, { 'package.json': { qs: '6.1.1' } });
   expect(repo.json(0, 'add', '--from', 'HEAD')).toMatchObject({

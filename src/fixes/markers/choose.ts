@@ -87,13 +87,17 @@ export interface Versions {
   before: Source | undefined;
   after: Source;
   today: Source;
+  /** Whether the change took this code from some file. */
+  isMoved(pattern: Pattern): boolean;
 }
 
 /** A pattern that fails before a change and holds after it and today: new code or, if there is none, deleted code. */
-export function patternOfChange({ before, after, today }: Versions, subject: string): Pattern | undefined {
+export function patternOfChange({ before, after, today, isMoved }: Versions, subject: string): Pattern | undefined {
   const proves = (pattern: Pattern) => !holds(pattern, before) && holds(pattern, after) && holds(pattern, today);
   const isMarker = (marker: string) =>
-    proves({ marker, word: true }) && [after, today].every((source) => liveCount(marker, source, { word: true }) === 1);
+    proves({ marker, word: true }) &&
+    [after, today].every((source) => liveCount(marker, source, { word: true }) === 1) &&
+    !isMoved({ marker, word: true });
   const [oldLines, lines] = [before ? codeLines(before) : [], codeLines(after)];
   const old = oldLines.map((line) => (before ? textOf(before, line) : ''));
   const now = lines.map((line) => textOf(after, line));

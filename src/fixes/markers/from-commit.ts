@@ -13,10 +13,10 @@ import { checkedFix } from '../define.js';
 import { entryOf, type FixDefinition } from '../fix.js';
 import { saveEntries } from '../list-edit.js';
 import { isData } from '../match/languages.js';
-import type { Pattern } from '../match/presence.js';
-import { sourceOf } from '../match/source.js';
+import { holds, type Pattern } from '../match/presence.js';
+import { type Source, sourceOf } from '../match/source.js';
 import { editList, requireNewId } from '../register.js';
-import { patternOfChange, VERSION_NUMBER } from './choose.js';
+import { patternOfChange, VERSION_NUMBER, type Versions } from './choose.js';
 
 const PREFERENCE: FileKind[] = ['source', 'test', 'doc', 'generated', 'lock'];
 const MOST_FILES = 5;
@@ -46,7 +46,7 @@ export function addFromCommit(options: AddFromOptions): Promise<AddFromResult> {
     if (witnessed.length === 0) {
       const why =
         unproven.length > 0
-          ? `has left no code in ${sample(unproven)} that tells it from its parent: it changed only comments or layout, its lines are not unique, or they have been rewritten since`
+          ? `has left no code in ${sample(unproven)} that tells it from its parent: it changed only comments or layout, only moved code, its lines are not unique, or they have been rewritten since`
           : 'changes no file that could hold a marker';
       throw new WitnessError(
         'refused',
@@ -112,12 +112,13 @@ export async function witnessesOf(
   // Ids are numbered in this order, which must not depend on how Git is read.
   ofBestKind.sort((a, b) => (a.path < b.path ? -1 : 1));
   const code = ofBestKind.filter((file) => !isData(file.path));
+  const isMoved = await movedBy(workspace, change, ofBestKind);
 
   const found: Witnessed[] = [];
   const unproven = code.length > 0 ? ofBestKind.map(({ path }) => path).filter(isData) : [];
   for (const file of code.length > 0 ? code : ofBestKind) {
     const pattern =
-      found.length < most ? await witnessOfFile(workspace, change, file, since, titleOf(commit)) : undefined;
+      found.length < most ? await witnessOfFile(workspace, change, file, since, isMoved, titleOf(commit)) : undefined;
     if (pattern) found.push(pattern);
     else unproven.push(file.path);
   }
@@ -128,11 +129,24 @@ export async function witnessesOf(
   return { witnessed, unproven };
 }
 
+/** Code that a commit only brings from another file is not its fix: a revert would move it back, and pass. */
+async function movedBy(workspace: Workspace, change: Change, into: FileChange[]): Promise<Versions['isMoved']> {
+  const kinds = new Set(into.map(({ path }) => workspace.kindOf(path)));
+  const edits: [before?: Source, after?: Source][] = [];
+  for (const file of change.files.filter(({ path, before }) => before && kinds.has(workspace.kindOf(path))))
+    edits.push([
+      sourceOf(file.path, await change.read(file, 'before')),
+      sourceOf(file.path, await change.read(file, 'after')),
+    ]);
+  return (pattern) => edits.some(([before, after]) => holds(pattern, before) && !holds(pattern, after));
+}
+
 async function witnessOfFile(
   workspace: Workspace,
   change: Change,
   file: FileChange,
   since: () => Promise<Change>,
+  isMoved: Versions['isMoved'],
   subject: string,
 ): Promise<Witnessed | undefined> {
   let path: string | undefined = file.path;
@@ -150,6 +164,7 @@ async function witnessOfFile(
       before: old && sourceOf(old.path, await change.read(old, 'before')),
       after,
       today,
+      isMoved,
     },
     subject,
   );
