@@ -147,6 +147,7 @@ test.each([
   ['changes only layout', { 'a.js': FIXED.replace(' === ', '===') }, {}],
   ['only renames', { 'a.js': null, 'b.js': FIXED }, {}],
   ['only deletes a file', { 'a.js': null }, {}],
+  ['deletes a file, and adds a test', { 'a.js': null, 'test/a.js': 'c();\n' }, {}],
   ['has been undone, though its test stays', { 'a.js': `${FIXED}b();\n`, 'test/a.js': 'c();\n' }, { 'a.js': FIXED }],
   ['has been commented out', { 'a.js': `${FIXED}b();\n` }, { 'a.js': `${FIXED}// b();\n` }],
   ['deletes what has come back', { 'a.js': BROKEN }, { 'a.js': FIXED }],

@@ -47,7 +47,7 @@ export function addFromCommit(options: AddFromOptions): Promise<AddFromResult> {
       const why =
         unproven.length > 0
           ? `has left no code in ${sample(unproven)} that tells it from its parent: it changed only comments or layout, only moved code, its lines are not unique, or they have been rewritten since`
-          : 'changes no file that could hold a marker';
+          : 'only deletes files of code, or changes no file that could hold a marker';
       throw new WitnessError(
         'refused',
         `nothing was added: ${short(commit.oid)} ${why}. Choose a marker with --file and --marker.`,
@@ -107,8 +107,12 @@ export async function witnessesOf(
   }
   const change = await committedChange(repository, parent, commit.oid);
   const since = once(async () => committedChange(repository, commit.oid, (await repository.head()) ?? commit.oid));
-  const ofKind = (kind: FileKind) => change.files.filter((file) => file.after && workspace.kindOf(file.path) === kind);
-  const ofBestKind = kinds.map(ofKind).find((some) => some.length > 0) ?? [];
+  const ofKind = (kind: FileKind) => change.files.filter((file) => workspace.kindOf(file.path) === kind);
+  const ofBestKind =
+    kinds
+      .map(ofKind)
+      .find((some) => some.length > 0)
+      ?.filter((file) => file.after) ?? [];
   // Ids are numbered in this order, which must not depend on how Git is read.
   ofBestKind.sort((a, b) => (a.path < b.path ? -1 : 1));
   const code = ofBestKind.filter((file) => !isData(file.path));
