@@ -187,6 +187,17 @@ describe('a branch that is behind', () => {
     });
   });
 
+  test('is judged as merged while it merges the base', () => {
+    const repo = Sandbox.signed().branch('behind');
+    repo.commit('Work', { 'other.js': 'other();\n' });
+    repo.checkout('main').addFix('NEW');
+    const base = repo.commit('Lose one, add one', { 'src/cart.js': BROKEN });
+    repo.checkout('behind').git('merge', '--no-commit', 'main');
+    expect(repo.json(0, 'ci', '--base', 'main')).toMatchObject({ base, stillRegressed: [{ id: 'CART-1' }] });
+    repo.write({ 'src/NEW.js': null }).git('checkout', 'HEAD', '--', LIST);
+    expect(ids(repo.json(1, 'ci', '--base', 'main').dropped)).toEqual(['NEW']);
+  });
+
   test('is not blamed for a fix that the base has retired since', () => {
     const repo = losing().checkout('main');
     repo.ok('retire', 'CART-1', '--reason', 'allowed');

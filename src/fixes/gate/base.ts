@@ -42,7 +42,7 @@ class BaseFinder {
     const tip = await this.#repository.resolve(ref);
     if (!tip) throw this.#absent(`the base ${ref} is not in this clone`, ref);
     const commit = await this.#mergeBase(tip);
-    if (commit) return { ref, tip, commit };
+    if (commit) return { ref, tip, commit: await this.#onceMerged(commit, tip) };
     if (this.#shallow) throw this.#absent(`this shallow clone does not reach back to where HEAD and ${ref} part`, ref);
     throw new WitnessError(
       'no-base',
@@ -98,6 +98,14 @@ class BaseFinder {
     // A shallow HEAD hides its parents from Git, even one that has been fetched since.
     if ((await this.#repository.commit(this.#head)).parents.includes(tip)) return tip;
     return (await this.#repository.backend()).mergeBase(this.#head, tip);
+  }
+
+  /** While a merge is under way, the working tree also has as much of the base as the other side brings. */
+  async #onceMerged(commit: string, tip: string): Promise<string> {
+    const backend = await this.#repository.backend();
+    const merging = await this.#repository.resolve('MERGE_HEAD');
+    const brought = merging && (await backend.mergeBase(merging, tip));
+    return brought && (await backend.mergeBase(commit, brought)) === commit ? brought : commit;
   }
 
   #absent(problem: string, ref: string): WitnessError {
