@@ -60,6 +60,15 @@ test.each(['a.js', 'renamed.js'])('reports a marker that was there before its co
   takeAdvice(repo);
 });
 
+test('gives no advice that `amend` would refuse', () => {
+  const repo = Sandbox.repository({ 'a.js': ['lock();', 'lock();'], 'b.js': ['eval(a);'] });
+  const commit = repo.commit('Fix', { 'b.js': ['eval(a);', GUARD] });
+  for (const kept of [{ count: 2 }, { absent: 'eval(' }]) {
+    listing(repo, { marker: 'lock();\n', ...kept, commit });
+    expect(repo.json(1, 'lint').findings.at(-1)).toMatchObject({ code: 'predates-fix', suggestion: null });
+  }
+});
+
 test('says what it could not look at', () => {
   const repo = listed({ 'a.js': BROKEN }, { marker: MARKER, commit: 'f'.repeat(40) });
   expect(repo.json(0, 'lint').notes).toEqual([

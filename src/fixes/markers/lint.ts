@@ -75,13 +75,26 @@ export function lint(options: WorkspaceOptions = {}): Promise<LintResult> {
           before: await codeBefore(workspace, fix),
         };
         for (const weakness of await Promise.all(CHECKS.map((check) => check(subject))))
-          if (weakness) findings.push({ id: fix.id, ...weakness });
+          if (weakness)
+            findings.push({ id: fix.id, ...weakness, suggestion: await ifItHolds(subject, weakness.suggestion) });
       }
     }
     if (unseen.length > 0)
       workspace.note(`Not counted, since the marker is not in its file: ${sample(unseen, 3)}. See \`witness verify\`.`);
     return { ok: findings.length === 0, checked: fixes.length, findings, notes: workspace.notes };
   });
+}
+
+/** An amendment keeps the fix's `count` and `absent`, and is refused unless they hold with the new marker and file. */
+async function ifItHolds(
+  { workspace, fix }: Subject,
+  suggestion: WeakMarker['suggestion'],
+): Promise<WeakMarker['suggestion']> {
+  if (!suggestion) return null;
+  const { file, marker } = suggestion;
+  return holds({ ...fix, marker, word: false }, sourceOf(file, await readIfReadable(workspace.tree, file)))
+    ? suggestion
+    : null;
 }
 
 /** The fix's file in the parent of its commit or, if it has had another name, the files that the commit changed. */
@@ -113,8 +126,6 @@ async function repeated(subject: Subject): Promise<Weakness> {
   const times = source ? liveCount(fix.marker, source, fix) : 0;
   if (times <= (fix.count ?? 1)) return undefined;
   const message = `the marker occurs ${times} times, so the fix can go while it stays. Choose a longer one, or set --count ${times}.`;
-  // No one place can stand for a fix that is meant to be in several.
-  if ((fix.count ?? 1) > 1) return { code: 'repeated', message, suggestion: null };
   return {
     code: 'repeated',
     message,
