@@ -52,6 +52,14 @@ describe('a move', () => {
     expect(found(repo, 1)).toMatchObject({ reason: 'came-back', culprit: { commit } });
   });
 
+  test('of a file after its loss leaves the loss in the diff that the message names', () => {
+    const repo = listed();
+    repo.commit('Tidy', { 'src/cart.js': BROKEN });
+    repo.commit('Rename', { 'src/cart.js': null, 'src/order.js': BROKEN });
+    const command = /see: git (.*)/.exec(repo.witness('verify').stdout)[1];
+    expect(repo.git(...command.split(' '))).toContain(`-  if (${MARKER})`);
+  });
+
   test('is followed through a merge', () => {
     const repo = listed().branch('split');
     repo.commit('Split', SPLIT);
