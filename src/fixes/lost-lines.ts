@@ -37,8 +37,9 @@ export async function findLines(workspace: Workspace, tree: Tree, regressed: Fin
       return source && { source, edits: editsBetween(linesIn(source), lines) };
     });
     for (const finding of findings) {
+      const names = new Set([path, finding.fix.file, ...(finding.loss?.kind === 'commit' ? [finding.loss.path] : [])]);
       const keys = [lastCommitWith(finding, tip), base].flatMap((commit) =>
-        commit === undefined ? [] : [...new Set([path, finding.fix.file])].map((name) => `${commit} ${name}`),
+        commit === undefined ? [] : [...names].map((name) => `${commit} ${name}`),
       );
       // An earlier content that is past the matcher's limits costs the line, and never the verdict.
       const line = await attempt(() => lineOf(finding, today, keys, earlierAt));

@@ -15,7 +15,9 @@ import { committedChange, readBlob } from '../workspace/change.js';
 import type { Loss } from './loss.js';
 
 type Verdict =
-  { kind: 'commit'; commit: GraphCommit; parent: GraphCommit } | Extract<Loss, { kind: 'shallow' }> | undefined;
+  | { kind: 'commit'; commit: GraphCommit; parent: GraphCommit; path: string }
+  | Extract<Loss, { kind: 'shallow' }>
+  | undefined;
 
 /** One search: for one pattern in one path. */
 interface Quest {
@@ -61,7 +63,7 @@ export class CulpritSearch {
       this.#repository.commit(verdict.commit.oid),
       this.#repository.commit(this.#graph.landingOf(verdict.commit).oid),
     ]);
-    return { kind: 'commit', commit, parent: verdict.parent.oid, landedIn };
+    return { kind: 'commit', commit, parent: verdict.parent.oid, path: verdict.path, landedIn };
   }
 
   #quest(pattern: Pattern, path: string): Quest {
@@ -90,7 +92,7 @@ export class CulpritSearch {
     const old = parent && (await this.#oldName(quest.path, parent, birth.commit));
     if (!parent || !old) return undefined;
     const earlier = this.#quest(quest.pattern, old.path);
-    if (await earlier.has(old.before)) return { kind: 'commit', commit: birth.commit, parent };
+    if (await earlier.has(old.before)) return { kind: 'commit', commit: birth.commit, parent, path: old.path };
     return this.#acrossRenames(earlier, { commit: parent, blob: old.before });
   }
 
@@ -115,7 +117,7 @@ export class CulpritSearch {
       passed.push({ commit, sides: suspects.slice(version ? 1 : 0), had });
       if (had && suspects.length === 0) {
         verdict = await this.#underOldName(quest, commit, had, lacking);
-        verdict ??= { kind: 'commit', commit, parent: had.commit };
+        verdict ??= { kind: 'commit', commit, parent: had.commit, path: quest.path };
       } else if (parents.length === 0) verdict = await this.#atRoot(quest, commit);
     }
 

@@ -2,8 +2,8 @@ import type { Commit } from '../git/objects.js';
 
 /** How a fix came to be lost, as far as Git can tell. */
 export type Loss =
-  /** `parent` is the one of the commit's parents that had the fix. */
-  | { kind: 'commit'; commit: Commit; parent: string; landedIn: Commit }
+  /** `parent` is the one of the commit's parents that had the fix, in `path`. */
+  | { kind: 'commit'; commit: Commit; parent: string; path: string; landedIn: Commit }
   /** `across` is a step from a commit with the fix to one without, in which the culprit is hidden. */
   | { kind: 'shallow'; across?: { parent: string; commit: string } }
   | { kind: 'uncommitted' | 'never' | 'unreadable' | 'generated' | 'no-repository' };
@@ -17,6 +17,8 @@ export interface Culprit {
   date: string;
   subject: string;
   pullRequest: number | null;
+  /** The file that it took the fix from, by the name that it had then. */
+  file: string;
 }
 
 export interface Blame {
@@ -41,7 +43,7 @@ export function blameFor(loss: Loss | undefined): Blame {
   const { author, date, subject } = commit;
   const pullRequest = pullRequestOf(landedIn) ?? pullRequestOf(commit);
   return {
-    culprit: { commit: commit.oid, landedIn: landedIn.oid, author, date, subject, pullRequest },
+    culprit: { commit: commit.oid, landedIn: landedIn.oid, author, date, subject, pullRequest, file: loss.path },
     culpritNote: null,
   };
 }

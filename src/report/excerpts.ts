@@ -29,7 +29,7 @@ export async function excerptsOf(workspace: Workspace, lost: FixResult[]): Promi
   const excerpts = new Map<FixResult, Part<Excerpt>>();
   for (const fix of lost.toSorted((a, b) => a.file.localeCompare(b.file))) {
     const excerpt = await partOf(async () => {
-      const paths = [fix.movedTo ?? fix.file, fix.file];
+      const paths = [fix.culprit?.file ?? [], fix.movedTo ?? [], fix.file].flat();
       const steps = await stepsTo(workspace, fix);
       return excerptOf(fix, await Promise.all(steps.map((step) => diff(JSON.stringify({ ...step, paths })))));
     });

@@ -56,8 +56,12 @@ describe('a move', () => {
     const repo = listed();
     repo.commit('Tidy', { 'src/cart.js': BROKEN });
     repo.commit('Rename', { 'src/cart.js': null, 'src/order.js': BROKEN });
-    const command = /see: git (.*)/.exec(repo.witness('verify').stdout)[1];
-    expect(repo.git(...command.split(' '))).toContain(`-  if (${MARKER})`);
+    repo.commit('Rename again', { 'src/order.js': null, 'src/basket.js': BROKEN });
+    expect(found(repo, 1).culprit).toMatchObject({ subject: 'Tidy', file: 'src/cart.js' });
+    for (const args of [['verify'], ['history', 'regressions']]) {
+      const command = /see: git (.*)/.exec(repo.witness(...args).stdout)[1];
+      expect(repo.git(...command.split(' '))).toContain(`-  if (${MARKER})`);
+    }
   });
 
   test('is followed through a merge', () => {

@@ -17,7 +17,7 @@ export function title({ id, desc }: { id: string; desc?: string | null }): strin
 
 export { describeLoss };
 
-export function blameLines({ culprit, culpritNote }: Blame, ...files: string[]): Line[] {
+export function blameLines({ culprit, culpritNote }: Blame): Line[] {
   if (!culprit) return culpritNote === null ? [] : [detail(culpritNote)];
   const { commit, landedIn, subject, pullRequest, author, date } = culprit;
   const pull = pullRequest === null || subject.includes(`#${pullRequest}`) ? '' : ` (#${pullRequest})`;
@@ -25,7 +25,7 @@ export function blameLines({ culprit, culpritNote }: Blame, ...files: string[]):
     `lost in ${short(commit)} "${clipped(subject)}"${pull}, ${author}, ${date.slice(0, 10)}`,
     ...(landedIn === commit ? [] : [`reached this branch in ${short(landedIn)}`]),
     // Without -m, Git shows nothing for a merge that has simply taken one side.
-    `see: git show -m ${short(commit)} -- ${[...new Set(files)].map(shellWord).join(' ')}`,
+    `see: git show -m ${short(commit)} -- ${shellWord(culprit.file)}`,
   ].map(detail);
 }
 
@@ -33,9 +33,7 @@ export function lossLines(result: FixResult, mark = failed): Line[] {
   const file = result.movedTo ?? result.file;
   const text = result.reason === 'came-back' ? result.absent : result.marker;
   const quoted = result.status === 'regressed' ? `: ${clipped(text ?? '')}` : '';
-  // The culprit may know the file by its earlier name.
-  const blame = blameLines(result, result.file, file);
-  return [mark(title(result)), detail(describeLoss(result.reason, file) + quoted), ...blame];
+  return [mark(title(result)), detail(describeLoss(result.reason, file) + quoted), ...blameLines(result)];
 }
 
 export function driftLines(result: FixResult): Line[] {

@@ -77,7 +77,7 @@ function lossOf({ id, result, regression, excerpt }: Lost, root: string, open: b
     ['Landed in', culprit && culprit.landedIn !== culprit.commit && html`<code>${short(culprit.landedIn)}</code>`],
     ['Last pass', regression && lastPass],
     ['First loss', regression && firstLoss],
-    ['See', culprit && html`<code>git show -m ${short(culprit.commit)} -- ${shellWord(file)}</code>`],
+    ['See', culprit && html`<code>git show -m ${short(culprit.commit)} -- ${shellWord(culprit.file)}</code>`],
   ]);
   return disclosure(
     'failed',

@@ -37,7 +37,7 @@ function rowLines(row: Regression): Line[] {
   const firstLoss = snapshot(row.regressedAtCommit, row.regressedAtIssuedAt) || 'not recorded yet';
   return [
     failed(title(row)),
-    ...(row.file === null ? [] : [detail(describeLoss(row.reason, row.file)), ...blameLines(row, row.file)]),
+    ...(row.file === null ? [] : [detail(describeLoss(row.reason, row.file)), ...blameLines(row)]),
     detail(`snapshots: last pass ${lastPass}, first loss ${firstLoss}`),
   ];
 }
