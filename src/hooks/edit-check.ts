@@ -9,9 +9,10 @@ import type { Step } from '../changes/steps.js';
 import { Protection } from '../checks/protection.js';
 import { REGULAR } from '../git/checkout.js';
 import { activeRun } from '../tasks/active-run.js';
-import { classifier, likelySteps, scopeOf } from '../workflow/change.js';
+import { classifier, likelySteps, scopeOf, stepsOf } from '../workflow/change.js';
 import type { Flow } from '../workflow/flow.js';
 import { Gates } from '../workflow/gates.js';
+import { broughtIn } from '../workflow/trunk.js';
 import { readIfReadable } from '../workspace/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 
@@ -73,8 +74,17 @@ async function isIgnored(workspace: Workspace, path: string): Promise<boolean> {
   return ignored.size > 0 && !(await workspace.tree.tracks(path));
 }
 
-async function budgetObjection(flow: Flow, { path, before, after }: Step): Promise<string | undefined> {
-  const { steps, recorded } = await likelySteps(flow, path);
+/** The quick count takes what the main branch has brought in for the workflow's own, so only then is all hashed. */
+async function budgetObjection(flow: Flow, step: Step): Promise<string | undefined> {
+  const objection = await overBudget(flow, step, await likelySteps(flow, step.path));
+  return objection && (await broughtIn(flow)) ? overBudget(flow, step, { steps: await stepsOf(flow) }) : objection;
+}
+
+async function overBudget(
+  flow: Flow,
+  { path, before, after }: Step,
+  { steps, recorded }: { steps: Step[]; recorded?: Step['before'] },
+): Promise<string | undefined> {
   const earlier = steps.find((step) => step.path === path);
   const edited = { path, before: earlier ? earlier.before : (recorded ?? before), after };
   const undone = edited.before?.path === path && edited.before.sha256 === after?.sha256;

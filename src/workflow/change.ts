@@ -1,4 +1,5 @@
 // What a workflow has changed, and what each of those files is to it.
+import { isDeepStrictEqual } from 'node:util';
 import { WitnessError } from '../../ledger/errors.js';
 import { isRegular } from '../changes/against-commit.js';
 import { Since } from '../changes/attribution.js';
@@ -11,11 +12,12 @@ import { literalPattern, matcher } from '../config/patterns.js';
 import { isOwn, kindOf } from '../file-kinds.js';
 import { pathFromRoot } from '../fixes/define.js';
 import { languageOf } from '../fixes/match/languages.js';
-import { idsAfterFilters, SUBMODULE, suspectPaths } from '../git/checkout.js';
+import { filesOf, idsAfterFilters, SUBMODULE, suspectPaths } from '../git/checkout.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Bound } from './events.js';
 import type { Flow } from './flow.js';
 import type { State } from './state.js';
+import { broughtIn } from './trunk.js';
 
 export type Purpose = 'own' | 'spec' | 'doc' | 'test' | 'code';
 
@@ -48,18 +50,37 @@ function baselineOf({ workspace, state, id }: Flow): Baseline | undefined {
 export async function stepsOf(flow: Flow): Promise<Step[]> {
   const { workspace, state } = flow;
   const baseline = baselineOf(flow);
-  if (!baseline) return withoutInputs(state, await stepsSinceCommit(workspace, await startCommit(flow)));
-  const { files } = await survey(workspace.requireRepository('a workflow'), baseline);
-  return withoutInputs(state, await withInherited(flow, await new Since(workspace, baseline, files).steps()));
+  const steps = baseline
+    ? await stepsSince(flow, baseline)
+    : await stepsSinceCommit(workspace, await startCommit(flow));
+  return withoutInputs(state, await withoutTrunk(flow, steps));
 }
 
-/** Inherited files are measured from the commit, since the baseline has the earlier workflow's work in it. */
-async function withInherited(flow: Flow, steps: Step[]): Promise<Step[]> {
-  const inherited = new Set(flow.state.start.inherited);
-  if (inherited.size === 0) return steps;
+/** What an earlier workflow has left is measured from the commit, since the baseline has that work in it. */
+async function stepsSince(flow: Flow, baseline: Baseline): Promise<Step[]> {
+  const { workspace, state } = flow;
+  const { files } = await survey(workspace.requireRepository('a workflow'), baseline);
+  const steps = await new Since(workspace, baseline, files).steps();
+  const { inherited = [] } = state.start;
+  return inherited.length === 0 ? steps : withInherited(flow, steps, inherited, await startCommit(flow));
+}
+
+/** A file that the main branch has changed is measured from that branch's version. */
+async function withoutTrunk(flow: Flow, steps: Step[]): Promise<Step[]> {
+  const stretch = await broughtIn(flow);
+  if (!stretch) return steps;
+  const { root } = flow.workspace;
+  const [then, now] = await Promise.all([filesOf(root, stretch.from), filesOf(root, stretch.to)]);
+  const paths = [...then.keys(), ...now.keys()].filter((path) => !isDeepStrictEqual(then.get(path), now.get(path)));
+  return withInherited(flow, steps, paths, stretch.to);
+}
+
+/** The same steps, but those of `paths`, under either of their names, start from a commit. */
+async function withInherited(flow: Flow, steps: Step[], paths: string[], commit: string | null): Promise<Step[]> {
+  const inherited = new Set(paths);
   const pathsOf = ({ path, before }: Step) => [path, before?.path ?? path];
   const isInherited = (step: Step) => pathsOf(step).some((path) => inherited.has(path));
-  const whole = await stepsSinceCommit(flow.workspace, await startCommit(flow));
+  const whole = await stepsSinceCommit(flow.workspace, commit);
   for (const path of [...steps, ...whole].filter(isInherited).flatMap(pathsOf)) inherited.add(path);
   return [...steps.filter((step) => !isInherited(step)), ...whole.filter(isInherited)];
 }

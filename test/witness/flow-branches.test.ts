@@ -1,0 +1,61 @@
+// A workflow among the everyday moves of Git.
+import { describe, expect, test } from 'vitest';
+import { CODE, hook, implementing, project, reviewed } from '../support/flows.js';
+import { Sandbox } from '../support/sandbox.js';
+
+const THEIRS = { 'src/big.js': Array(400).fill('theirs();'), 'src/cart.js': ['cart();', 'theirs();'] };
+const scope = (repo) => repo.json(0, 'flow', 'status').scope;
+
+/** Commits on a branch from another worktree. */
+function commitOn(repo, branch, files) {
+  const other = new Sandbox();
+  repo.git('worktree', 'add', '-q', other.root, branch);
+  other.commit('Theirs', files);
+  repo.git('worktree', 'remove', other.root);
+}
+
+describe('what the main branch brings in', () => {
+  test.each(['merge', 'rebase'])('by a %s is neither on the budget nor in the review', (way) => {
+    const repo = reviewed().branch('work');
+    repo.commit('Midway');
+    commitOn(repo, 'main', THEIRS);
+    repo.git(way, 'main');
+    const tool_input = { file_path: repo.path('src/more.js'), content: 'more();\n' };
+    const edit = (more) =>
+      hook(repo, { hook_event_name: 'PreToolUse', tool_name: 'Write', tool_input: { ...tool_input, ...more } }).status;
+    expect([edit({}), edit({ content: 'more();\n'.repeat(249) })]).toEqual([0, 2]);
+    expect(scope(repo)).toMatchObject({ files: 1, added: 2 });
+    repo.ok('flow', 'complete');
+  });
+
+  test('by a pull on main is not either, while to undo it is', () => {
+    const origin = project();
+    const repo = origin.clone();
+    repo.ok('flow', 'start', 'total');
+    origin.commit('Theirs', THEIRS);
+    repo.write(CODE).git('pull', '-q');
+    expect(scope(repo)).toMatchObject({ files: 1, added: 2 });
+    expect(scope(repo.write({ 'src/cart.js': ['cart();'] }))).toMatchObject({ files: 2, added: 2, deleted: 1 });
+  });
+
+  test('may have been committed on a visit from this worktree', () => {
+    const repo = implementing().branch('work');
+    repo.commit('Midway');
+    repo.checkout('main').commit('Hotfix', THEIRS);
+    repo.checkout('work').merge('main');
+    expect(scope(repo)).toMatchObject({ files: 1, added: 2 });
+  });
+
+  test("hides neither the workflow's own commits on it, nor another branch's", () => {
+    const repo = implementing();
+    repo.git('add', 'src');
+    repo.git('commit', '-m', 'Without the ledger');
+    expect(scope(repo.branch('work'))).toMatchObject({ files: 1, added: 2 });
+
+    const other = implementing().branch('work');
+    other.git('branch', 'task');
+    commitOn(other, 'task', THEIRS);
+    other.git('merge', 'task');
+    expect(scope(other)).toMatchObject({ files: 3, added: 403 });
+  });
+});
