@@ -17,7 +17,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import type { Bound } from './events.js';
 import type { Flow } from './flow.js';
 import type { State } from './state.js';
-import { broughtIn } from './trunk.js';
+import { broughtIn, forkPoint } from './trunk.js';
 
 export type Purpose = 'own' | 'spec' | 'doc' | 'test' | 'code';
 
@@ -108,8 +108,11 @@ export async function likelySteps(flow: Flow, path: string): Promise<{ steps: St
   return { steps: withoutInputs(state, await since.steps(before)), recorded: since.recorded(path) };
 }
 
-async function startCommit({ workspace, state }: Flow): Promise<string | null> {
-  return state.start.head && workspace.requireRepository('a workflow').requireCommit(state.start.head);
+/** After a rebase a clone lacks that commit, and the whole branch stands in for the change. */
+async function startCommit(flow: Flow): Promise<string | null> {
+  const { head } = flow.state.start;
+  const repository = flow.workspace.requireRepository('a workflow');
+  return head && ((await repository.resolve(head)) ?? (await forkPoint(flow)) ?? repository.requireCommit(head));
 }
 
 /** Leaves out new files that hold a review or a verdict. A program is none, whatever its comments say. */

@@ -59,3 +59,15 @@ describe('what the main branch brings in', () => {
     expect(scope(other)).toMatchObject({ files: 3, added: 403 });
   });
 });
+
+test('a clone can resume and close a workflow whose first commit has been rebased away', () => {
+  const repo = project().branch('work');
+  repo.commit('Earlier', { 'src/earlier.js': ['earlier();'] });
+  repo.ok('flow', 'start', 'total');
+  repo.commit('Midway', CODE);
+  commitOn(repo, 'main', THEIRS);
+  repo.git('rebase', 'main');
+  const clone = repo.clone();
+  expect(clone.json(0, 'flow', 'resume', 'total').scope).toMatchObject({ files: 2, added: 3 });
+  clone.ok('flow', 'abandon', '--reason', 'r');
+});
