@@ -12,7 +12,7 @@ import type { NewEvent, Part } from './events.js';
 import { Flow, type FlowOptions } from './flow.js';
 import { Gates } from './gates.js';
 import { logPath, logText } from './log.js';
-import { readMarker, writeMarker } from './marker.js';
+import { dropMarker, readMarker } from './marker.js';
 
 export interface CompleteResult extends Noted {
   /** False where a success was refused. The workflow then stays active. */
@@ -92,7 +92,7 @@ export async function abandonFlow(options: FlowOptions & { reason: string }): Pr
     workspace.config();
     const problem = await attempt(() => Flow.current(workspace));
     if (id === undefined || !(problem instanceof WitnessError)) return undefined;
-    writeMarker(gitDir, undefined);
+    dropMarker(gitDir, id);
     const notes = [`No log was written, since the ledger does not hold what happened. ${id} is no longer active here.`];
     return { ok: true, id, outcome: 'abandoned' as const, conditions: [], commands: [], log: null, notes };
   });

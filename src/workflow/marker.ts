@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
 import { replaceFile } from '../../ledger/replace.js';
 import { type Location, locate } from '../git/location.js';
+import { fileNameFor } from '../wording.js';
 
 export interface Marker {
   id: string;
@@ -20,16 +21,30 @@ export interface Marker {
 
 export const markerPath = (gitDir: string) => join(gitDir, 'witness', 'flow.json');
 
-export function readMarker(gitDir: string): Marker | undefined {
+/** The newest first. `parked` are those that were still open on other branches when it was written. */
+function markersOf(gitDir: string): Marker[] {
   const text = ifExists(() => readFileSync(markerPath(gitDir), 'utf8'));
+  if (text === undefined) return [];
   try {
-    return text === undefined ? undefined : JSON.parse(text);
+    const { parked = [], ...newest } = JSON.parse(text);
+    return [newest, ...parked];
   } catch {
     throw new WitnessError(
       'invalid-input',
       `${markerPath(gitDir)} cannot be read. Delete it, and run: witness flow resume <id>`,
     );
   }
+}
+
+/** To come back to a workflow's branch is to come back to its gates. */
+export function readMarker(gitDir: string): Marker | undefined {
+  const markers = markersOf(gitDir);
+  if (markers.length < 2) return markers[0];
+  return (
+    markers.find(({ closed, branch }) => !closed && branch === branchOf(gitDir)) ??
+    markers.find(({ root, id }) => existsSync(join(root, '.witness', 'workflows', `${fileNameFor(id)}.jsonl`))) ??
+    markers[0]
+  );
 }
 
 /** The root of the workflow of the worktree around a folder, since hooks are not told of a `--root`. */
@@ -44,13 +59,26 @@ export function flowRootAround(folder: string): string | undefined {
 export function holdersOf({ gitDir, commonDir }: Location, id: string): { gitDir: string; root: string }[] {
   const linked = ifExists(() => readdirSync(join(commonDir, 'worktrees'))) ?? [];
   return [commonDir, ...linked.map((name) => join(commonDir, 'worktrees', name))].flatMap((other) => {
-    const marker = other === gitDir ? undefined : readMarker(other);
-    return marker?.id === id && !marker.closed ? { gitDir: other, root: marker.root } : [];
+    const marker = other === gitDir ? undefined : markersOf(other).find((one) => one.id === id);
+    return marker && !marker.closed ? { gitDir: other, root: marker.root } : [];
   });
 }
 
-export function writeMarker(gitDir: string, marker: Omit<Marker, 'branch'> | undefined): void {
-  if (marker) replaceFile(markerPath(gitDir), JSON.stringify({ ...marker, branch: branchOf(gitDir) }));
+export function writeMarker(gitDir: string, marker: Omit<Marker, 'branch'>): void {
+  const branch = branchOf(gitDir);
+  const parked = markersOf(gitDir).filter((one) => !one.closed && one.id !== marker.id && one.branch !== branch);
+  store(gitDir, [{ ...marker, branch }, ...parked]);
+}
+
+export function dropMarker(gitDir: string, id: string): void {
+  store(
+    gitDir,
+    markersOf(gitDir).filter((marker) => marker.id !== id),
+  );
+}
+
+function store(gitDir: string, [newest, ...parked]: Marker[]): void {
+  if (newest) replaceFile(markerPath(gitDir), JSON.stringify({ ...newest, parked }));
   else rmSync(markerPath(gitDir), { force: true });
 }
 

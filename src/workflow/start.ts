@@ -11,7 +11,7 @@ import { Workspace } from '../workspace/workspace.js';
 import { specNamed } from './change.js';
 import { FLOWS } from './events.js';
 import { Flow, type FlowOptions } from './flow.js';
-import { flowRootAround, holdersOf, readMarker, writeMarker } from './marker.js';
+import { dropMarker, flowRootAround, holdersOf, readMarker } from './marker.js';
 import { presetNamed } from './presets.js';
 import { type FlowStatus, statusOf } from './status.js';
 
@@ -106,7 +106,7 @@ async function takeOver(workspace: Workspace, id: string): Promise<void> {
     const ours = ifExists(() => readFileSync(workspace.fileAt(path).absolute, 'utf8')) ?? '';
     if (!theirs?.startsWith(ours)) continue;
     replaceFile(workspace.fileAt(path).absolute, theirs);
-    writeMarker(gitDir, undefined);
+    dropMarker(gitDir, id);
     // An untracked copy that is left there makes Git refuse to merge this branch.
     const tracked = await Workspace.use({ root }, ({ tree }) => tree.tracks(path));
     const derived = ['state.json', 'timeline.html'].map((name) => path.replace(/\.jsonl$/, `/${name}`));

@@ -71,3 +71,21 @@ test('a clone can resume and close a workflow whose first commit has been rebase
   expect(clone.json(0, 'flow', 'resume', 'total').scope).toMatchObject({ files: 2, added: 3 });
   clone.ok('flow', 'abandon', '--reason', 'r');
 });
+
+/** What the commit gate says of these paths. */
+function objections(repo, ...paths) {
+  repo.git('add', ...paths);
+  return JSON.parse(repo.witness('hook', 'pre-commit', '--json').stdout).objections.join('\n');
+}
+
+test('a workflow is active again on its branch, whatever was started elsewhere meanwhile', () => {
+  const repo = project().branch('work');
+  repo.ok('flow', 'start', 'total');
+  repo.commit('Midway');
+  repo.checkout('main').ok('flow', 'start', 'hotfix');
+  repo.ok('flow', 'abandon', '--reason', 'r');
+  repo.commit('Log');
+  expect(repo.branch('more', 'work').json(0, 'flow', 'status')).toMatchObject({ id: 'total', active: true });
+  repo.checkout('work').merge('main');
+  expect(objections(repo.write(CODE), 'src')).toContain('the gate of total is not open');
+});
