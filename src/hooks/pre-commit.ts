@@ -6,7 +6,7 @@ import { SOURCE_LIMIT } from '../limits.js';
 import type { Noted } from '../options.js';
 import { commitObjections } from '../workflow/commit-gate.js';
 import { Flow } from '../workflow/flow.js';
-import { flowRootAround } from '../workflow/marker.js';
+import { flowRootAround, followBranch } from '../workflow/marker.js';
 import type { Tree } from '../workspace/tree.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { newlyLost } from './lost-fixes.js';
@@ -36,6 +36,7 @@ async function flowObjections(workspace: Workspace, index: Tree): Promise<string
   const flow = Flow.current(workspace);
   if (!flow) return [];
   const repository = workspace.requireRepository('a commit');
+  await workspace.locked(async () => followBranch(repository.location.gitDir));
   const staged = await stagedChanges(workspace.root, (await repository.head()) ?? null);
   // What a merge brings in is others' work.
   const theirs = await repository.resolve('MERGE_HEAD');

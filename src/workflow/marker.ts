@@ -70,6 +70,12 @@ export function writeMarker(gitDir: string, marker: Omit<Marker, 'branch'>): voi
   store(gitDir, [{ ...marker, branch }, ...parked]);
 }
 
+/** A commit may tie the ledger to this branch, and then it is rightly absent from the one that it was written on. */
+export function followBranch(gitDir: string): void {
+  const marker = readMarker(gitDir);
+  if (marker && !marker.closed && marker.branch !== branchOf(gitDir)) writeMarker(gitDir, marker);
+}
+
 export function dropMarker(gitDir: string, id: string): void {
   store(
     gitDir,

@@ -89,3 +89,11 @@ test('a workflow is active again on its branch, whatever was started elsewhere m
   repo.checkout('work').merge('main');
   expect(objections(repo.write(CODE), 'src')).toContain('the gate of total is not open');
 });
+
+test('a workflow that has left main with its first commit does not block main', () => {
+  const repo = project();
+  repo.ok('hook', 'install', 'git');
+  repo.ok('flow', 'start', 'total');
+  repo.branch('work').commit('Midway');
+  expect(objections(repo.checkout('main').write(CODE), 'src')).toBe('');
+});
