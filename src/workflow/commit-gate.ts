@@ -3,7 +3,7 @@ import { isRegular } from '../changes/against-commit.js';
 import { stateOf } from '../changes/hashing.js';
 import type { Config } from '../config/config.js';
 import { idsAfterFilters, type Stored } from '../git/checkout.js';
-import { sample, shellWord } from '../wording.js';
+import { fileNameFor, sample, shellWord } from '../wording.js';
 import { CommitTree, readIfReadable, type Tree } from '../workspace/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { classifier } from './change.js';
@@ -20,9 +20,15 @@ export async function commitObjections(flow: Flow, staged: Staged, index: Tree):
   const { closed } = state;
   const repository = workspace.requireRepository('a commit');
   const head = await repository.head();
-  const logged = closed && head !== undefined && (await new CommitTree(repository, head).tracks(logPath(state)));
-  const objections =
-    closed && !logged ? [await logFault(flow, index, 'staged')].filter((fault) => fault !== undefined) : [];
+  const logged = await hasLog(flow, head);
+  const objections: string[] = [];
+  // Also of one that was closed before this one was started.
+  for (const other of new Set([...(await changedLedgers(workspace, head)).keys(), fileNameFor(id)])) {
+    const one = other === fileNameFor(id) ? flow : Flow.read(workspace, other);
+    if (typeof one === 'string' || !one.state.closed || (await hasLog(one, head))) continue;
+    const fault = await logFault(one, index, 'staged');
+    if (fault !== undefined) objections.push(fault);
+  }
   const purposeOf = classifier(state);
   const matches = (bounds: Bound[], path: string) =>
     bounds.some((bound) => bound.path === path && bound.blob === (staged.get(path)?.blob ?? null));
@@ -52,6 +58,26 @@ export async function commitObjections(flow: Flow, staged: Staged, index: Tree):
     shut?.why ??
     (unreviewed.length > 0 ? `what is staged is not what was reviewed, in ${sample(unreviewed)}` : undefined);
   return why === undefined ? objections : [...objections, `the gate of ${id} is not open for ${sample(code)}: ${why}`];
+}
+
+async function hasLog({ workspace, state }: Flow, commit: string | undefined): Promise<boolean> {
+  if (!state.closed || commit === undefined) return false;
+  return new CommitTree(workspace.requireRepository('a commit'), commit).tracks(logPath(state));
+}
+
+/** The ledgers that differ from a commit's, by name, with their text on each side. */
+async function changedLedgers(workspace: Workspace, commit: string | undefined) {
+  const base = commit === undefined ? undefined : new CommitTree(workspace.requireRepository('a base'), commit);
+  const changed = new Map<string, { before?: string; now?: string }>();
+  for (const name of FLOWS.names(workspace)) {
+    const [before, now] = await Promise.all(
+      [base, workspace.tree].map(async (tree) =>
+        (tree && (await readIfReadable(tree, FLOWS.pathOf(name))))?.toString().replaceAll('\r', ''),
+      ),
+    );
+    if (before === undefined || before !== now) changed.set(name, { before, now });
+  }
+  return changed;
 }
 
 /** Work from before the workflow is not its own, if it is staged just as it was then. */
@@ -104,20 +130,13 @@ export async function compareWorkflows(
   config: Config,
 ): Promise<WorkflowVerdicts> {
   workspace.adopt(config);
-  const base = commit === undefined ? undefined : new CommitTree(workspace.requireRepository('a base'), commit);
   const verdicts: WorkflowVerdicts = { workflowProblems: [], workflows: [] };
-  for (const name of FLOWS.names(workspace)) {
+  for (const [name, { before, now }] of await changedLedgers(workspace, commit)) {
     const path = FLOWS.pathOf(name);
-    const [then, now] = await Promise.all(
-      [base, workspace.tree].map(async (tree) =>
-        (tree && (await readIfReadable(tree, path)))?.toString().replaceAll('\r', ''),
-      ),
-    );
-    if (then !== undefined && then === now) continue;
     const flow = Flow.read(workspace, name);
     const { id = name, state } = typeof flow === 'string' ? {} : flow;
     let message = typeof flow === 'string' ? flow : undefined;
-    if (then?.split('\n').some((line) => !now?.includes(line)))
+    if (before?.split('\n').some((line) => !now?.includes(line)))
       message ??= `${path} has lost events of the base. Restore it from Git.`;
     if (typeof flow !== 'string' && state?.closed) {
       message ??= await logFault(flow, workspace.tree, 'there');
@@ -127,7 +146,7 @@ export async function compareWorkflows(
         override_used: state.overrideUsed,
         phases_skipped: state.skipped,
       });
-    } else if (then === undefined) {
+    } else if (before === undefined) {
       message ??= `the workflow ${id} is unfinished, in ${state?.phase.name}. Run \`witness flow complete\`, or \`witness flow abandon\`.`;
     }
     if (message !== undefined) verdicts.workflowProblems.push({ id, message });

@@ -41,7 +41,7 @@ const StartSchema = v.object({
   head: Maybe,
   /** The digest of the baseline. */
   baseline: Text,
-  /** The uncommitted files of the workflow before it, which was no success. They count as this one's. */
+  /** The uncommitted files of the workflow before it, for which that has opened no gate. They count as this one's. */
   inherited: v.optional(v.array(RootPath)),
 });
 

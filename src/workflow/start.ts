@@ -3,13 +3,13 @@ import { readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
 import { replaceFile } from '../../ledger/replace.js';
-import { takeBaseline } from '../changes/baseline.js';
+import { type Baseline, takeBaseline } from '../changes/baseline.js';
 import { requireText } from '../options.js';
 import { Markdown } from '../specs/markdown.js';
 import { fileNameFor, sample, shellWord } from '../wording.js';
 import { Workspace } from '../workspace/workspace.js';
 import { specNamed } from './change.js';
-import { FLOWS } from './events.js';
+import { type Bound, FLOWS } from './events.js';
 import { Flow, type FlowOptions } from './flow.js';
 import { dropMarker, flowRootAround, holdersOf, readMarker } from './marker.js';
 import { presetNamed } from './presets.js';
@@ -50,8 +50,9 @@ export function startFlow(options: StartFlowOptions): Promise<FlowStatus> {
           'This workflow cannot end in a success, since the config has no required command, and holds as it is now. Abandon it, add one named "test" to "commands", and start another.',
         );
       const project = basename(basename(commonDir) === '.git' ? dirname(commonDir) : top);
-      const { head, digest, dirty } = await takeBaseline(workspace, `flow:${id}`);
-      const inherited = leftBy(previous).filter((path) => dirty.has(path));
+      const baseline = await takeBaseline(workspace, `flow:${id}`);
+      const { head, digest, dirty } = baseline;
+      const inherited = previous ? leftBy(previous, baseline).filter((path) => dirty.has(path)) : [];
       if (inherited.length > 0)
         workspace.note(`What ${previous?.id} has left uncommitted counts as this workflow's: ${sample(inherited)}`);
       const start = { id, project, preset, definition, config: text, intent, head, baseline: digest, inherited };
@@ -81,9 +82,11 @@ export function resumeFlow(options: FlowOptions & { id: string }): Promise<FlowS
 }
 
 /** As work from before the next workflow, this would pass that one's gates unseen. */
-function leftBy(flow: Flow | undefined): string[] {
-  const closed = flow?.state.closed;
-  return closed && closed.outcome !== 'success' ? closed.change.map(({ path }) => path) : [];
+function leftBy({ id, state: { closed } }: Flow, { dirty, files }: Baseline): string[] {
+  const uncommitted = dirty.has(FLOWS.pathOf(fileNameFor(id)));
+  const isLeft = ({ path, sha256 }: Bound) =>
+    closed?.outcome !== 'success' || (uncommitted && sha256 !== (files.get(path)?.sha256 ?? null));
+  return closed?.change.filter(isLeft).map(({ path }) => path) ?? [];
 }
 
 /** Switching would be a way round the first one's gates. */

@@ -97,3 +97,12 @@ test('a workflow that has left main with its first commit does not block main', 
   repo.branch('work').commit('Midway');
   expect(objections(repo.checkout('main').write(CODE), 'src')).toBe('');
 });
+
+test('the next start frees neither the log of a success nor a late edit of its code', () => {
+  const repo = reviewed();
+  repo.ok('flow', 'complete');
+  repo.write({ 'src/total.js': ['late'] }).ok('flow', 'start', 'next');
+  repo.follow(objections(repo, 'test'), 'witness flow log');
+  expect(objections(repo, 'test')).toBe('');
+  expect(objections(repo, 'src')).toContain('the gate of next is not open for src/total.js');
+});
