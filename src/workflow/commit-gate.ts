@@ -3,6 +3,7 @@ import { isRegular } from '../changes/against-commit.js';
 import { stateOf } from '../changes/hashing.js';
 import type { Config } from '../config/config.js';
 import { idsAfterFilters, type Stored } from '../git/checkout.js';
+import { headMovesSince } from '../git/local-history.js';
 import { fileNameFor, sample, shellWord } from '../wording.js';
 import { CommitTree, readIfReadable, type Tree } from '../workspace/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -20,7 +21,7 @@ export async function commitObjections(flow: Flow, staged: Staged, index: Tree):
   const { closed } = state;
   const repository = workspace.requireRepository('a commit');
   const head = await repository.head();
-  const logged = await hasLog(flow, head);
+  const logged = await wasLogged(flow, head);
   const objections: string[] = [];
   // Also of one that was closed before this one was started.
   for (const other of new Set([...(await changedLedgers(workspace, head)).keys(), fileNameFor(id)])) {
@@ -58,6 +59,15 @@ export async function commitObjections(flow: Flow, staged: Staged, index: Tree):
     shut?.why ??
     (unreviewed.length > 0 ? `what is staged is not what was reviewed, in ${sample(unreviewed)}` : undefined);
   return why === undefined ? objections : [...objections, `the gate of ${id} is not open for ${sample(code)}: ${why}`];
+}
+
+/** A squash takes the log out of HEAD again, and stages it together with the work that came after it. */
+async function wasLogged(flow: Flow, head: string | undefined): Promise<boolean> {
+  const { closed } = flow.state;
+  const moves = closed ? headMovesSince(flow.workspace.requireRepository('a commit').location.gitDir, closed.at) : [];
+  for (const commit of new Set([head, ...moves.map((move) => move.commit)]))
+    if (await hasLog(flow, commit)) return true;
+  return false;
 }
 
 async function hasLog({ workspace, state }: Flow, commit: string | undefined): Promise<boolean> {

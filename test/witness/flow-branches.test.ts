@@ -106,3 +106,12 @@ test('the next start frees neither the log of a success nor a late edit of its c
   expect(objections(repo, 'test')).toBe('');
   expect(objections(repo, 'src')).toContain('the gate of next is not open for src/total.js');
 });
+
+test.each(['merge --squash work', 'reset --soft main'])('after a success and later work, git %s commits', (command) => {
+  const repo = reviewed().branch('work');
+  repo.ok('flow', 'complete');
+  repo.commit('Done');
+  repo.commit('Later', { 'src/total.js': ['later'] });
+  repo.checkout(command.startsWith('merge') ? 'main' : 'work').git(...command.split(' '));
+  expect(objections(repo, '-A')).toBe('');
+});
