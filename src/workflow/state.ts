@@ -1,6 +1,7 @@
 // All that is known of a workflow is derived here, from its events alone.
 import { type Config, configFromText } from '../config/config.js';
 import type { Definition, Phase } from '../config/workflow.js';
+import { SUBMODULE } from '../git/checkout.js';
 import type { Bound, FlowEvent, Part, ReviewFinding, Start } from './events.js';
 
 export interface Transition {
@@ -162,9 +163,11 @@ export class State {
   }
 }
 
+/** Goes by what Git would store, since a checkout may convert line endings. A submodule's commit leaves out its edits. */
 export function differingBounds(before: Bound[], after: Bound[]): string[] {
   const [then, now] = [before, after].map(
-    (bounds) => new Map(bounds.map(({ path, mode, sha256 }) => [path, `${mode} ${sha256}`])),
+    (bounds) =>
+      new Map(bounds.map(({ path, mode, sha256, blob }) => [path, `${mode} ${mode === SUBMODULE ? sha256 : blob}`])),
   );
   return [...new Set([...before, ...after].map(({ path }) => path))].filter(
     (path) => then?.get(path) !== now?.get(path),

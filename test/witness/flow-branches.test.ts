@@ -115,3 +115,12 @@ test.each(['merge --squash work', 'reset --soft main'])('after a success and lat
   repo.checkout(command.startsWith('merge') ? 'main' : 'work').git(...command.split(' '));
   expect(objections(repo, '-A')).toBe('');
 });
+
+test('a review stays fresh when Git converts line endings', () => {
+  const repo = reviewed();
+  repo.git('config', 'core.autocrlf', 'true');
+  repo.git('stash', '-u');
+  repo.git('stash', 'pop');
+  expect(repo.read('src/total.js')).toContain('\r\n');
+  expect(repo.json(0, 'flow', 'status').gate.outcome).toBe('passed');
+});
