@@ -2,7 +2,7 @@
 import { isRegular } from '../changes/against-commit.js';
 import { stateOf } from '../changes/hashing.js';
 import type { Config } from '../config/config.js';
-import { idsAfterFilters, type Stored } from '../git/checkout.js';
+import { idsAfterFilters, type Stored, settingsOf } from '../git/checkout.js';
 import { headMovesSince } from '../git/local-history.js';
 import { fileNameFor, sample, shellWord } from '../wording.js';
 import { CommitTree, readIfReadable, type Tree } from '../workspace/tree.js';
@@ -54,7 +54,12 @@ export async function commitObjections(flow: Flow, staged: Staged, index: Tree):
   if (!closed && state.definition.commitPerTask && implementing && spec?.outcome === 'passed') return objections;
 
   const shut = [spec, gates.verdict()].find((gate) => gate?.outcome === 'failed');
-  const unreviewed = own.filter((path) => !matches(state.review?.change ?? [], path));
+  // Where Git ignores the executable bit, the index need not have that of the file.
+  const { fileMode } = await settingsOf(workspace.root);
+  const reviewed = state.review?.change.filter(
+    ({ path, mode }) => !fileMode || mode === (staged.get(path)?.mode ?? null),
+  );
+  const unreviewed = own.filter((path) => !matches(reviewed ?? [], path));
   const why =
     shut?.why ??
     (unreviewed.length > 0 ? `what is staged is not what was reviewed, in ${sample(unreviewed)}` : undefined);

@@ -124,3 +124,10 @@ test('a review stays fresh when Git converts line endings', () => {
   expect(repo.read('src/total.js')).toContain('\r\n');
   expect(repo.json(0, 'flow', 'status').gate.outcome).toBe('passed');
 });
+
+test('a mode that was not reviewed is not committed', () => {
+  const repo = reviewed();
+  expect(objections(repo, '--chmod=+x', 'src/total.js')).toContain('not what was reviewed');
+  repo.git('config', 'core.fileMode', 'false');
+  expect(objections(repo, 'src')).toBe('');
+});
