@@ -12,6 +12,7 @@ import { type Bound, FLOWS } from './events.js';
 import { Flow } from './flow.js';
 import { Gates } from './gates.js';
 import { logAgrees, logPath } from './log.js';
+import type { State } from './state.js';
 
 /** What is staged for each path that differs from HEAD. Unset for a deletion. */
 export type Staged = Map<string, Stored | undefined>;
@@ -146,6 +147,7 @@ export async function compareWorkflows(
 ): Promise<WorkflowVerdicts> {
   workspace.adopt(config);
   const verdicts: WorkflowVerdicts = { workflowProblems: [], workflows: [] };
+  const successes: State[] = [];
   for (const [name, { before, now }] of await changedLedgers(workspace, commit)) {
     const path = FLOWS.pathOf(name);
     const flow = Flow.read(workspace, name);
@@ -155,6 +157,7 @@ export async function compareWorkflows(
       message ??= `${path} has lost events of the base. Restore it from Git.`;
     if (typeof flow !== 'string' && state?.closed) {
       message ??= await logFault(flow, workspace.tree, 'there');
+      if (state.closed.outcome === 'success') successes.push(state);
       verdicts.workflows.push({
         id,
         outcome: state.closed.outcome,
@@ -166,5 +169,22 @@ export async function compareWorkflows(
     }
     if (message !== undefined) verdicts.workflowProblems.push({ id, message });
   }
+  await noteUnreviewed(workspace, commit, successes);
   return verdicts;
+}
+
+/** Work after a success is free, and a rebase changes what was reviewed, so this is for the reviewer and fails nothing. */
+async function noteUnreviewed(workspace: Workspace, base: string | undefined, successes: State[]): Promise<void> {
+  const [first] = successes;
+  const { repository } = workspace;
+  const head = first && (await repository?.head());
+  if (!first || !repository || !head) return;
+  const purposeOf = classifier(first);
+  const reviewed = new Set(
+    successes.flatMap(({ closed }) => closed?.change.map(({ path, blob }) => `${blob} ${path}`)),
+  );
+  const paths = (await repository.changedFiles(base, head))
+    .filter(({ path, after = null }) => purposeOf(path) === 'code' && !reviewed.has(`${after} ${path}`))
+    .map(({ path }) => path);
+  if (paths.length > 0) workspace.note(`No workflow has reviewed this code as the branch has it: ${sample(paths, 20)}`);
 }

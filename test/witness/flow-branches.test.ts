@@ -131,3 +131,15 @@ test('a mode that was not reviewed is not committed', () => {
   repo.git('config', 'core.fileMode', 'false');
   expect(objections(repo, 'src')).toBe('');
 });
+
+test("ci names the branch's code that no success has reviewed, and does not fail for it", () => {
+  const repo = reviewed().branch('work');
+  const notes = () => repo.json(0, 'ci', '--base', 'main').notes;
+  repo.ok('flow', 'complete');
+  repo.commit('Done', { 'README.md': ['docs'] });
+  commitOn(repo, 'main', THEIRS);
+  repo.git('rebase', 'main');
+  expect(notes()).toEqual([]);
+  repo.commit('Later', { 'src/total.js': ['later'], 'src/more.js': ['more'], 'src/big.js': null });
+  expect(notes()).toEqual([expect.stringMatching(/: src\/big.js, src\/more.js, src\/total.js$/)]);
+});
