@@ -165,7 +165,7 @@ export async function compareWorkflows(
         phases_skipped: state.skipped,
       });
     } else if (before === undefined) {
-      message ??= `the workflow ${id} is unfinished, in ${state?.phase.name}. Run \`witness flow complete\`, or \`witness flow abandon\`.`;
+      message ??= `the workflow ${id} is unfinished, in ${state?.phase.name}. Run \`witness flow resume ${shellWord(id)}\`, and complete or abandon it.`;
     }
     if (message !== undefined) verdicts.workflowProblems.push({ id, message });
   }

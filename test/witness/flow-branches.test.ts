@@ -143,3 +143,12 @@ test("ci names the branch's code that no success has reviewed, and does not fail
   repo.commit('Later', { 'src/total.js': ['later'], 'src/more.js': ['more'], 'src/big.js': null });
   expect(notes()).toEqual([expect.stringMatching(/: src\/big.js, src\/more.js, src\/total.js$/)]);
 });
+
+test("the remedy for an unfinished workflow works in a teammate's clone", () => {
+  const repo = implementing().branch('work');
+  repo.commit('Midway');
+  const clone = repo.clone();
+  clone.follow(clone.json(1, 'ci', '--base', 'origin/main').workflowProblems[0].message, 'witness flow');
+  clone.ok('flow', 'abandon', '--reason', 'r');
+  clone.ok('ci', '--base', 'origin/main');
+});
