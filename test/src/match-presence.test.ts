@@ -119,6 +119,15 @@ describe('properties', () => {
     );
   });
 
+  test.each([
+    ['/*', '\n'.repeat(3000), '*/'],
+    ['//', ' '.repeat(3000), '\n'],
+  ])('a comment that %s opens far above the marker is seen, and so is its end', (open, gap, close) => {
+    const found = (text) => verdict('a.js', 'guard()', text);
+    expect(found(`${open}${gap}guard();${close}`)).toBe('commented-out');
+    expect(found(`${open}${gap}${close}guard();`)).toBe('present');
+  });
+
   const OPERANDS = ['a', 'ab', 'b', '1', '10', '1.5', '"a"', '"a b"', '"a  b"', '"a,"', '"ab"', '""'];
   const OPERATORS = ['+', '-', '*', '<', '<=', '<<', '==', '!=', '&', '|', ','];
   const [operand, operator] = [OPERANDS, OPERATORS].map((tokens) => fc.constantFrom(...tokens));

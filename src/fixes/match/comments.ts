@@ -1,6 +1,8 @@
 // Where a comment ends, given where it opens. Whether an opener is one, or stands in a string, takes the tokenizer.
 import type { CommentKind, Language } from './languages.js';
 
+const NEARBY = 1000;
+
 export interface Span {
   start: number;
   end: number;
@@ -49,6 +51,17 @@ export function possibleComments(text: string, kind: CommentKind): Span[] {
     start = text.indexOf(open, Math.max(start + 1, end - close.length - open.length + 1));
   }
   return spans;
+}
+
+/** Whether `possibleComments` would cover `position`, where the text just before it tells: that spares the whole file. */
+export function isOpenNearby(text: string, position: number, kind: CommentKind): boolean | undefined {
+  if (kind.nests || kind.continues) return undefined;
+  const { open, close } = kind;
+  const from = Math.max(0, position - NEARBY);
+  const opener = text.slice(from, position + open.length).lastIndexOf(open);
+  // The nearest opener's comment ends no sooner than any earlier one's.
+  if (opener >= 0) return !text.slice(from + opener + open.length, position).includes(close ?? '\n');
+  return from === 0 || (close === undefined && text.slice(from, position).includes('\n')) ? false : undefined;
 }
 
 /** The last of the ordered `spans` to start at or before `position`, if it reaches that far. */

@@ -1,5 +1,4 @@
 // No input may make matching run away. Past these limits a file counts as "could not be checked", never as a verdict.
-import { createRequire } from 'node:module';
 import { WitnessError } from '../../../ledger/errors.js';
 
 const MOST_STEPS = 30_000_000;
@@ -20,7 +19,7 @@ export function stepCounter(path: string): (steps: number) => void {
 
 /** The tokenizer's regular expressions take no count of their steps, so only the clock can stop one that backtracks. */
 export function tokenizedInTime<T>(path: string, tokenize: () => T): T {
-  const vm: typeof import('node:vm') = createRequire(import.meta.url)('node:vm');
+  const vm = process.getBuiltinModule('node:vm');
   try {
     return vm.runInNewContext('tokenize()', { tokenize }, { timeout: MOST_SECONDS * 1000 });
   } catch (error) {

@@ -1,6 +1,5 @@
 // Prism's grammars serve highlighting. We keep their strings, which is all that can hide a comment opener, and supply
 // the comments: theirs miss `case 1:// x` and nested ones, and take SQL's `#>` for one.
-import { createRequire } from 'node:module';
 import type { Grammar, GrammarValue, Token, TokenObject } from 'prismjs';
 import { commentEnd } from './comments.js';
 import type { CommentKind, Language } from './languages.js';
@@ -56,7 +55,7 @@ const grammars = new Map<Language, Grammar>();
 
 /** The comments and literals of `text`, and what is between them. Prism and the grammar are loaded on first use. */
 export function tokensOf(text: string, language: Language): (string | Token)[] {
-  const load = createRequire(import.meta.url);
+  const load = process.getBuiltinModule('node:module').createRequire(import.meta.url);
   const prism: Prism = load('prismjs');
   if (!prism.languages[language.grammar]) load('prismjs/components/index.js')([language.grammar]);
   const grammar = grammars.get(language) ?? reduced(prism.languages[language.grammar] ?? {}, language);

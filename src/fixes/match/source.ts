@@ -1,6 +1,6 @@
 import { WitnessError } from '../../../ledger/errors.js';
 import { isSpace } from './boundaries.js';
-import { commentKindsOf, possibleComments, type Span, spanAt } from './comments.js';
+import { commentKindsOf, isOpenNearby, possibleComments, type Span, spanAt } from './comments.js';
 import { possibleDeadCode } from './dead-code.js';
 import { tokenizedInTime } from './effort.js';
 import { type CommentKind, type Language, languageOf } from './languages.js';
@@ -8,7 +8,6 @@ import { isComment, Part } from './parts.js';
 import { standIn } from './stand-ins.js';
 import { type Tokenized, tokenize } from './tokenizer.js';
 
-const SHORT_LINE = 200;
 const UTF8_BOM = '\xef\xbb\xbf';
 
 /** Text as its UTF-8 bytes, one character for each, with LF line endings: the form in which all matching is done. */
@@ -62,13 +61,9 @@ export class Source {
     const { language, text } = this;
     if (!language) return false;
     const kinds = commentKindsOf(language);
-    // For a comment that ends with its line, a short line tells more quickly than the whole file.
-    const from = Math.max(0, position - SHORT_LINE);
-    const lineStart = from + text.slice(from, position).lastIndexOf('\n') + 1;
-    const byLine = (kind: CommentKind) =>
-      kind.close === undefined && !kind.continues && (lineStart > from || from === 0);
     const mayCover = (kind: CommentKind, index: number) => {
-      if (byLine(kind)) return text.slice(lineStart, position + kind.open.length).includes(kind.open);
+      const near = isOpenNearby(text, position, kind);
+      if (near !== undefined) return near;
       this.#possibleComments[index] ??= possibleComments(text, kind);
       return spanAt(this.#possibleComments[index], position);
     };
