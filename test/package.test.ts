@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { copyOfProject } from './support/project.js';
+import { copyOfProject, NPM } from './support/project.js';
 import { FIXED, MARKER, PROJECT, Sandbox } from './support/sandbox.js';
 
 function npm(folder, ...args) {
-  const { status, stdout, output } = folder.run('npm', [...args, '--no-audit', '--no-fund', '--prefer-offline']);
+  const { status, stdout, output } = folder.withEnv(NPM).run('npm', [...args, '--no-audit', '--no-fund']);
   expect(status, output).toBe(0);
   return stdout;
 }

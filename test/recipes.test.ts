@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { mergeRef, readYaml, runSteps, shallowCheckout } from './support/ci-jobs.js';
 import { junitSuite, sarifRun, workflowCommands } from './support/ci-readers.js';
-import { copyOfProject } from './support/project.js';
+import { copyOfProject, NPM } from './support/project.js';
 import { BROKEN, FIXED, Sandbox } from './support/sandbox.js';
 
 const ACTION = readYaml('action.yml');
@@ -10,7 +10,6 @@ const SIGN = readYaml('examples/ci/github-sign.yml').jobs.sign;
 const GITLAB = readYaml('examples/ci/gitlab-ci.yml').witness;
 
 const INSTALLS = { timeout: 300_000 };
-const NPM = { npm_config_prefer_offline: 'true' };
 
 /** Main has moved on since two branches left it, of which one loses the fix. */
 function project() {

@@ -120,12 +120,15 @@ export class Sandbox {
   }
 
   run(program, args, options = {}) {
+    // Extra certificates slow every start of Node.
     const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...this.env };
     const { status, signal, stdout, stderr } = spawnSync(program, args, {
       cwd: this.root,
       env,
       encoding: 'utf8',
       maxBuffer: 1 << 28,
+      // Vitest's own timeout cannot interrupt a synchronous call.
+      timeout: 300_000,
       ...options,
     });
     return { status, signal, stdout, stderr, output: stdout + stderr };
