@@ -1,5 +1,4 @@
 // Reads history as patches. Only the git program can do this at a useful speed.
-import { WitnessError } from '../../ledger/errors.js';
 import type { Ancestor } from './backend.js';
 import { records, streamGit } from './process.js';
 import { rawDiffs } from './raw-diffs.js';
@@ -32,18 +31,12 @@ export interface FilePatch {
   hunks(): Hunk[];
 }
 
-async function requireProgram(repository: Repository): Promise<void> {
-  if (!(await repository.backend()).compare)
-    throw new WitnessError('git', 'reading history as patches needs the git program. Install Git.');
-}
-
 /** The message of each commit that leads to `tip` and not to `since`, in runs. */
 export async function* messages(
   repository: Repository,
   tip: string,
   since: string | undefined,
 ): AsyncGenerator<{ oid: string; message: string }[], void> {
-  await requireProgram(repository);
   const args = ['rev-list', '--encoding=UTF-8', '--format=%B%x00', tip, ...(since ? [`^${since}`] : []), '--'];
   for await (const texts of records(streamGit(repository.root, args), '\0')) {
     yield texts.map((text) => {
@@ -60,7 +53,6 @@ export async function* patches(
   leftOut: string[] = [],
 ): AsyncGenerator<FilePatch[], void> {
   if (commits.length === 0) return;
-  await requireProgram(repository);
   const args = [
     ...SMALL_FOOTPRINT,
     'diff-tree',

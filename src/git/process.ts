@@ -1,5 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { WitnessError } from '../../ledger/errors.js';
+import { hasCode, WitnessError } from '../../ledger/errors.js';
 import { childEnvironment } from '../child-environment.js';
 
 const SETTINGS = {
@@ -34,6 +34,12 @@ export interface GitCall {
   accept?: number[];
 }
 
+export class NoGitProgram extends WitnessError {
+  constructor() {
+    super('git', 'this needs the git program, which is not on PATH. Install Git.');
+  }
+}
+
 export function startGit(cwd: string, args: string[], { input, env, accept = [] }: GitCall = {}): GitProcess {
   const child = spawn('git', args, { cwd, env: childEnvironment({ ...SETTINGS, ...env }), windowsHide: true });
   let stderr = '';
@@ -44,7 +50,7 @@ export function startGit(cwd: string, args: string[], { input, env, accept = [] 
   child.stdin.on('error', () => {});
   if (input !== undefined) child.stdin.end(input);
   const ended = new Promise<number>((resolve, reject) => {
-    child.on('error', reject);
+    child.on('error', (error) => reject(hasCode(error, 'ENOENT') ? new NoGitProgram() : error));
     child.on('close', (status) => {
       if (status !== null && (status === 0 || accept.includes(status))) resolve(status);
       else

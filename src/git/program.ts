@@ -1,9 +1,8 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { hasCode } from '../../ledger/errors.js';
 import type { Ancestor, Backend, IndexEntry, ParentBlobs } from './backend.js';
 import { CatFile } from './cat-file.js';
-import { type GitCall, runGit, streamGit } from './process.js';
+import { type GitCall, NoGitProgram, runGit, streamGit } from './process.js';
 import { rawDiffs } from './raw-diffs.js';
 
 /** Git tests every tree entry against every pathspec, so with more than these it is quicker to filter ourselves. */
@@ -15,7 +14,7 @@ export async function programBackend(root: string): Promise<Backend | undefined>
     await runGit(root, ['rev-parse', '--git-dir']);
     return new Program(root);
   } catch (error) {
-    if (hasCode(error, 'ENOENT')) return undefined;
+    if (error instanceof NoGitProgram) return undefined;
     throw error;
   }
 }

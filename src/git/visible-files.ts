@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasCode } from '../../ledger/errors.js';
 import { unignoredPaths } from './checkout.js';
+import { NoGitProgram } from './process.js';
 import type { Repository } from './repository.js';
 
 /** The tracked and the unignored files, sorted. One that is tracked may have been deleted. */
@@ -10,7 +10,7 @@ export async function visibleFiles(root: string, repository: Repository | undefi
   try {
     return await unignoredPaths(root);
   } catch (error) {
-    if (!hasCode(error, 'ENOENT')) throw error;
+    if (!(error instanceof NoGitProgram)) throw error;
     const [paths, index] = [walk(root, ''), await repository.index()];
     const ignored = await (await repository.backend()).ignored(paths);
     return paths.filter((path) => index.has(path) || !ignored.has(path)).sort();

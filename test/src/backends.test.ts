@@ -78,6 +78,17 @@ describe('without a git program', () => {
     });
   });
 
+  test.each(['baseline', 'scope', 'scan', 'rule run', 'flow start a', 'ci --base HEAD'])(
+    '%s says that it needs the git program',
+    (command) => {
+      const repo = Sandbox.signed();
+      repo.ok('rule', 'new', 'demo');
+      repo.commit('Add a rule');
+      const { error } = slim(repo).json(2, ...command.split(' '));
+      expect(error).toEqual({ code: 'git', message: 'this needs the git program, which is not on PATH. Install Git.' });
+    },
+  );
+
   test('what isomorphic-git cannot read is exit 2, by name', () => {
     const repo = Sandbox.signed();
     const [linked, shared] = [new Sandbox(), new Sandbox()];
