@@ -8,6 +8,7 @@ import { ROLE_VARIABLE } from '../tasks/active-run.js';
 import { fileNameFor, shellWord } from '../wording.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { FLOWS, type FlowEvent, type NewEvent, type Start } from './events.js';
+import { ledgerPathOf } from './ledger-path.js';
 import { branchOf, flowRootAround, readMarker, writeMarker } from './marker.js';
 import { State } from './state.js';
 
@@ -39,7 +40,7 @@ export class Flow {
   }
 
   static exists(workspace: Workspace, id: string): boolean {
-    return existsSync(workspace.fileAt(FLOWS.pathOf(fileNameFor(id))).absolute);
+    return existsSync(workspace.fileAt(ledgerPathOf(id)).absolute);
   }
 
   static fresh(workspace: Workspace, start: Start): Flow {
@@ -56,7 +57,7 @@ export class Flow {
     if (marker.closed || marker.branch !== branchOf(gitDir)) return undefined;
     throw new WitnessError(
       'invalid-input',
-      `the ledger of the active workflow, ${FLOWS.pathOf(fileNameFor(marker.id))}, is gone or has lost events. Put it back, or run: witness flow abandon --reason "…"`,
+      `the ledger of the active workflow, ${ledgerPathOf(marker.id)}, is gone or has lost events. Put it back, or run: witness flow abandon --reason "…"`,
     );
   }
 
@@ -98,7 +99,7 @@ export class Flow {
 
   /** From the root: where its derived files go. */
   get folder(): string {
-    return FLOWS.pathOf(fileNameFor(this.id)).replace(/\.jsonl$/, '');
+    return ledgerPathOf(this.id).replace(/\.jsonl$/, '');
   }
 
   /** The config is the one from the start, so that the work cannot loosen it. Only keys are today's. */

@@ -1,10 +1,11 @@
 // Which workflow this worktree has started or resumed. It is kept in the Git directory, so teammates never see it.
+
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
 import { replaceFile } from '../../ledger/replace.js';
 import { type Location, locate } from '../git/location.js';
-import { fileNameFor } from '../wording.js';
+import { ledgerPathOf } from './ledger-path.js';
 
 export interface Marker {
   id: string;
@@ -42,7 +43,7 @@ export function readMarker(gitDir: string): Marker | undefined {
   if (markers.length < 2) return markers[0];
   return (
     markers.find(({ closed, branch }) => !closed && branch === branchOf(gitDir)) ??
-    markers.find(({ root, id }) => existsSync(join(root, '.witness', 'workflows', `${fileNameFor(id)}.jsonl`))) ??
+    markers.find(({ root, id }) => existsSync(join(root, ledgerPathOf(id)))) ??
     markers[0]
   );
 }

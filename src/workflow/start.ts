@@ -1,4 +1,5 @@
 // How a workflow comes to be active in a worktree.
+
 import { readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
@@ -6,11 +7,12 @@ import { replaceFile } from '../../ledger/replace.js';
 import { type Baseline, takeBaseline } from '../changes/baseline.js';
 import { requireText } from '../options.js';
 import { Markdown } from '../specs/markdown.js';
-import { fileNameFor, sample, shellWord } from '../wording.js';
+import { sample, shellWord } from '../wording.js';
 import { Workspace } from '../workspace/workspace.js';
 import { specNamed } from './change.js';
-import { type Bound, FLOWS } from './events.js';
+import type { Bound } from './events.js';
 import { Flow, type FlowOptions } from './flow.js';
+import { ledgerPathOf } from './ledger-path.js';
 import { dropMarker, flowRootAround, holdersOf, readMarker } from './marker.js';
 import { presetNamed } from './presets.js';
 import { type FlowStatus, statusOf } from './status.js';
@@ -83,7 +85,7 @@ export function resumeFlow(options: FlowOptions & { id: string }): Promise<FlowS
 
 /** As work from before the next workflow, this would pass that one's gates unseen. */
 function leftBy({ id, state: { closed } }: Flow, { dirty, files }: Baseline): string[] {
-  const uncommitted = dirty.has(FLOWS.pathOf(fileNameFor(id)));
+  const uncommitted = dirty.has(ledgerPathOf(id));
   const isLeft = ({ path, sha256 }: Bound) =>
     closed?.outcome !== 'success' || (uncommitted && sha256 !== (files.get(path)?.sha256 ?? null));
   return closed?.change.filter(isLeft).map(({ path }) => path) ?? [];
@@ -103,7 +105,7 @@ function refuseSecond(workspace: Workspace, current: Flow | undefined, id: strin
 
 /** A new worktree lacks the ledger, which is not committed yet. */
 async function takeOver(workspace: Workspace, id: string): Promise<void> {
-  const path = FLOWS.pathOf(fileNameFor(id));
+  const path = ledgerPathOf(id);
   for (const { gitDir, root } of holdersOf(workspace.requireRepository('a workflow').location, id)) {
     const theirs = ifExists(() => readFileSync(join(root, path), 'utf8'));
     const ours = ifExists(() => readFileSync(workspace.fileAt(path).absolute, 'utf8')) ?? '';

@@ -1,11 +1,11 @@
 // What a merge, a pull or a rebase has brought in from the main branch. Any other branch may hold the workflow's own work.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitsBetween, type HeadMove, headMovesSince } from '../git/local-history.js';
-import { fileNameFor } from '../wording.js';
 import { CommitTree } from '../workspace/tree.js';
-import { FLOWS } from './events.js';
 import type { Flow } from './flow.js';
+import { ledgerPathOf } from './ledger-path.js';
 import { branchOf } from './marker.js';
 
 const TRUNKS = ['remotes/origin/HEAD', 'remotes/origin/main', 'remotes/origin/master', 'heads/main', 'heads/master'];
@@ -22,7 +22,7 @@ export async function forkPoint({ workspace, id }: Flow): Promise<string | undef
   for (const trunk of new Set(await Promise.all(refs.map((ref) => repository.resolve(ref))))) {
     for (const tip of tips) {
       const shared = trunk && (await backend.mergeBase(tip, trunk));
-      if (!shared || (await new CommitTree(repository, shared).tracks(FLOWS.pathOf(fileNameFor(id))))) continue;
+      if (!shared || (await new CommitTree(repository, shared).tracks(ledgerPathOf(id)))) continue;
       if (!newest || (await backend.mergeBase(newest, shared)) === newest) newest = shared;
     }
   }

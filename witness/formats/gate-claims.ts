@@ -1,6 +1,7 @@
 // The gate's findings on what is not a fix: rules and workflows.
+
 import type { GateResult } from '../../src/fixes/gate/gate.js';
-import { fileNameFor } from '../../src/wording.js';
+import { ledgerPathOf } from '../../src/workflow/ledger-path.js';
 import type { Item, Rule } from './check.js';
 import type { GateSection } from './gate-check.js';
 
@@ -58,7 +59,7 @@ export function workflowSections({ workflowProblems, workflows }: GateResult, st
   const ofFlow = (id: string, title: string): Item => ({
     subject: id,
     title,
-    place: { file: `.witness/workflows/${fileNameFor(id)}.jsonl` },
+    place: { file: ledgerPathOf(id) },
   });
   const closed = (successful: boolean) =>
     workflows

@@ -8,14 +8,13 @@ import { isOwn } from '../../file-kinds.js';
 import type { Base } from '../../fixes/gate/base.js';
 import { copyOfCommit } from '../../git/checkout.js';
 import { memoized } from '../../memo.js';
-import { attempt } from '../../workspace/committed.js';
 import { entriesUnder } from '../../workspace/entries.js';
 import { CommitTree } from '../../workspace/tree.js';
 import { Workspace } from '../../workspace/workspace.js';
 import { permitOf } from './blessings.js';
 import { findingsOf, type RuleFinding, runCheck } from './executor.js';
-import { digestOfRule, loadRule, RULES, ruleFolder, ruleIds } from './rule.js';
-import { candidatesIn, leftOutOf, unseenBy } from './run.js';
+import { digestOfRule, RULES, ruleFolder, ruleIds } from './rule.js';
+import { candidatesIn, leftOutOf, runnableRule, unseenBy } from './run.js';
 
 export interface RuleVerdicts {
   /** Those that the base does not have. */
@@ -87,9 +86,9 @@ export async function compareRules(
   await inCopy(base.tip, async (tip) => {
     const permit = permitIn(tip);
     for (const id of ruleIds(tip)) {
-      const rule = permit(id) ?? (await attempt(() => loadRule(tip, id)));
-      if (typeof rule === 'string' || rule instanceof WitnessError) {
-        verdicts.rulesNotRun.push({ id, why: `on the base: ${typeof rule === 'string' ? rule : rule.message}` });
+      const rule = await runnableRule(tip, id, permit);
+      if (typeof rule === 'string') {
+        verdicts.rulesNotRun.push({ id, why: `on the base: ${rule}` });
         continue;
       }
       const here = await runCheck(rule, workspace.root, paths, {});

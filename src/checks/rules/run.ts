@@ -9,7 +9,7 @@ import { failed, notRun, type Outcome, passed } from '../../outcome.js';
 import { counted, sample } from '../../wording.js';
 import { attempt } from '../../workspace/committed.js';
 import { Workspace } from '../../workspace/workspace.js';
-import { localPermit } from './blessings.js';
+import { localPermit, type Permit } from './blessings.js';
 import { type Checked, findingsOf, type RuleFinding, runCheck } from './executor.js';
 import type { RuleOptions } from './fixtures.js';
 import { chosenRules, loadRule, type Rule } from './rule.js';
@@ -31,9 +31,9 @@ export function runRules(options: RuleOptions = {}): Promise<RuleRunResult> {
     const leftOut = [...(await leftOutOf(workspace)).keys()];
     const results: { id: string; checked: Checked }[] = [];
     for (const id of ids) {
-      const rule = permit(id) ?? (await attempt(() => loadRule(workspace, id)));
-      if (typeof rule === 'string' || rule instanceof WitnessError) {
-        results.push({ id, checked: { kind: 'broken', why: typeof rule === 'string' ? rule : rule.message } });
+      const rule = await runnableRule(workspace, id, permit);
+      if (typeof rule === 'string') {
+        results.push({ id, checked: { kind: 'broken', why: rule } });
         continue;
       }
       const checked = await runCheck(rule, workspace.root, paths, options);
@@ -52,6 +52,12 @@ export function runRules(options: RuleOptions = {}): Promise<RuleRunResult> {
 export async function candidatesIn(workspace: Workspace): Promise<string[]> {
   workspace.requireRepository('a rule');
   return (await unignoredPaths(workspace.root)).filter((path) => !isOwn(path, workspace.config()));
+}
+
+/** The rule, or why it cannot run. */
+export async function runnableRule(workspace: Workspace, id: string, permit: Permit): Promise<Rule | string> {
+  const rule = permit(id) ?? (await attempt(() => loadRule(workspace, id)));
+  return rule instanceof WitnessError ? rule.message : rule;
 }
 
 /** The blobs of the files that a sparse checkout leaves out, by their paths. */
