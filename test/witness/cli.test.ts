@@ -97,16 +97,15 @@ test('the help groups the commands, the main four first, and a slip gets a sugge
   expect(folder.witness('verify', '--source').stderr).toContain('unknown flag --source');
 });
 
-test.each(
+test.for([
+  ['bash', `COMP_WORDS=(witness "$@"); COMP_CWORD=$#; _witness; echo "\${COMPREPLY[*]}"`, ''],
   [
-    ['bash', `COMP_WORDS=(witness "$@"); COMP_CWORD=$#; _witness; echo "\${COMPREPLY[*]}"`, ''],
-    [
-      'zsh',
-      'words=(witness "$@"); CURRENT=$#words; _witness',
-      `compdef() { :; }; _files() { echo; }; compadd() { shift; echo \${(M)@:#$words[CURRENT]*}; }`,
-    ],
-  ].filter(([shell]) => !spawnSync(shell, ['--version']).error),
-)('%s completes commands, flags and their values', (shell, ask, stubs) => {
+    'zsh',
+    'words=(witness "$@"); CURRENT=$#words; _witness',
+    `compdef() { :; }; _files() { echo; }; compadd() { shift; echo \${(M)@:#$words[CURRENT]*}; }`,
+  ],
+])('%s completes commands, flags and their values', ([shell, ask, stubs], { skip }) => {
+  skip(Boolean(spawnSync(shell, ['--version']).error), `${shell} is not installed`);
   const folder = new Sandbox();
   const script = `${stubs}\n${folder.ok('completion', shell).stdout}\n${ask}`;
   const offered = (...words) => folder.run(shell, ['-c', script, shell, ...words]).output.trim();
