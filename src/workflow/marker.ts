@@ -1,5 +1,4 @@
 // Which workflow this worktree has started or resumed. It is kept in the Git directory, so teammates never see it.
-
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';

@@ -1,5 +1,4 @@
 // How a workflow comes to be active in a worktree.
-
 import { readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';

@@ -1,5 +1,4 @@
 // What a merge, a pull or a rebase has brought in from the main branch. Any other branch may hold the workflow's own work.
-
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitsBetween, type HeadMove, headMovesSince } from '../git/local-history.js';

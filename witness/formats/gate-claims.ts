@@ -1,5 +1,4 @@
 // The gate's findings on what is not a fix: rules and workflows.
-
 import type { GateResult } from '../../src/fixes/gate/gate.js';
 import { ledgerPathOf } from '../../src/workflow/ledger-path.js';
 import type { Item, Rule } from './check.js';
