@@ -2,7 +2,11 @@
 // that must start quickly, and then keeps their code.
 import { spawnSync } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
+import v8 from 'node:v8';
 import { load, scripts } from './load.js';
+
+// V8 rejects code that was kept under other flags than those it runs with, and some commands set one as they go.
+v8.setFlagsFromString = () => {};
 
 async function run(...commands: string[]): Promise<void> {
   for (const argv of commands.map((command) => command.split(' '))) await load(argv[0]).start([...argv, '--root', '.']);
