@@ -31,6 +31,17 @@ export function median(numbers: number[]): number | null {
   return sorted.length === 0 ? null : ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
 }
 
+/** The index of the first item that passes a test which all after it pass too, or else the length. */
+export function firstWhere<T>(items: T[], test: (item: T) => boolean): number {
+  let low = 0;
+  for (let high = items.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (test(items[middle] as T)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
 /** How many of the sorted keys are less than `key`. */
 export function placeOf(sorted: Int32Array, key: number): number {
   let low = 0;

@@ -5,7 +5,7 @@ import { gapAt, gapsAgree } from './gaps.js';
 import { type Indents, indentAt, indentationAgrees } from './indentation.js';
 import { unwrapped } from './parentheses.js';
 import { Part } from './parts.js';
-import { indexOf, stepCounter } from './search.js';
+import { indexOf, type Searched, stepCounter } from './search.js';
 import type { Source } from './source.js';
 import { asBytes, type SourceText, type Span } from './text.js';
 
@@ -19,7 +19,7 @@ interface Pair {
   text: string;
 }
 
-const bareTexts = new WeakMap<SourceText, string>();
+const bareTexts = new WeakMap<SourceText, Searched>();
 const unwrappedTexts = new WeakMap<Source, string>();
 
 /** Two pieces of code that differ in this are never the same. Whether two that agree are, their tokens decide. */
@@ -27,8 +27,8 @@ export function withoutLayout(text: string): string {
   return text.replace(LAYOUT, '');
 }
 
-function bareTextOf(source: SourceText): string {
-  const bare = bareTexts.get(source) ?? withoutLayout(source.text);
+function bareTextOf(source: SourceText): Searched {
+  const bare = bareTexts.get(source) ?? { text: withoutLayout(source.text) };
   bareTexts.set(source, bare);
   return bare;
 }
@@ -36,7 +36,7 @@ function bareTextOf(source: SourceText): string {
 /** False is certain, and takes no tokens: the text is not in the file in any layout. */
 export function mayOccur(typed: string, source: SourceText): boolean {
   const [needle, spend] = [asBytes(typed, source), stepCounter(source.path)];
-  if (indexOf(source.text, needle, 0, spend) >= 0) return true;
+  if (indexOf(source, needle, 0, spend) >= 0) return true;
   // No formatter splits a word, so most files are spared the rest.
   const words = needle.match(/\w{3,100}/g)?.slice(0, 8) ?? [];
   if (!source.language || words.some((word) => !source.text.includes(word))) return false;
@@ -52,14 +52,14 @@ export function* occurrences(
   const needle = asBytes(text, source);
   const found: Span[] = [];
   const spend = stepCounter(source.path);
-  for (let start = indexOf(source.text, needle, 0, spend); start >= 0; ) {
+  for (let start = indexOf(source, needle, 0, spend); start >= 0; ) {
     const end = start + needle.length;
     const counts = !rules.word || isWhole(needle, source, start);
     if (counts) {
       found.push({ start, end });
       yield { start, end, relaid: false };
     } else spend(needle.length);
-    start = indexOf(source.text, needle, counts ? Math.max(end, start + 1) : start + 1, spend);
+    start = indexOf(source, needle, counts ? Math.max(end, start + 1) : start + 1, spend);
   }
   if (rules.exact || !source.language || !mayOccur(text, source)) return;
   let next = 0;

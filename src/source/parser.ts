@@ -25,16 +25,17 @@ const load = () => process.getBuiltinModule('node:module').createRequire(import.
 let starting: Promise<void> | undefined;
 let runtime: { parser: Parser; grammarIn(wasm: Buffer): Grammar } | undefined;
 const grammars = new Map<string, Grammar>();
-/** The latest trees, oldest first, by grammar and text. */
-const kept = new Map<string, SyntaxTree & { tree: Tree }>();
+/** The latest trees, oldest first, by their text. */
+const kept = new Map<string, SyntaxTree & { tree: Tree; name: string }>();
 let keptBytes = 0;
 
 export function startParser(): Promise<void> {
   starting ??= (async () => {
-    // V8's optimizing compiler takes a second over a large grammar, and the process cannot end before it has.
-    if (typeof OWNS_PROCESS !== 'undefined') process.getBuiltinModule('node:v8').setFlagsFromString('--liftoff-only');
     const { Parser, Language }: typeof import('web-tree-sitter') = load()('web-tree-sitter');
     await Parser.init();
+    // V8's optimizing compiler takes a second over a large grammar, and the process cannot end before it has. The
+    // parser itself, which is compiled by now, is still optimized where it runs long.
+    if (typeof OWNS_PROCESS !== 'undefined') process.getBuiltinModule('node:v8').setFlagsFromString('--liftoff-only');
     const { WebAssembly } = globalThis as unknown as { WebAssembly: { Module: new (wasm: Buffer) => never } };
     runtime = { parser: new Parser(), grammarIn: (wasm) => Language.loadSync(new WebAssembly.Module(wasm)) };
   })();
@@ -44,12 +45,11 @@ export function startParser(): Promise<void> {
 /** The tree lasts until the next call. A text with syntax errors has one too; one past the limits has none. */
 export function parse(name: string, text: string): SyntaxTree | undefined {
   if (text.length > MOST_PARSED_BYTES) return undefined;
-  const key = `${name} ${text}`;
-  const known = kept.get(key);
-  if (known) return known;
+  const known = kept.get(text);
+  if (known?.name === name) return known;
   if (!runtime) throw new ParserNeeded();
   for (const [old, { tree }] of kept) {
-    if (keptBytes + key.length <= MOST_KEPT_BYTES) break;
+    if (!kept.has(text) && keptBytes + text.length <= MOST_KEPT_BYTES) break;
     tree.delete();
     kept.delete(old);
     keptBytes -= old.length;
@@ -66,9 +66,9 @@ export function parse(name: string, text: string): SyntaxTree | undefined {
   const tree = runtime.parser.setLanguage(grammar).parse(ascii, null, { progressCallback });
   if (!tree) return undefined;
   const spanOf = (node: Node) => ({ start: positionOf(node.startIndex), end: positionOf(node.endIndex) });
-  kept.set(key, { tree, root: tree.rootNode, spanOf });
-  keptBytes += key.length;
-  return kept.get(key);
+  kept.set(text, { tree, name, root: tree.rootNode, spanOf });
+  keptBytes += text.length;
+  return kept.get(text);
 }
 
 /** Every other character becomes one letter, which is at home in a name, a string and a character literal alike. */

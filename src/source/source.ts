@@ -1,5 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { WitnessError } from '../../ledger/errors.js';
+import { firstWhere } from '../base/collections.js';
 import { isBoundary, isSpace } from './boundaries.js';
 import type { Language } from './languages.js';
 import { MOST_PARSED_BYTES, MOST_SECONDS, ParserNeeded, parse, startParser } from './parser.js';
@@ -149,7 +150,8 @@ export class Source implements SourceText {
     for (let node: Node | undefined = root; node; ) {
       const span = spanOf(node);
       path.push({ node, start: offset + span.start, end: offset + span.end });
-      node = node.namedChildren.find((child) => spanOf(child).end > position - offset);
+      const children: Node[] = node.namedChildren;
+      node = children[firstWhere(children, (child) => spanOf(child).end > position - offset)];
       if (node && spanOf(node).start > position - offset) break;
     }
     return path;

@@ -1,6 +1,7 @@
 // From a file's bytes to the form in which all matching is done: one character for each byte, so that any encoding that
 // extends ASCII works, and binary files too; no BOM; LF line endings.
 import { WitnessError } from '../../ledger/errors.js';
+import { firstWhere } from '../base/collections.js';
 import { type Language, languageOf } from './languages.js';
 
 export interface SourceText {
@@ -72,11 +73,5 @@ export function fromBytes(bytes: string): string {
 
 /** The last of the ordered `spans` to start at or before `position`. */
 export function spanBefore<T extends Span>(spans: T[], position: number): T | undefined {
-  let [low, high] = [0, spans.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((spans[middle]?.start ?? 0) <= position) low = middle + 1;
-    else high = middle;
-  }
-  return low > 0 ? spans[low - 1] : undefined;
+  return spans[firstWhere(spans, ({ start }) => start > position) - 1];
 }

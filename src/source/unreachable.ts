@@ -1,10 +1,8 @@
 // Code that cannot run: it follows a statement that always leaves its block, or stands under a constant condition.
 // The syntax tree decides. Most code is plainly behind neither, and for that the file is not parsed.
 import type { Node } from 'web-tree-sitter';
-import { isSpace, wordBefore } from './boundaries.js';
-import { Part } from './parts.js';
 import type { Source } from './source.js';
-import type { Span } from './text.js';
+import { FALSE, isBehindSuspect, TRUE } from './suspect-code.js';
 
 const words = (list: string) => new Set(list.split(/\s+/));
 
@@ -25,18 +23,8 @@ const STANDS_APART =
   /^(?:(?:generator_)?function_declaration|local_function_statement|\w+_item|(?:interface|type_alias|use)_declaration|import_statement|preproc_(?:el\w+|def|function_def)|else(?:_clause)?|elif_clause|rescue|ensure)$/;
 const LABELS = ['labeled_statement', 'named_label_statement'];
 
-const FALSE = '(?:false|False|FALSE|0|null|NULL|None|nil|undefined)';
-const TRUE = '(?:true|True|TRUE|1)';
-const SUSPECT = new RegExp(
-  [
-    String.raw`\b(?<leaves>return|throw|raise|break|continue|goto|panic|unreachable|todo|unimplemented)\b`,
-    String.raw`\b(?:if|elif)[\s(!]*(?:not )?(?:${FALSE}|${TRUE})\s*[):{]`,
-    String.raw`\bwhile[\s(]*${FALSE}\s*(?:[:{]|\)(?!\s*[;\\]| *\n))`,
-    String.raw`(?:[(=&|]|\b(?:if|elif|while|return|and|or))(?<![=!<>]=)\s*(?:${FALSE}\s*(?:&&|and\b|\?)|${TRUE}\s*(?:\|\||or\b|\?))`,
-    String.raw`(?:(?:&&|\band)\s*${FALSE}|(?:\|\||\bor)\s*(?:true|True))\s*[):{]`,
-  ].join('|'),
-  'g',
-);
+/** Of each block, so that its fixes need not each go through it. */
+const cutOffIn = new WeakMap<Node, Set<Node>>();
 
 /** Whether the code at `position` can never run. */
 export function isUnreachable(source: Source, position: number): boolean {
@@ -107,15 +95,23 @@ function followsExit(block: Node, child: Node, grammar: string): boolean {
   const isBlock = BLOCKS.has(block.type) || (grammar === 'bash' && block.type === 'if_statement');
   if (!isBlock || STANDS_APART.test(child.type) || child.hasError) return false;
   if (grammar === 'php' && /^(?:function_definition|class_declaration)$/.test(child.type)) return false;
-  const statements = block.namedChildren;
-  for (let index = statements.indexOf(child) - 1; index >= 0; index--) {
-    const [statement, before] = [statements[index] as Node, statements[index - 1]];
+  const cutOff = cutOffIn.get(block) ?? statementsCutOff(block.namedChildren, grammar);
+  cutOffIn.set(block, cutOff);
+  return cutOff.has(child);
+}
+
+function statementsCutOff(statements: Node[], grammar: string): Set<Node> {
+  const cutOff = new Set<Node>();
+  let hasLeft = false;
+  for (const [index, statement] of statements.entries()) {
+    if (hasLeft) cutOff.add(statement);
+    const before = statements[index - 1];
+    hasLeft ||= alwaysLeaves(statement, grammar) && !before?.hasError && before?.type !== 'attribute_item';
     // What the parser cannot read may be a macro that makes a label, or a condition.
-    if (statement.hasError || /^(?:case_statement|switch_label)$/.test(statement.type)) return false;
-    if (grammar !== 'javascript' && grammar !== 'python' && hasLabel(statement)) return false;
-    if (alwaysLeaves(statement, grammar) && !before?.hasError && before?.type !== 'attribute_item') return true;
+    hasLeft &&= !statement.hasError && !/^(?:case_statement|switch_label)$/.test(statement.type);
+    hasLeft &&= grammar === 'javascript' || grammar === 'python' || !hasLabel(statement);
   }
-  return false;
+  return cutOff;
 }
 
 function alwaysLeaves(node: Node, grammar: string): boolean {
@@ -133,68 +129,4 @@ function alwaysLeaves(node: Node, grammar: string): boolean {
 function leavesAtOnce(statements: Node[], grammar: string): boolean {
   const first = statements.find(({ type }) => !type.endsWith('comment'));
   return first !== undefined && alwaysLeaves(first, grammar);
-}
-
-/** False is certain. Going by brackets and indentation, whether a constant or an exit stands in a block around `position`. */
-function isBehindSuspect(source: Source, position: number): boolean {
-  const { text } = source;
-  const around = new Set([-1]);
-  for (let open = source.openerAt(position); open >= 0; open = source.openerAt(open)) around.add(open);
-  for (const { start, end } of outsideClosedBlocks(source, position)) {
-    for (const { index: offset, groups } of text.slice(start, end).matchAll(SUSPECT)) {
-      const index = start + offset;
-      if (source.partAt(index) !== Part.Code) continue;
-      let opener = source.openerAt(index);
-      while (!around.has(opener) && (groups?.leaves ? isBareBlock(source, opener) : text[opener] === '('))
-        opener = source.openerAt(opener);
-      if (around.has(opener) && (!groups?.leaves || mayCutOff(source, index, position))) return true;
-    }
-  }
-  return false;
-}
-
-/** The text before `position`, less the bodies of functions and branches that have ended: they cut off nothing after them. */
-function* outsideClosedBlocks(source: Source, position: number): Generator<Span, void> {
-  const { text } = source;
-  let end = position;
-  for (let at = text.lastIndexOf('}', position - 1); at > 0; at = text.lastIndexOf('}', Math.min(at, end) - 1)) {
-    const opener = source.openerAt(at);
-    if (source.partAt(at) !== Part.Code || text[opener] !== '{' || isBareBlock(source, opener)) continue;
-    yield { start: at, end };
-    end = opener + 1;
-  }
-  yield { start: 0, end };
-}
-
-function isBareBlock(source: Source, opener: number): boolean {
-  return source.text[opener] === '{' && /[;{}]/.test(source.text[codeBefore(source, opener)] ?? '');
-}
-
-function codeBefore(source: Source, position: number): number {
-  let at = position - 1;
-  while (isSpace(source.text[at]) || source.inComment(at)) at--;
-  return at;
-}
-
-function mayCutOff(source: Source, exit: number, position: number): boolean {
-  const { text } = source;
-  if (source.language?.indentation) {
-    const [indent = ''] = /^[ \t]*/.exec(text.slice(source.lineStart(exit), exit)) ?? [];
-    const line = new RegExp(`\\n(?!${indent})[ \\t]*(?=[\\w@])`, 'g');
-    line.lastIndex = exit;
-    for (let found = line.exec(text); found && line.lastIndex <= position; found = line.exec(text))
-      if (source.partAt(line.lastIndex) === Part.Code && source.openerAt(line.lastIndex) < 0) return false;
-  }
-  const before = codeBefore(source, exit);
-  const head = wordBefore(text, text[before] === ')' ? source.openerAt(before) : before + 1);
-  if (/^(?:if|for|while|else)$/.test(head) || text[before] === '.') return false;
-  // The exit must end, and no other case begin, before the position.
-  const opener = source.openerAt(exit);
-  let ended = source.openerAt(position) !== opener && isBareBlock(source, opener);
-  for (const { 0: found, index } of text.slice(exit, position).matchAll(/[;\n]|\b(?:case\b|default\s*:)/g)) {
-    if (source.partAt(exit + index) !== Part.Code || source.openerAt(exit + index) !== opener) continue;
-    if (found.length > 1 && !source.language?.indentation) return false;
-    ended = true;
-  }
-  return ended;
 }
