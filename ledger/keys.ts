@@ -46,12 +46,19 @@ export function checksumKey(text: string): SigningKey {
   return { publicKey, sign: (message) => sign(null, message, secret).toString('hex') };
 }
 
+/** Most commands only compare with it, so it is written out. */
+const EVERYONES_PUBLIC_KEY = 'c97e0b75b40332bcd97c18a459040c683f302f99cb6a5a97e6e7315229f7b712';
 let everyonesKey: SigningKey | undefined;
 
 /** The key of self-attested entries. */
 export function selfAttestedKey(): SigningKey {
-  everyonesKey ??= checksumKey('git-witness/self-attested');
-  return everyonesKey;
+  return {
+    publicKey: EVERYONES_PUBLIC_KEY,
+    sign(message) {
+      everyonesKey ??= checksumKey('git-witness/self-attested');
+      return everyonesKey.sign(message);
+    },
+  };
 }
 
 /** False for bytes that are no point on the curve, and for a point of small order, under which anyone can sign. */
@@ -64,8 +71,7 @@ export function isSoundKey(publicKey: string): boolean {
 }
 
 export function signatureHolds(publicKey: string, message: Uint8Array, signature: string): boolean {
-  // Deriving the self-attested key is quicker than checking that it is sound.
-  if (!verifiers.has(publicKey) && publicKey !== selfAttestedKey().publicKey && isSoundKey(publicKey)) {
+  if (!verifiers.has(publicKey) && (publicKey === EVERYONES_PUBLIC_KEY || isSoundKey(publicKey))) {
     const x = Buffer.from(publicKey, 'hex').toString('base64url');
     verifiers.set(publicKey, createPublicKey({ key: { kty: 'OKP', crv: 'Ed25519', x }, format: 'jwk' }));
   }

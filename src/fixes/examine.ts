@@ -1,13 +1,18 @@
 import { sha256 } from '../../ledger/canonical.js';
 import { WitnessError } from '../../ledger/errors.js';
 import { groupBy, mapPooled } from '../base/collections.js';
+import { once } from '../base/memo.js';
 import { mayOccur } from '../source/layout.js';
+import { LONGEST_PROBE, SEARCHES_PER_INDEX } from '../source/search.js';
 import { type SourceText, sourceText } from '../source/text.js';
 import type { Tree } from '../workspace/tree.js';
 import type { Fix } from './fix.js';
-import { type LossReason, presenceIn } from './presence.js';
+import type { LossReason } from './presence.js';
 
 const FILES_AT_ONCE = 8;
+
+/** Files that are as they were signed need none of it. */
+const loadPresence = once(() => import('./presence.js'));
 
 export interface FileHash {
   sha256: string;
@@ -50,32 +55,44 @@ export async function lookAt(
   try {
     const bytes = await tree.read(path);
     if (!bytes) return () => ({ state: 'missing' });
-    const text = sourceText(path, bytes);
-    const matches = hashMatcher(bytes);
+    const text = once(() => sourceText(path, bytes));
+    const [matches, isPlausible] = [hashMatcher(bytes), plausibilityIn(bytes, text)];
     return (fix) => {
       const signed = expected?.(fix, path);
       const hash = matches(signed?.sha256);
-      if (hash.matches && signed?.present && isPlausible(fix, text)) return { state: 'present', relaid: false, hash };
-      return presenceIn(fix, text).then(
-        (found) =>
-          found.present
-            ? { state: 'present', relaid: found.relaid, loose: found.loose, hash }
-            : { state: 'regressed', reason: found.reason, hash },
-        (error) => unreadable(fix, error),
-      );
+      if (hash.matches && signed?.present && isPlausible(fix)) return { state: 'present', relaid: false, hash };
+      return verdictIn(text, fix, hash).catch((error) => unreadable(fix, error));
     };
   } catch (error) {
     return (fix) => unreadable(fix, error);
   }
 }
 
+async function verdictIn(text: () => SourceText, fix: Fix, hash: FileHash): Promise<FileVerdict> {
+  const [{ presenceIn }, source] = [await loadPresence(), text()];
+  const found = await presenceIn(fix, source);
+  return found.present
+    ? { state: 'present', relaid: found.relaid, loose: found.loose, hash }
+    : { state: 'regressed', reason: found.reason, hash };
+}
+
 /** A signed verdict spares only the tokens: the text itself is always looked for. */
-function isPlausible({ marker, absent }: Fix, text: SourceText): boolean {
-  try {
-    return (marker === undefined || mayOccur(marker, text)) && (absent === undefined || !mayOccur(absent, text));
-  } catch {
-    return false;
-  }
+export function plausibilityIn(
+  bytes: Buffer,
+  text: () => SourceText,
+): (fix: Pick<Fix, 'marker' | 'absent'>) => boolean {
+  let searches = 0;
+  // Most markers stand in the bytes as they were typed, and making the text costs more than a few searches.
+  const isInBytes = (marker: string) =>
+    searches++ < SEARCHES_PER_INDEX && marker.length <= LONGEST_PROBE && bytes.includes(marker);
+  return ({ marker, absent }) => {
+    try {
+      if (absent !== undefined && mayOccur(absent, text())) return false;
+      return marker === undefined || isInBytes(marker) || mayOccur(marker, text());
+    } catch {
+      return false;
+    }
+  };
 }
 
 export function unreadable(fix: Fix, error: unknown): FileVerdict {
@@ -94,7 +111,8 @@ export function hashMatcher(bytes: Buffer): (expected: string | undefined) => Fi
     if (!expected || expected === raw) return { sha256: raw, matches: expected === raw };
     if (!converted) {
       const lf = bytes.toString('latin1').replaceAll('\r\n', '\n');
-      converted = [lf, lf.replaceAll('\n', '\r\n')].map((text) => sha256(Buffer.from(text, 'latin1')));
+      const forms = [lf, lf.replaceAll('\n', '\r\n')].filter(({ length }) => length !== bytes.length);
+      converted = forms.map((text) => sha256(Buffer.from(text, 'latin1')));
     }
     return { sha256: raw, matches: converted.includes(expected) };
   };

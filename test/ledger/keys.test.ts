@@ -2,7 +2,7 @@ import * as noble from '@noble/ed25519';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sha256 } from '../../ledger/canonical.js';
-import { checksumKey, isSoundKey, signatureHolds, signingKey } from '../../ledger/keys.js';
+import { checksumKey, isSoundKey, selfAttestedKey, signatureHolds, signingKey } from '../../ledger/keys.js';
 
 const hex = (bytes) => Buffer.from(bytes).toString('hex');
 const bytes = (text) => Buffer.from(text, 'hex');
@@ -64,4 +64,9 @@ test('nobody can sign with the neutral point, under which the equation holds for
 test('a key shows nothing of its seed', () => {
   const seed = 'ab'.repeat(32);
   expect(JSON.stringify(signingKey(seed))).not.toContain(seed);
+});
+
+test('the self-attested key is that of its published seed', () => {
+  const { publicKey, sign } = signingKey(sha256('git-witness/self-attested'));
+  expect([selfAttestedKey().publicKey, selfAttestedKey().sign(bytes('72'))]).toEqual([publicKey, sign(bytes('72'))]);
 });

@@ -15,9 +15,9 @@ export const verify = command({
   },
   example: 'verify --source-only',
   run: (args) =>
-    formatted({ name: 'witness verify', args }, async () => {
+    formatted({ name: 'witness verify', args }, async (withPasses) => {
       const result = await (await import('../../src/fixes/verify.js')).verify(args);
       const { judgementOf } = await import('../formats/verify-findings.js');
-      return { result, judgement: judgementOf(result, args.strict === true) };
+      return { result, judgement: judgementOf(result, { strict: args.strict === true, withPasses }) };
     }),
 });

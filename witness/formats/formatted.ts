@@ -25,15 +25,18 @@ interface Request {
   onGitHub?: boolean;
 }
 
-/** Runs a check and answers in the format that was asked for. An error gets a document too, which is never a pass. */
+/**
+ * Runs a check and answers in the format that was asked for. An error gets a document too, which is never a pass.
+ * Only a published judgement shows the findings that have passed.
+ */
 export async function formatted(
   request: Request,
-  run: () => Promise<{ result: Noted; judgement: Judgement }>,
+  run: (isPublished: boolean) => Promise<{ result: Noted; judgement: Judgement }>,
 ): Promise<Output> {
   const audience = audienceOf(request);
   const published = async (judgement: Judgement, notes: string[]) =>
     audience ? (await import('./publish.js')).publish(audience, judgement, notes) : { raw: undefined, notes };
-  const { result, judgement } = await run().catch(async (error) => {
+  const { result, judgement } = await run(audience !== undefined).catch(async (error) => {
     const { raw } = await published({ outcome: 'not-run', verdict: [messageOf(error)], findings: [] }, []);
     if (raw !== undefined) printRaw(raw);
     throw error;

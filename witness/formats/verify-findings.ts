@@ -31,30 +31,27 @@ const FIX_AS_SIGNED: Rule = {
   help: 'Run `witness regen`, after `witness repin` if the fix has moved.',
 };
 
-export function judgementOf(result: VerifyResult, strict: boolean): Judgement {
+export function judgementOf(result: VerifyResult, { strict = false, withPasses = true }): Judgement {
   const { status } = result;
-  const findings = findingsOf(result, strict);
+  const findings = [...findingsOf(result, strict), ...(withPasses ? passesOf(result, strict) : [])];
   if (status === 'passed' || status === 'failed')
     return { outcome: status, verdict: [...evidenceLine(result), tallyOf(result)], findings };
   const tally = result.results.length > 0 ? [tallyOf(result)] : [];
   return { outcome: 'not-run', verdict: [...tally, `not verified: ${NOT_CHECKED[status]}`], findings };
 }
 
-function findingsOf({ results, summary, problems, signature }: VerifyResult, strict: boolean): Finding[] {
+function inManifest({ code, message }: { code: string; message: string }): Description {
+  return { subject: code, title: message, place: { own: 'manifest' } };
+}
+
+function findingsOf({ results, summary, problems }: VerifyResult, strict: boolean): Finding[] {
   const having = (...statuses: FixResult['status'][]) => results.filter((result) => statuses.includes(result.status));
   const rewritten = results.filter(isRewrittenResult);
   const intact = having('drift').filter(({ reason }) => reason !== 'rewritten');
   const drifted = intact.filter(({ reason }) => strict || reason !== 'content');
   const leftOut = summary.skippedGenerated - results.filter(({ reason }) => reason === 'not-built').length;
-  const inManifest = ({ code, message }: { code: string; message: string }): Description => ({
-    subject: code,
-    title: message,
-    place: { own: 'manifest' },
-  });
   const generated = (count: number) =>
     inList('', 'Fixes in generated files', [`not checked: --source-only leaves out ${counted(count, 'fix', 'fixes')}`]);
-  const seal = signature && problems.length === 0 ? [{ code: 'signature', message: sealOf(signature) }] : [];
-  const present = strict ? having('pass') : results.filter((result) => result.markerPresent);
   return [
     ...findings(problems, inManifest, { rule: MANIFEST_VERIFIES, outcome: 'failed' }),
     ...findings(having('regressed', 'missing'), lostFix, { rule: FIX_PRESENT, outcome: 'failed' }),
@@ -66,6 +63,13 @@ function findingsOf({ results, summary, problems, signature }: VerifyResult, str
     ...uncheckedFindings(having('unchecked')),
     // The terminal leaves these to the verdict, since the user has asked for it.
     ...findings(leftOut > 0 ? [leftOut] : [], generated, { rule: FIX_PRESENT, outcome: 'not-run', brief: [] }),
+  ];
+}
+
+function passesOf({ results, problems, signature }: VerifyResult, strict: boolean): Finding[] {
+  const seal = signature && problems.length === 0 ? [{ code: 'signature', message: sealOf(signature) }] : [];
+  const present = results.filter((result) => (strict ? result.status === 'pass' : result.markerPresent));
+  return [
     ...findings(seal, inManifest, { rule: MANIFEST_VERIFIES, outcome: 'passed' }),
     ...findings(present, (fix) => inFile(fix, fix.evidence ? `present (${EVIDENCE_WORDS[fix.evidence]})` : 'present'), {
       rule: FIX_PRESENT,

@@ -1,10 +1,9 @@
 // Says of fixes that have a patch whether a tree has them.
 import { memoized, once } from '../../base/memo.js';
-import { mayOccur } from '../../source/layout.js';
-import { textIfReadable } from '../../source/text.js';
+import { sourceText } from '../../source/text.js';
 import { readIfReadable, type Tree } from '../../workspace/tree.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { hashMatcher, unreadable } from '../examine.js';
+import { hashMatcher, plausibilityIn, unreadable } from '../examine.js';
 import { type Fix, sameTerms } from '../fix.js';
 import type { Inspection, InspectOptions } from '../inspect.js';
 import type { HashedFile, SignedFix } from '../manifest.js';
@@ -27,7 +26,8 @@ export async function inspectWhole(
   const read = memoized(64, async (path) => {
     const bytes = await readIfReadable(tree, path);
     const hashOf = bytes ? hashMatcher(bytes) : (expected?: string) => ({ sha256: '', matches: expected === '' });
-    return { hashOf, text: once(() => textIfReadable(path, bytes)) };
+    const text = bytes && once(() => sourceText(path, bytes));
+    return { hashOf, isPlausible: text && plausibilityIn(bytes, text) };
   });
   const hashed = (files: Partial<HashedFile>[]) =>
     Promise.all(files.map(async ({ file = '', sha256 }) => ({ file, ...(await read(file)).hashOf(sha256) })));
@@ -41,8 +41,7 @@ export async function inspectWhole(
       (await hashed(hashesOf(entry))).some(({ matches }) => !matches)
     )
       return false;
-    const text = (await read(fix.file)).text();
-    return fix.marker === undefined || (text !== undefined && mayOccur(fix.marker, text));
+    return fix.marker === undefined || (await read(fix.file)).isPlausible?.({ marker: fix.marker }) === true;
   }
 
   async function inspectOne(fix: WholeFix): Promise<Inspection> {
