@@ -1,3 +1,4 @@
+import { once } from '../base/memo.js';
 import type { Repository } from './repository.js';
 
 export interface GraphCommit {
@@ -34,10 +35,11 @@ export class CommitGraph {
 
   /** Whether `ancestor` is `commit` or leads to it. */
   leadsTo(ancestor: GraphCommit, commit: GraphCommit): boolean {
-    const reached = new Set([commit]);
+    const [landings, reached] = [this.#landings(), new Set([commit])];
     for (const next of reached) {
-      if (next === ancestor) return true;
-      if (next.rank < ancestor.rank) for (const parent of next.parents) reached.add(parent);
+      if (next.rank > ancestor.rank || (landings[next.rank] as number) > (landings[ancestor.rank] as number)) continue;
+      if (next === ancestor || landings[next.rank] === next.rank) return true;
+      for (const parent of next.parents) reached.add(parent);
     }
     return false;
   }
@@ -70,12 +72,17 @@ export class CommitGraph {
 
   /** The commit on the tip's first-parent line that brought `commit` to it. */
   landingOf(commit: GraphCommit): GraphCommit {
-    const descends = new Uint8Array(commit.rank + 1).fill(1, commit.rank);
-    for (let rank = commit.rank - 1; rank >= 0; rank--) {
-      if (this.commits[rank]?.parents.some((parent) => descends[parent.rank])) descends[rank] = 1;
-    }
-    let landing = this.tip;
-    while (landing.parents[0] && descends[landing.parents[0].rank]) landing = landing.parents[0];
-    return landing;
+    return this.commits[this.#landings()[commit.rank] ?? 0] ?? this.tip;
   }
+
+  /** Both by rank. A commit of the line lands by itself, and any other with the first of its children to land. */
+  readonly #landings = once(() => {
+    const landings = new Int32Array(this.commits.length);
+    for (let commit: GraphCommit | undefined = this.tip; commit; commit = commit.parents[0])
+      landings[commit.rank] = commit.rank;
+    for (const { rank, parents } of this.commits)
+      for (const parent of parents)
+        landings[parent.rank] = Math.max(landings[parent.rank] as number, landings[rank] as number);
+    return landings;
+  });
 }

@@ -159,7 +159,7 @@ function parsePatch(commit: string, section: string): FilePatch {
 }
 
 function isData(section: string): boolean {
-  return section.length > MOST_PATCH_BYTES || /^[-+].*\0/m.test(section);
+  return section.length > MOST_PATCH_BYTES || (section.includes('\0') && /^[-+].*\0/m.test(section));
 }
 
 function parseHunks(text: string): Hunk[] {

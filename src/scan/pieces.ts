@@ -34,13 +34,16 @@ interface KeyedLine {
 type Sides = Pick<Hunk, 'removed' | 'added'>;
 
 function tellingLines(lines: string[]): KeyedLine[] {
-  return keysOf(lines).flatMap((key, index) => (key === 0 ? [] : { text: lines[index] ?? '', key }));
+  return keysOf(lines)
+    .map((key, index) => ({ text: lines[index] ?? '', key }))
+    .filter(({ key }) => key !== 0);
 }
 
 /** The telling lines that only one side has. A line on both sides has only been indented anew. */
 export function changedLines(hunk: Sides): Record<keyof Sides, KeyedLine[]> {
   const [before, after] = [tellingLines(hunk.removed), tellingLines(hunk.added)];
   const flat = (lines: KeyedLine[]) => withoutLayout(lines.map(({ text }) => text).join('')).replace(/[[\]{}]+/g, '');
+  if (before.length === 0 || after.length === 0) return { removed: before, added: after };
   if (before.length !== after.length && flat(before) === flat(after)) return { removed: [], added: [] };
   return { removed: without(before, after), added: without(after, before) };
 }

@@ -2,53 +2,64 @@
 // semicolons, quote style and comments. A line that says nothing by itself (a blank, a comment, a bracket) has the key 0. A key sees one line only;
 // where `shiftsComments` says that this is too little, `Lines` takes the file's tokens.
 import { placeOf } from '../base/collections.js';
+import { memoized } from '../base/memo.js';
 import { languageOf } from './languages.js';
 import type { Source } from './source.js';
 
 const COMMENT_LINE = /^(?:\/[/*]|\*[\s/]|#[\s#]|<!-|-- )/;
-const [SPACE, NEWLINE, HASH, SLASH] = [0x20, 0x0a, 0x23, 0x2f];
+const [SPACE, HASH, SLASH] = [0x20, 0x23, 0x2f];
+const NEWLINE = 0x0a;
+const COMMA = 0x2c;
 
 /** Most versions are asked about a line or two, and a lock file about thousands. */
 const SEARCHES_BEFORE_SORTING = 64;
 
-const tableOf = (pattern: RegExp) =>
-  Uint8Array.from({ length: 256 }, (_, code) => Number(pattern.test(String.fromCharCode(code))));
-const TABLES = { word: tableOf(/[\w\x80-\xff]/), layout: tableOf(/[ \t\v\f\r;]/), mayComment: tableOf(/[/*#<-]/) };
+const tableOf = (entry: (character: string) => number | boolean) =>
+  Int32Array.from({ length: 256 }, (_, code) => Number(entry(String.fromCharCode(code))));
+const LAYOUT = /[ \t\v\f\r;]/;
+const TABLES = {
+  isWord: tableOf((one) => /[\w\x80-\xff]/.test(one)),
+  isStop: tableOf((one) => /[\n,/*#<-]/.test(one)),
+  factors: tableOf((one) => (LAYOUT.test(one) ? 1 : 0x9e3779b1)),
+  terms: tableOf((one) => (LAYOUT.test(one) ? 0 : Math.imul(one.replace('"', "'").charCodeAt(0) + 1, 0x85ebca6b))),
+};
 
 /** The key of each of these lines, which have one character for each byte. */
 export function keysOf(lines: string[]): number[] {
   return lines.length === 0 ? [] : keysIn(Buffer.from(lines.join('\n'), 'latin1'));
 }
 
-/** Like FNV-1a, cut to 30 bits so that it is stored unboxed. Most of a scan's own time goes here. */
+/**
+ * A polynomial hash, cut to 30 bits so that it is stored unboxed. Much of a scan's own time goes here, so layout is
+ * left out by arithmetic: a branch on it is mispredicted at every word.
+ */
 function keysIn(bytes: Buffer): number[] {
-  const { word, layout, mayComment } = TABLES;
-  const newline = 0x0a;
-  const comma = 0x2c;
-  const doubleQuote = 0x22;
-  const quote = 0x27;
+  const { isWord, isStop, factors, terms } = TABLES;
   const keys: number[] = [];
   const end = bytes.length;
   let hash = 0;
-  let withoutLastComma = 0;
-  let telling = false;
+  let telling = 0;
+  let beforeCommas = 0;
+  let afterCommas = 0;
   for (let at = 0; at <= end; at++) {
-    const code = at < end ? (bytes[at] as number) : newline;
-    if (word[code] === 1) {
-      hash = withoutLastComma = Math.imul(hash ^ code, 0x01000193);
-      telling = true;
-    } else if (code === newline) {
-      keys.push(telling ? withoutLastComma >>> 2 || 1 : 0);
-      hash = 0;
-      telling = false;
-    } else if (layout[code] === 0) {
-      if (mayComment[code] === 1 && (hash === 0 ? opensComment(bytes, at) : trailsComment(bytes, at))) {
-        while (at + 1 < end && bytes[at + 1] !== newline) at++;
-      } else {
-        hash = Math.imul(hash ^ (code === doubleQuote ? quote : code), 0x01000193);
-        if (code !== comma) withoutLastComma = hash;
+    const code = at < end ? (bytes[at] as number) : NEWLINE;
+    if (isStop[code] === 1) {
+      const withoutLastCommas = hash === afterCommas ? beforeCommas : hash;
+      if (code === NEWLINE) {
+        keys.push(telling === 0 ? 0 : (withoutLastCommas ^ (withoutLastCommas >>> 15)) & 0x3fffffff || 1);
+        hash = telling = beforeCommas = afterCommas = 0;
+        continue;
+      }
+      if (code === COMMA) {
+        beforeCommas = withoutLastCommas;
+        afterCommas = (Math.imul(hash, factors[code] as number) + (terms[code] as number)) | 0;
+      } else if (hash === 0 ? opensComment(bytes, at) : trailsComment(bytes, at)) {
+        while (at + 1 < end && bytes[at + 1] !== NEWLINE) at++;
+        continue;
       }
     }
+    hash = (Math.imul(hash, factors[code] as number) + (terms[code] as number)) | 0;
+    telling |= isWord[code] as number;
   }
   return keys;
 }
@@ -66,13 +77,21 @@ function trailsComment(bytes: Buffer, at: number): boolean {
 
 /** Whether these lines, in place of those, may put others into a comment or take them out of one. */
 export function shiftsComments(path: string, removed: string[], added: string[]): boolean {
-  const language = languageOf(path, '');
-  const pairs = language?.comments.flatMap(({ open, close }) => (close ? [[open.trim(), close.trim()]] : [])) ?? [];
-  const [before, after] = [removed.join('\n'), added.join('\n')];
-  const gain = (mark: string | RegExp = '') => after.split(mark).length - before.split(mark).length;
-  if (language?.deadCode === 'if-0' && gain(/#\s*if\s+(?:0|false)\b/) > 0) return true;
-  if (language?.deadCode === 'bare-strings' && gain(/"""|'''/) % 2 !== 0) return true;
-  return pairs.some(([open, close]) => gain(open) !== gain(close));
+  const language = languageNamed(path);
+  if (!language) return false;
+  const gain = (mark: string | RegExp) => countIn(added, mark) - countIn(removed, mark);
+  if (language.deadCode === 'if-0' && gain(/#\s*if\s+(?:0|false)\b/) > 0) return true;
+  if (language.deadCode === 'bare-strings' && gain(/"""|'''/) % 2 !== 0) return true;
+  return language.comments.some(({ open, close }) => close !== undefined && gain(open.trim()) !== gain(close.trim()));
+}
+
+const languageNamed = memoized(1024, (path) => languageOf(path, ''));
+
+function countIn(lines: string[], mark: string | RegExp): number {
+  let count = 0;
+  for (const line of lines)
+    if (typeof mark === 'string' ? line.includes(mark) : mark.test(line)) count += line.split(mark).length - 1;
+  return count;
 }
 
 function keysWithoutComments(source: Source): number[] {
@@ -94,7 +113,10 @@ export class Lines {
   constructor(file: Buffer | Source) {
     const keys = file instanceof Buffer ? keysIn(file) : keysWithoutComments(file as Source);
     this.#all = new Int32Array(keys);
-    this.#telling = new Int32Array(keys.filter((key) => key !== 0));
+    const telling = new Int32Array(keys.length);
+    let count = 0;
+    for (const key of keys) if (key !== 0) telling[count++] = key;
+    this.#telling = telling.subarray(0, count);
   }
 
   /** The telling lines among `count` from `start`, with the telling line on each side. */
@@ -119,7 +141,7 @@ export class Lines {
     const [lines, key] = [this.#telling, run[first] ?? 0];
     let found = 0;
     for (let at = lines.indexOf(key); at >= 0; at = lines.indexOf(key, at + 1)) {
-      if (run.every((line, index) => (lines[at + index - first] ?? 0) === line)) found++;
+      if (run.length === 1 || run.every((line, index) => (lines[at + index - first] ?? 0) === line)) found++;
     }
     return found;
   }

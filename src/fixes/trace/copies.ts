@@ -24,7 +24,7 @@ export async function blockThatLeft(
   before: SourceText,
   after: SourceText | undefined,
 ): Promise<((other: SourceText) => boolean) | undefined> {
-  const [place] = await Source.ask(before, (source) => [...livePlaces(pattern, source)]);
+  const place = await Source.ask(before, (source) => livePlaces(pattern, source).next().value);
   if (!place) return undefined;
   const [was, is, first] = [linesIn(before), linesIn(after), lineAt(before.text, place.start)];
   const { above, run, below } = was.around(first, lineAt(before.text, place.end - 1) - first + 1);

@@ -40,11 +40,15 @@ export async function trace(workspace: Workspace, tree: Tree, inspections: Inspe
     return;
   }
   // History follows the file that a symlink leads to, not the link.
-  const paths = await mapPooled(inspections, SEARCHES_AT_ONCE, async ({ fix }) => {
+  const pathOf = async ({ fix }: Inspection) => {
     const found = await attempt(() => new CommitTree(repository, tip).find(fix.file)).catch(() => undefined);
     return found && 'blob' in found && found.repository === repository ? found.path : fix.file;
-  });
-  const search = new CulpritSearch(repository, await CommitGraph.of(repository, tip), paths);
+  };
+  const [graph, paths] = await Promise.all([
+    CommitGraph.of(repository, tip),
+    mapPooled(inspections, SEARCHES_AT_ONCE, pathOf),
+  ]);
+  const search = new CulpritSearch(repository, graph, paths);
   const tracer = new Tracer(workspace, repository, tree, tip, search, hints);
   try {
     await mapPooled([...inspections.entries()], SEARCHES_AT_ONCE, ([index, inspection]) =>
