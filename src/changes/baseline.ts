@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { sha256 } from '../../ledger/canonical.js';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
 import { replaceFile } from '../../ledger/replace.js';
+import { once } from '../base/memo.js';
 import { requireText } from '../base/options.js';
 import { fileNameFor, shellWord } from '../base/wording.js';
 import { type Config, configFromText } from '../config/config.js';
@@ -40,7 +41,9 @@ export interface Baseline extends Omit<StoredBaseline, 'v' | 'config' | 'dirty' 
   digest: string;
   config: Config;
   dirty: Map<string, Stored | null>;
-  files: Map<string, FileState>;
+  readonly files: Map<string, FileState>;
+  /** The same with only these files, which spares indexing the others. */
+  narrowedTo(paths: Set<string>): Baseline;
 }
 
 export interface BaselineResult {
@@ -133,17 +136,27 @@ export function loadBaseline(workspace: Workspace, name: string, digest?: string
   );
 }
 
-function opened(name: string, { v: _, ...stored }: StoredBaseline, text: string): Baseline {
-  const files = new Map<string, FileState>();
-  for (const [path, mode, sha256, blob, target] of stored.files) files.set(path, { mode, sha256, blob, target });
-  return {
+function opened(name: string, { v: _, files: all, ...stored }: StoredBaseline, text: string): Baseline {
+  const rest = {
     ...stored,
     name,
     digest: sha256(text),
     config: configFromText(stored.config),
     dirty: new Map(stored.dirty),
-    files,
   };
+  const having = (rows: StoredBaseline['files']): Baseline => {
+    const files = once(
+      () => new Map(rows.map(([path, mode, sha256, blob, target]) => [path, { mode, sha256, blob, target }])),
+    );
+    return {
+      ...rest,
+      get files() {
+        return files();
+      },
+      narrowedTo: (paths) => having(rows.filter((row) => paths.has(row[0]))),
+    };
+  };
+  return having(all);
 }
 
 function pathOf(workspace: Workspace, name: string): string {

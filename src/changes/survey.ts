@@ -3,6 +3,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { sha256 } from '../../ledger/canonical.js';
 import { ifExists } from '../../ledger/errors.js';
+import { once } from '../base/memo.js';
 import { headOf, indexOf, type Settings, type Stored, SUBMODULE, settingsOf } from '../git/checkout.js';
 import { locate } from '../git/location.js';
 import { Repository } from '../git/repository.js';
@@ -38,10 +39,8 @@ export async function survey(repository: Repository, earlier?: Earlier, enters =
     return inner?.top === folder && (!enters || (!earlier && inner.commonDir === location.commonDir));
   };
   const walk = new Walk(root, settings, index, isNested, earlier?.files);
-  walk.folder(
-    '',
-    repository.prefix.reduce((outer, name) => outer.enter(`${name}/`), rules),
-  );
+  const atRoot = repository.prefix.reduce((outer, name) => outer.enter(`${name}/`), rules);
+  walk.folder('', () => atRoot);
   for (const path of walk.nested) {
     const state = await submoduleState(`${root}/${path}`, index.get(path));
     if (state) walk.files.set(path, state);
@@ -97,26 +96,29 @@ class Walk {
     }
   }
 
-  /** Without rules, the folder is an ignored one. */
-  folder(prefix: string, rules: IgnoreRules | undefined): void {
+  /** Without rules, the folder is an ignored one. Most hold only tracked files, and their rules are never asked for. */
+  folder(prefix: string, rules: () => IgnoreRules | undefined): void {
     const absolute = `${this.#root}/${prefix}`;
     const entries = ifExists(() => readdirSync(absolute, { withFileTypes: true }));
     // Raises the error for a name that cannot be spelt.
     if (!entries) stateOf(absolute, this.#settings.hash);
     for (const entry of entries ?? []) {
       if (entry.name === '.git') continue;
+      // Asking for them records this file among the sources.
+      if (/^\.gitignore$/i.test(entry.name)) rules();
       const isFolder = entry.isDirectory();
       const name = this.#settings.precomposeUnicode ? entry.name.normalize() : entry.name;
       const path = prefix + name;
       const known = this.#earlier.get(path);
       const listed = known ?? this.#index.get(path);
       if (isFolder) {
-        const inner = rules && !rules.ignores(`${name}/`) ? rules : undefined;
-        const isRepository = inner && !this.#needed.has(path) && this.#isNested(absolute + name);
-        if (listed?.mode === SUBMODULE || isRepository) this.nested.push(path);
-        else if (inner || this.#needed.has(path)) this.folder(`${path}/`, inner?.enter(`${name}/`));
+        const inner = once(() => (rules()?.ignores(`${name}/`) === false ? rules()?.enter(`${name}/`) : undefined));
+        const isNeeded = this.#needed.has(path);
+        const isOpen = !isNeeded && rules()?.ignores(`${name}/`) === false;
+        if (listed?.mode === SUBMODULE || (isOpen && this.#isNested(absolute + name))) this.nested.push(path);
+        else if (isOpen || isNeeded) this.folder(`${path}/`, inner);
         else this.ignored.push(`${path}/`);
-      } else if (!listed && (!rules || rules.ignores(name))) {
+      } else if (!listed && rules()?.ignores(name) !== false) {
         this.ignored.push(path);
       } else if (entry.isFile() || entry.isSymbolicLink()) {
         const state = stateOf(absolute + name, this.#settings.hash, known, entry.isSymbolicLink());

@@ -11,7 +11,7 @@ import { Protection } from '../checks/protection.js';
 import { REGULAR } from '../git/checkout.js';
 import { activeRun } from '../tasks/active-run.js';
 import { differInOwnBox } from '../tasks/tick.js';
-import { classifier, likelySteps, scopeOf, stepsOf } from '../workflow/change.js';
+import { classifier, likelySteps, scopeOf, stepsOf, suspectsOf } from '../workflow/change.js';
 import type { Flow } from '../workflow/flow.js';
 import { Gates } from '../workflow/gates.js';
 import { broughtIn } from '../workflow/trunk.js';
@@ -43,6 +43,8 @@ export async function editObjection(
   edit: Edit,
   elsewhere: boolean,
 ): Promise<string | undefined> {
+  // Git goes through the tree while the rest is checked.
+  const suspects = flow && !elsewhere ? suspectsOf(flow) : undefined;
   const config = workspace.config();
   const run = activeRun(workspace);
   const before = (await readIfReadable(workspace.tree, path))?.toString() ?? '';
@@ -65,9 +67,9 @@ export async function editObjection(
     return `${breach} is protected. Ask the person to make this change, or use the witness command for it.`;
   const objection =
     flow &&
-    (elsewhere
-      ? strayObjection(flow, path)
-      : ((await gateObjection(flow, path, implementing)) ?? (await budgetObjection(flow, step))));
+    (suspects
+      ? ((await gateObjection(flow, path, implementing)) ?? (await budgetObjection(flow, step, suspects)))
+      : strayObjection(flow, path));
   // An ignored file is no part of the change. Asking costs a process, so that comes last.
   return objection !== undefined && (await isIgnored(workspace, path)) ? undefined : objection;
 }
@@ -96,8 +98,12 @@ async function isIgnored(workspace: Workspace, path: string): Promise<boolean> {
 }
 
 /** The quick count takes what the main branch has brought in for the workflow's own, so only then is all hashed. */
-async function budgetObjection(flow: Flow, step: Step): Promise<string | undefined> {
-  const objection = await overBudget(flow, step, await likelySteps(flow, step.path));
+async function budgetObjection(
+  flow: Flow,
+  step: Step,
+  suspects: Promise<string[] | undefined>,
+): Promise<string | undefined> {
+  const objection = await overBudget(flow, step, await likelySteps(flow, step.path, suspects));
   return objection && (await broughtIn(flow)) ? overBudget(flow, step, { steps: await stepsOf(flow) }) : objection;
 }
 

@@ -85,15 +85,25 @@ async function withInherited(flow: Flow, steps: Step[], paths: string[], commit:
   return [...steps.filter((step) => !isInherited(step)), ...whole.filter(isInherited)];
 }
 
-/** Hashes only what Git's stat cache points to, and `path`. Also gives that file as the baseline had it. */
-export async function likelySteps(flow: Flow, path: string): Promise<{ steps: Step[]; recorded?: Step['before'] }> {
+/** What Git's stat cache points to. Undefined if Git cannot tell. */
+export function suspectsOf({ workspace, state }: Flow): Promise<string[] | undefined> {
+  return suspectPaths(workspace.root, state.start.head).catch(() => undefined);
+}
+
+/** Hashes only the `suspects` and `path`. Also gives that file as the baseline had it. */
+export async function likelySteps(
+  flow: Flow,
+  path: string,
+  suspects: Promise<string[] | undefined>,
+): Promise<{ steps: Step[]; recorded?: Step['before'] }> {
   const { workspace, state } = flow;
-  const suspects = suspectPaths(workspace.root, state.start.head).catch(() => undefined);
-  const baseline = baselineOf(flow);
+  const whole = baselineOf(flow);
   const found = await suspects;
-  if (!baseline || !found || state.start.inherited?.length) return { steps: await stepsOf(flow) };
+  if (!whole || !found || state.start.inherited?.length) return { steps: await stepsOf(flow) };
+  const paths = new Set([...found, ...whole.dirty.keys(), path]);
+  const baseline = whole.narrowedTo(paths);
   const [before, now] = [new Map<string, FileState>(), new Map<string, FileState>()];
-  for (const suspect of new Set([...found, ...baseline.dirty.keys(), path])) {
+  for (const suspect of paths) {
     const known = baseline.files.get(suspect);
     if (known?.mode === SUBMODULE) continue;
     const current = stateOf(
