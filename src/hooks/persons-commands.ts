@@ -1,5 +1,5 @@
 // The commands by which a person vouches for an agent's work, and which the agent must therefore not run.
-const COMMANDS = ['task accept', 'spec approve'];
+const COMMANDS = ['task accept', 'spec approve', 'rule bless'];
 const PROGRAMS = ['witness', 'git witness', 'git-witness', 'npx git-witness'];
 
 /** For `permissions.deny` in Claude Code's settings. A plugin cannot set those, so its hook does the same. */

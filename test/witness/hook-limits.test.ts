@@ -90,6 +90,7 @@ describe("a person's commands", () => {
   test.each([
     ['git witness spec approve a.md', true],
     ['cd a && npx git-witness  task accept 1 --reason "it is fine"', true],
+    ['witness rule bless no-debugger', true],
     [`bash -lc 'witness "spec" approve a.md'`, true],
     ['git commit -m "Explain witness spec approve"', false],
     ['witness spec approve --help', false],
