@@ -1,7 +1,7 @@
 import { strictEqual } from 'node:assert';
 import { appendFileSync, mkdtempSync, readdirSync, rmSync, truncateSync } from 'node:fs';
-import { join } from 'node:path';
-import { job, nodeStart, witness } from './measure.mjs';
+import { join, resolve } from 'node:path';
+import { git, job, nodeStart, witness } from './measure.mjs';
 import { commitAll, emptyRepository, filler, range, write } from './projects.mjs';
 
 const pathOf = (file) => `src/part${file % 20}/group${file % 500}/${file}.js`;
@@ -21,12 +21,24 @@ function changeFifty(root) {
   for (const file of range(50)) appendFileSync(join(root, pathOf(file * 97)), 'changed();\n');
 }
 
-export function* changes(scratch, scale) {
+const hashingAll = (root) => job(root, ['sh', '-c', 'git ls-files -z | xargs -0 sha256sum']);
+
+/** Of a clone, without the links and submodules at which sha256sum would stop. */
+function realBaseline(scratch, tree) {
+  const root = join(scratch, 'real');
+  git(scratch, 'clone', '-q', resolve(tree), root);
+  const others = git(root, 'ls-files', '-z', '--stage').matchAll(/(?<=^|\0)1[26]0000 [^\t]*\t([^\0]*)/g);
+  for (const [, path] of others) git(root, '--literal-pathspecs', 'rm', '-q', '--', path);
+  const ours = witness(root, ['baseline']);
+  return { name: `baseline, ${ours.json().files} real files`, ours, against: hashingAll(root) };
+}
+
+export function* changes(scratch, scale, { tree }) {
   const files = 10_000 * scale;
   const root = largeProject(scratch, files);
-  const against = job(root, ['sh', '-c', 'git ls-files -z | xargs -0 sha256sum']);
-  const limits = { unit: 'sha256sum of them', against, most: 1.2, mostMegabytes: 200 };
-  yield { name: `baseline, ${files} files`, ours: witness(root, ['baseline']), ...limits };
+  const limits = { unit: 'sha256sum of them', against: hashingAll(root), most: 1.2, mostMegabytes: 200 };
+  yield { name: `baseline, ${files} files`, ours: witness(root, ['baseline']), ...limits, most: 1 };
+  if (tree) yield { ...limits, ...realBaseline(scratch, tree), most: 1 };
   changeFifty(root);
   const diff = witness(root, ['diff']);
   strictEqual(diff.json().changes.length, 50);
@@ -89,7 +101,7 @@ export function* hook(scratch, scale) {
     ours: edit(1, 0),
     unit: 'node -e 0',
     against: nodeStart,
-    most: 6,
+    most: 4,
   };
 }
 

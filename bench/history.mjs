@@ -48,7 +48,7 @@ export function* culprit(scratch, scale) {
   const each = (work) => ({ work: () => range(LOST).map(work) });
   const name = `culprits, ${LOST} in ${10_000 * scale} commits`;
   const pickaxe = each((fix) => git(root, 'log', '--first-parent', '-1', `-S${markerOf(fix)}`, '--', pathOf(fix)));
-  yield { name, ours, unit: 'git log -S per fix', against: pickaxe, most: 1 / 3 };
+  yield { name, ours, unit: 'git log -S per fix', against: pickaxe, most: 1 / 5 };
 
   const good = git(root, 'rev-list', '--reverse', 'HEAD').split('\n')[LOST];
   const bisect = each((fix) => {

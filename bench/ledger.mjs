@@ -1,22 +1,64 @@
 import { strictEqual } from 'node:assert';
-import { appendFileSync, readFileSync, statSync, truncateSync } from 'node:fs';
-import { join } from 'node:path';
-import { nodeStart, witness } from './measure.mjs';
+import { appendFileSync, readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { job, nodeStart, witness } from './measure.mjs';
 import { HISTORY, lengthenHistory, range, signedProject, write } from './projects.mjs';
 
-export function* verify(scratch, scale) {
-  for (const [fixes, files, most, change] of [
-    [117, 60, 3],
-    [10_000, 1000, 8],
-    [117, 60, undefined, ['every file changed', 'export const more = 1;']],
-    [117, 60, undefined, ['every file changed, and with JSX for the parser', 'export const more = <b>1</b>;']],
+const BARE = fileURLToPath(new URL('bare-verify.cjs', import.meta.url));
+const CHANGES = { changed: 'export const more = 1;\n', 'changed, and with JSX': 'export const more = <b>1</b>;\n' };
+
+/** With `change`, every file gets that at its end. */
+function verifying(root, fixes, change) {
+  for (const name of change ? readdirSync(join(root, 'src')) : []) appendFileSync(join(root, 'src', name), change);
+  const ours = witness(root, ['verify']);
+  strictEqual(ours.json().summary[change ? 'drift' : 'pass'], fixes);
+  return ours;
+}
+
+export function* verify(scratch, scale, { toolkit }) {
+  for (const [fixes, files] of [
+    [117 * scale, 60 * scale],
+    [10_000 * scale, 1000 * scale],
   ]) {
-    const root = signedProject(scratch, fixes * scale, files * scale, change && 'src/**/*.ts');
-    if (change) for (const file of range(files * scale)) appendFileSync(join(root, `src/${file}.js`), `${change[1]}\n`);
-    const ours = witness(root, ['verify']);
-    strictEqual(ours.json().summary[change ? 'drift' : 'pass'], fixes * scale);
-    const name = `verify, ${fixes * scale} fixes in ${files * scale} files${change ? `, ${change[0]}` : ''}`;
-    yield { name, ours, unit: 'node -e 0', against: nodeStart, most };
+    const root = signedProject(scratch, fixes, files);
+    const [name, ours] = [`verify, ${fixes} fixes in ${files} files`, verifying(root, fixes)];
+    const isSmall = fixes === 117 * scale;
+    yield { name, ours, unit: 'node -e 0', against: nodeStart, most: isSmall ? 3 : undefined };
+    if (!isSmall) yield { name, ours, unit: 'a bare script', against: job(root, [process.execPath, BARE]), most: 1.25 };
+    if (!toolkit) continue;
+    const against = job(root, [process.execPath, resolve(toolkit, 'verify.mjs'), '--manifest', 'verification.md.json']);
+    yield { name, ours, unit: "ruflo's toolkit", against, most: 1 };
+  }
+  for (const [how, change] of Object.entries(CHANGES)) {
+    const ours = verifying(
+      signedProject(scratch, 117 * scale, 60 * scale, { path: 'src/**/*.ts' }),
+      117 * scale,
+      change,
+    );
+    yield {
+      name: `verify, ${117 * scale} fixes, every file ${how}`,
+      ours,
+      unit: 'node -e 0',
+      against: nodeStart,
+      most: 8,
+    };
+  }
+}
+
+/** The file grows with its fixes. */
+export function* crowded(scratch, scale) {
+  for (const [how, change] of [['as signed'], ...Object.entries(CHANGES)]) {
+    const [against, ours] = [1000 * scale, 8000 * scale].map((fixes) =>
+      verifying(signedProject(scratch, fixes, 1, { bytes: 200 * fixes }), fixes, change),
+    );
+    yield {
+      name: `verify, ${8000 * scale} fixes in one file, ${how}`,
+      ours,
+      unit: 'an eighth of them',
+      against,
+      most: 8,
+    };
   }
 }
 

@@ -41,11 +41,11 @@ export function writeList(root, fixes, fileOf) {
   write(root, 'witness-fixes.json', `${JSON.stringify({ fixes: entries }, null, 2)}\n`);
 }
 
-/** Fixes spread through files of 20 KB, signed once. */
-export function signedProject(scratch, fixes, files, path) {
+/** Fixes spread through files, signed once. */
+export function signedProject(scratch, fixes, files, { path, bytes = 20_000 } = {}) {
   const root = emptyRepository(scratch);
   for (const file of range(files)) {
-    const blocks = filler(file, 20_000, path);
+    const blocks = filler(file, bytes, path);
     for (let fix = file; fix < fixes; fix += files)
       blocks[(fix * 7 + Math.floor(fix / files) * 11) % blocks.length] += `${markerOf(fix)};\n`;
     write(root, `src/${file}.js`, blocks.join(''));

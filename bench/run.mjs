@@ -1,4 +1,4 @@
-// npm run bench -- [--scale N] [group…]
+// npm run bench -- [--scale N] [--toolkit FOLDER] [--tree REPOSITORY] [group…]
 // Prints each time as a ratio to something else that is timed in the same run. Targets hold for a scale of 1.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -14,7 +14,7 @@ import * as wholeFixes from './whole-fixes.mjs';
 
 const GROUPS = { ...ledger, ...wholeFixes, ...history, ...changes, ...specs, ...report };
 const { values, positionals } = parseArgs({
-  options: { scale: { type: 'string', default: '1' } },
+  options: { scale: { type: 'string', default: '1' }, toolkit: { type: 'string' }, tree: { type: 'string' } },
   allowPositionals: true,
 });
 const scale = Number(values.scale);
@@ -29,7 +29,7 @@ console.log('| work | time, as a ratio | to | ms | peak memory |\n| --- | --- | 
 for (const group of positionals.length > 0 ? positionals : Object.keys(GROUPS)) {
   const scratch = mkdtempSync(join(tmpdir(), 'witness-bench-'));
   try {
-    for (const { name, ours, less, against, unit, most, mostMegabytes } of GROUPS[group](scratch, scale)) {
+    for (const { name, ours, less, against, unit, most, mostMegabytes } of GROUPS[group](scratch, scale, values)) {
       const [whole, baseline, notOurs = 0] = medians([ours, against, ...(less ? [less] : [])]);
       const time = whole - notOurs;
       const memory = within(ours.megabytes(), mostMegabytes, ' MB');
