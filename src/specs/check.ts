@@ -16,9 +16,9 @@ import type { ParsedSpec } from './dialects/index.js';
 import { Markdown } from './markdown.js';
 import { specsInBase, specsNamed } from './select.js';
 import type { Task } from './task-list.js';
-import { asDeclared } from './tests/as-declared.js';
-import { Results, worstOf } from './tests/results.js';
-import { Suite } from './tests/suite.js';
+import { asDeclared } from './tracing/as-declared.js';
+import { Results, worstOf } from './tracing/results.js';
+import { Suite } from './tracing/suite.js';
 
 export interface SpecCheckOptions extends WorkspaceOptions {
   /** Specs, and folders of them. */

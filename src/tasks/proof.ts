@@ -11,7 +11,7 @@ import { isAccessory, roleOf } from '../source/role.js';
 import { sourceOf } from '../source/source.js';
 import { blocksOf, outlineOf } from '../source/test-outline.js';
 import { Codebase } from '../specs/codebase.js';
-import { Suite } from '../specs/tests/suite.js';
+import { Suite } from '../specs/tracing/suite.js';
 import type { Brief } from './brief.js';
 
 export interface TaskProof extends Outcome {
