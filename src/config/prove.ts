@@ -13,7 +13,10 @@ export const ProveSchema = v.object({
   timeoutMs: v.optional(Milliseconds, 300_000),
   linkPackages: v.optional(v.boolean(), false),
   required: v.optional(v.boolean(), false),
+  /** Code that its folder's name would make a part of the tests. */
+  sources: v.optional(Patterns, []),
   runners: v.optional(v.array(JunitRunnerSchema, 'must be a list, in [ ]'), []),
 });
 
+export type ProveConfig = v.InferOutput<typeof ProveSchema>;
 export type JunitRunner = v.InferOutput<typeof JunitRunnerSchema>;

@@ -20,7 +20,7 @@ export async function benchFor({ workspace, found, base, proving }: GateContext,
   const repository = workspace.requireRepository('a proof');
   const commit = found?.commit;
   const changed = await changedFiles(workspace, { from: commit, to: undefined });
-  const parts = partsOf(changed, workspace.config().prove.runners);
+  const parts = partsOf(changed, workspace.config().prove);
   const head = await repository.head();
   // These have the submodules too.
   const committed = head ? await repository.changedFiles(commit, head) : [];

@@ -1,13 +1,16 @@
 // Parts a change into its fix, which is taken out, and its tests, which stay.
 import { posix } from 'node:path';
+import { sample } from '../base/wording.js';
 import { matcher } from '../config/patterns.js';
-import type { JunitRunner } from '../config/prove.js';
+import type { ProveConfig } from '../config/prove.js';
 import { possibleNamesIn } from '../source/declarations.js';
+import { languageOf } from '../source/languages.js';
 import { editsBetween, linesOf } from '../source/lines.js';
 import { isData, roleOf } from '../source/role.js';
 import { sourceOf } from '../source/source.js';
 import { blocksOf, outlineOf, type TestOutline } from '../source/test-outline.js';
 import { textIfReadable } from '../source/text.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { type ChangedFile, textOf } from './change.js';
 import { besideTestSettings } from './test-settings.js';
 
@@ -31,19 +34,34 @@ const TEST_NAME = /[._-](?:test|spec)\.\w+$|(?:^|\/)test_[^/]*\.py$|[a-z]Tests?\
 /** Rust's, Zig's, D's and vitest's marks of tests in a source file. */
 const INLINE_TEST = /^\s*(?:#\[(?:cfg\(test\)|(?:\w+::)?test\b)|test "|unittest\s*\{|if \(import\.meta\.vitest\))/;
 
-export function partsOf(files: ChangedFile[], runners: JunitRunner[]): Parts {
+export function partsOf(files: ChangedFile[], { runners, sources }: ProveConfig): Parts {
+  const isListed = matcher(sources);
   const isConfigured = matcher(runners.flatMap((runner) => runner.files));
   const parts: Parts = { fix: [], tests: [], support: [], mixed: [] };
   for (const file of files) {
     const { path, after } = file;
-    if (!servesTests(path) && changesInlineTest(file)) parts.mixed.push(path);
-    if (parts.mixed.includes(path) || !(servesTests(path) || isConfigured(path))) {
+    const isSource = isListed(path) && !TEST_NAME.test(path);
+    if ((isSource || !servesTests(path)) && changesInlineTest(file)) parts.mixed.push(path);
+    if (parts.mixed.includes(path) || isSource || !(servesTests(path) || isConfigured(path))) {
       const rest = besideTestSettings(file);
       if (rest) parts.fix.push(rest);
       else parts.support.push(file);
     } else parts[after && (isConfigured(path) || holdsTests(path, after.bytes)) ? 'tests' : 'support'].push(file);
   }
   return parts;
+}
+
+/** For a proof that has not held: the code in, say, `src/exams/tests/` may be the fix itself. */
+export function noteSourcesAmong(workspace: Workspace, { tests, support }: Parts, within?: 'task' | 'workflow'): void {
+  const isByInnerFolder = (path: string) =>
+    !servesTests(posix.basename(path)) && !servesTests(`${path.split('/')[0]}/x`) && servesTests(path);
+  const paths = [...tests, ...support]
+    .map(({ path }) => path)
+    .filter((path) => isByInnerFolder(path) && !isData(path) && languageOf(path, ''));
+  if (paths.length > 0)
+    workspace.note(
+      `The name of a folder makes these a part of the tests: ${sample(paths)}. If they are the product's code, list that folder under "prove.sources" in witness.config.json${within ? `. That counts from the next start of a ${within}` : ''}.`,
+    );
 }
 
 /** By its folders too, since a log or a patch among the fixtures has another role. */

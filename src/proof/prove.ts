@@ -8,7 +8,7 @@ import { type ChangedFile, changedFiles, type Range, rangeOf } from './change.js
 import { type Decision, decide, type ProvedTest } from './decision.js';
 import { hunksOf, isNeeded, type TriedHunk } from './hunks.js';
 import { contentOnDisk, type Overlay } from './overlay.js';
-import { ownerOfSnapshot, type Parts, partsOf, testFileOf } from './parts.js';
+import { noteSourcesAmong, ownerOfSnapshot, type Parts, partsOf, testFileOf } from './parts.js';
 import { runTests } from './run-tests.js';
 import { Scratch } from './scratch.js';
 import { testAidsAmong } from './test-aids.js';
@@ -46,7 +46,7 @@ export function prove(options: ProveOptions = {}): Promise<ProveResult> {
 export async function proofOf(workspace: Workspace, range: Range, options: ProofOptions = {}): Promise<Proof> {
   const { signal, onOutput, onProgress } = options;
   const changed = await changedFiles(workspace, range);
-  const parts = partsOf(changed, workspace.config().prove.runners);
+  const parts = partsOf(changed, workspace.config().prove);
   const gaps = parts.mixed.map((path) => `${path} holds its own tests, so the fix cannot be taken out without them`);
   if (parts.tests.length === 0 && !parts.support.some(({ path }) => ownerOfSnapshot(path)))
     return { ...(gaps.length > 0 ? decide([], gaps) : withoutTests(range, changed, parts)), tests: [] };
@@ -60,6 +60,7 @@ export async function proofOf(workspace: Workspace, range: Range, options: Proof
   };
   if (parts.fix.length === 0) {
     noteKept();
+    noteSourcesAmong(workspace, parts);
     return { verdict: 'not-proven', why: 'the change has only tests, so there is no fix to take out', tests: [] };
   }
 
@@ -88,6 +89,7 @@ export async function proofOf(workspace: Workspace, range: Range, options: Proof
   const decision = decide(tests, gaps);
   if (decision.verdict !== 'inconclusive') for (const gap of gaps) workspace.note(gap);
   if (decision.verdict === 'not-proven') noteKept();
+  if (decision.verdict !== 'proven') noteSourcesAmong(workspace, parts);
 
   const tried: TriedHunk[] = [];
   const passing = tests.filter((test) => test.with === 'passed');

@@ -29,7 +29,7 @@ export class States {
   constructor(workspace: Workspace, changed: ChangedFile[], { signal }: Supervision) {
     this.workspace = workspace;
     this.changed = changed;
-    this.parts = partsOf(changed, workspace.config().prove.runners);
+    this.parts = partsOf(changed, workspace.config().prove);
     this.supervision = { signal };
     this.before = earlier(changed);
     this.without = earlier(this.parts.fix);
@@ -56,7 +56,7 @@ export class States {
   testFilesAmong(paths: string[]): ChangedFile[] {
     const files = paths.map((path) => this.fileAt(path));
     const then = files.map(({ path, before }) => ({ path, before, after: before }));
-    const held = new Set(partsOf(then, this.workspace.config().prove.runners).tests.map(({ path }) => path));
+    const held = new Set(partsOf(then, this.workspace.config().prove).tests.map(({ path }) => path));
     return files.filter(({ path }) => held.has(path));
   }
 }

@@ -18,7 +18,7 @@ export async function partsOfChange(state: State, steps: Step[]): Promise<Parts>
     if (origin === path) files.push({ path, before, after });
     else files.push({ path: origin, before, after: null }, { path, before: null, after });
   }
-  const parts = partsOf(files, state.config.prove.runners);
+  const parts = partsOf(files, state.config.prove);
   // `scope.tests` may name tests that their paths do not give away.
   const named = parts.fix.filter(
     ({ path, after }) => after && purposeOf(path) === 'test' && !parts.mixed.includes(path),

@@ -372,3 +372,19 @@ test('of all pairs of outcomes, one is a proof', () => {
   expect(pairs.filter((pair) => decide([pair], []).verdict === 'proven')).toEqual([proof]);
   expect(decide([proof, { ...proof, with: 'failed' }], []).verdict).toBe('not-proven');
 });
+
+test('code in a folder that is named as tests are is taken out once the config lists it', () => {
+  const path = 'src/exams/tests/one.js';
+  const repo = fixed(
+    { [path]: BROKEN['one.js'] },
+    {
+      [path]: FIX['one.js'],
+      'src/exams/tests/one.test.js': file("it('is one', () => assert.equal(require('./one.js').one(), 1));"),
+    },
+  );
+  expect(repo.json(1, 'prove', 'HEAD').notes.at(-1)).toMatch(
+    /of the tests: src.exams.tests.one.js\. .*"prove.sources"/,
+  );
+  repo.write({ [CONFIG]: { prove: { sources: ['src/exams/tests/'] } } });
+  expect(outcomes(repo.json(0, 'prove', 'HEAD'))).toEqual({ 'is one': 'failed passed' });
+});

@@ -25,7 +25,7 @@ export async function fixCommits({ workspace, found, proving, doubts }: GateCont
     const { subject, parents } = await repository.commit(oid);
     if (!isFix || parents.length !== 1 || isCosmetic(subject)) continue;
     const range = { from: parents[0], to: oid };
-    const { fix } = partsOf(await changedFiles(workspace, range), workspace.config().prove.runners);
+    const { fix } = partsOf(await changedFiles(workspace, range), workspace.config().prove);
     if (fix.every(({ path }) => isProse(path))) continue;
     const { verdict, why } = await proofOf(workspace, range, { signal: proving?.signal });
     proofs.push({ id: oid, subject, verdict, why });
