@@ -89,8 +89,8 @@ async function readLists({ workspace, doubts }: GateContext, base: CommitTree | 
       const twin = twins.get(task);
       ticks.push({ path, task, was: twin && { path: earlier?.name ?? path, task: twin } });
     }
-    const known = new Set(earlier?.prose);
-    for (const [index, line] of markdown.prose.entries()) {
+    const known = new Set(earlier?.colouredProse());
+    for (const [index, line] of markdown.colouredProse().entries()) {
       if (known.has(line) || !hasUnreadTick(line)) continue;
       const message = `${path}:${index + 1}: a tick that cannot be read as a task. Write "- [x] " and a text, or put an example in backticks.`;
       remarks.push({ id: `L${index + 1}`, code: 'unread-tick', file: path, line: index + 1, message });

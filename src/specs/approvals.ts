@@ -56,7 +56,8 @@ interface Fingerprint {
   remarks: string[];
 }
 
-function fingerprint({ lines, prose }: Markdown): Fingerprint {
+function fingerprint(markdown: Markdown): Fingerprint {
+  const [prose, { lines }] = [markdown.colouredProse(), markdown];
   const kept: string[] = [];
   const marks: string[] = [];
   const remarks: string[] = [];

@@ -1,5 +1,6 @@
 // Which lines of a Markdown file say something, and which are only examples or comments. Tasks, criteria and reviews
 // are then read line by line, since people indent and wrap them in ways that no grammar allows for.
+import { stripVTControlCharacters } from 'node:util';
 import MarkdownIt, { type StateBlock } from 'markdown-it';
 import { sha256 } from '../../ledger/canonical.js';
 import { WitnessError } from '../../ledger/errors.js';
@@ -82,7 +83,7 @@ export class Markdown {
   readonly bytes: Buffer;
   /** As written, without endings and BOM. */
   readonly lines: string[];
-  /** The same lines, with those of fences and front matter empty, and spaces in place of comments. */
+  /** The same lines, with those of fences and front matter empty, spaces in place of comments, and no colour codes. */
   readonly prose: string[];
   /** By the index of their line. */
   readonly headings = new Map<number, Heading>();
@@ -100,16 +101,16 @@ export class Markdown {
       .replace(/^\ufeff/, '')
       .split(/\r\n|\r|\n/, MOST_LINES + 1);
     if (this.lines.length > MOST_LINES) throw pastLimit(name, `${MOST_LINES} lines`);
-    const hasFrontMatter =
-      this.lines[0] === '---' && /^(?:[\w-]+:|#)/.test(this.lines[1] ?? '') && !/^#+ /.test(this.lines[1] ?? '');
-    this.prose = [...this.lines].fill('', 0, hasFrontMatter ? this.lines.indexOf('---', 1) + 1 : 0);
+    const plain = this.lines.map((line) => (isColoured(line) ? stripVTControlCharacters(line) : line));
+    const hasFrontMatter = plain[0] === '---' && /^(?:[\w-]+:|#)/.test(plain[1] ?? '') && !/^#+ /.test(plain[1] ?? '');
+    this.prose = [...plain].fill('', 0, hasFrontMatter ? plain.indexOf('---', 1) + 1 : 0);
     const tokens = blocksOf(name, this.prose.map(outlined).join('\n'));
     for (const { type, map } of tokens) if (type === 'fence' && map) this.prose.fill('', ...map);
     blankComments(this.prose);
     for (const [index, { type, map, tag, markup }] of tokens.entries()) {
       if (type === 'heading_open' && map && this.prose[map[0]]?.trim()) {
         const underlined = () =>
-          this.lines
+          plain
             .slice(map[0], map[1] - 1)
             .join('\n')
             .replace(LEAD, '')
@@ -118,6 +119,11 @@ export class Markdown {
         this.headings.set(map[0], { level: Number(tag[1]), text });
       }
     }
+  }
+
+  /** The prose with its colour codes, for what is signed or written back by its place in the line: tasks and approvals. */
+  colouredProse(): string[] {
+    return this.lines.map((line, at) => (isColoured(line) && this.prose[at]?.trim() ? line : (this.prose[at] ?? '')));
   }
 
   get sha256(): string {
@@ -133,6 +139,9 @@ export class Markdown {
     return start + Buffer.byteLength(this.lines[index]?.slice(0, column) ?? '');
   }
 }
+
+/** As text is that was pasted from a terminal. */
+export const isColoured = (line: string) => line.includes('\x1b');
 
 function blankComments(lines: string[]): void {
   const lastClose = lines.findLastIndex((line) => line.includes('-->'));

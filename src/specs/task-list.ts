@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { WitnessError } from '../../ledger/errors.js';
 import { groupBy } from '../base/collections.js';
 import { closest } from '../base/wording.js';
-import { indentOf, LEAD, type Markdown } from './markdown.js';
+import { indentOf, isColoured, LEAD, type Markdown } from './markdown.js';
 
 const STATES = { ' ': 'open', x: 'done', X: 'done', '-': 'in-progress', '~': 'in-progress' } as const;
 const BOX = /^([\s>]*([-*+]|\d{1,9}[.)])\s+\[)([ xX~-])\](\\?\*(?=\s))?\s+(?=\S)/;
@@ -61,18 +61,24 @@ export function afterTestLabel(line: string): string {
   return line.replace(LEAD, '').replace(TEST_LINE, '');
 }
 
-export function parseTasks({ prose, headings }: Markdown): TaskList {
+export function parseTasks(markdown: Markdown): TaskList {
+  const [prose, { headings }] = [markdown.colouredProse(), markdown];
   const warnings: TaskList['warnings'] = [];
   const found: { task: Task; outer: Task | undefined; ordinal: string | undefined }[] = [];
   let open: { task: Task; indent: number }[] = [];
   for (const [index, line] of prose.entries()) {
     const box = BOX.exec(line);
+    if (isColoured(line) && BOX.test(markdown.prose[index] ?? ''))
+      warnings.push({
+        line: index + 1,
+        message: `${box ? 'this task may be misread' : 'this is no task'}, since it has a terminal's colour codes. Take them out.`,
+      });
+    else if (!box && (BOX_LIKE.test(line) || hasUnreadTick(line)))
+      warnings.push({
+        line: index + 1,
+        message: 'this is no task, since its box is malformed. Write "- [ ] " and a text.',
+      });
     if (!box) {
-      if (BOX_LIKE.test(line) || hasUnreadTick(line))
-        warnings.push({
-          line: index + 1,
-          message: 'this is no task, since its box is malformed. Write "- [ ] " and a text.',
-        });
       if (headings.has(index)) open = [];
       continue;
     }

@@ -99,7 +99,9 @@ export function earningsOf(workspace: Workspace, names = RUNS.names(workspace)) 
 
 /** A tick that is no task's has not been audited. */
 function requireReadable(markdown: Markdown, { tasks }: TaskList): void {
-  const lines = markdown.prose.flatMap((line, index) => (hasUnreadTick(line) ? `${markdown.name}:${index + 1}` : []));
+  const lines = markdown
+    .colouredProse()
+    .flatMap((line, index) => (hasUnreadTick(line) ? `${markdown.name}:${index + 1}` : []));
   if (lines.length > 0)
     throw new WitnessError(
       'invalid-input',

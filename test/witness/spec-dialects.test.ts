@@ -6,6 +6,7 @@ import { citationsIn } from '../../src/specs/citations.js';
 import { Keywords } from '../../src/specs/criteria/keywords.js';
 import { parseCriteria } from '../../src/specs/criteria/parse.js';
 import { Markdown } from '../../src/specs/markdown.js';
+import { parseTasks } from '../../src/specs/task-list.js';
 import { project } from '../support/flows.js';
 import { CONFIG, codes, ids, Sandbox } from '../support/sandbox.js';
 
@@ -249,4 +250,26 @@ test.each([
     confirmations[0],
   );
   expect(review(confirmations).json(0, 'flow', 'review', '.git/r.json').verdict).toBe('VERIFIED');
+});
+
+describe("a terminal's colour codes", () => {
+  const coloured = (lines) => lines.map((line) => line.replace(/^\S+/, '\x1b[1;32m$&\x1b[0m\x1b[K'));
+  const read = (lines) => new Markdown(KIRO_FILE, Buffer.from(lines.join('\n')));
+
+  test.each([
+    [KIRO, ['1.1', '1.2', '2.1']],
+    [['## Acceptance Criteria', '- AC-1: Given a, when b, then c', 'Test: test/a.test.js'], ['AC-1']],
+  ])('change no criterion', (lines, expected) => {
+    const parsed = (some) => parseCriteria(read(some), new Keywords(v.parse(SpecsSchema, {})));
+    expect(ids(parsed(coloured(lines)).criteria)).toEqual(expected);
+    expect(parsed(coloured(lines))).toEqual(parsed(lines));
+  });
+
+  test('in a task get a warning that names them', () => {
+    const { warnings } = parseTasks(read([...coloured(['- [ ] 1. Sum']), '- [ ] \x1b[1m2.\x1b[0m Ship']));
+    expect(warnings.map(({ line, message }) => `${line}: ${message}`)).toEqual([
+      "1: this is no task, since it has a terminal's colour codes. Take them out.",
+      "2: this task may be misread, since it has a terminal's colour codes. Take them out.",
+    ]);
+  });
 });
