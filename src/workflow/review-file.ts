@@ -43,6 +43,9 @@ const FINDING = /^finding ?(?:#? ?(\d{1,6})(?!\d)|(?=[:—–-]|$))[\s:.—–-]
 const VERDICT = /^(?:(?:final|overall) )?verdict ?(?:[:—–-] ?(.*))?$/i;
 const CONFIRMATION = /^(?:confirm(?:ed|ations?)|confirmed criteria)\b ?(?:#?\d+)? ?(?:[:—–-] ?(.*))?$/i;
 const DENIAL = /\b(?:not|un(?:confirmed|verified|tested|clear)|fail(?:ed|s)?|cannot|partial(?:ly)?)\b|n't|[✗❌]|\[ \]/i;
+/** An id with a status, as in "AC-2: not verified". "AC-2: unverified users are refused" has none. */
+const RETRACTED =
+  /^\W*[A-Z-]*\d[\w.-]*[^\w✗❌]+(?:[✗❌]|(?:(?:(?:could |can)?not|partially)(?: yet| be)? (?:verified|confirmed|checked|tested|implemented|met|covered)|un(?:confirmed|verified|tested)|failed|skipped)\s*(?:$|[^\w\s]))/i;
 
 /** From this depth on, Markdown shows a line as code. */
 const CODE_DEPTH = 4;
@@ -60,6 +63,9 @@ export function criteriaIn(text: string | null): string[] {
   const tools = /^[^`].* \/ /.test(said) ? [said] : (said.match(TOOLS_ID) ?? []).map((id) => id.replace(/^`|`$/g, ''));
   return [...(said.match(CRITERION) ?? []), ...tools].map((id) => id.toUpperCase());
 }
+
+/** Whether an entry of a JSON list of confirmations says that it is none. */
+export const isRetracted = (entry: string) => RETRACTED.test(entry.slice(0, 200));
 
 export function parseReview(name: string, bytes: Buffer): ReviewFile {
   if (/\.jsonc?$/i.test(name) || /^\s*\{/.test(bytes.toString('utf8', 0, 1000)))

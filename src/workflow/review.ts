@@ -15,7 +15,7 @@ import { boundOf, stepsOf, withoutInputs } from './change.js';
 import { type Part, RESOLUTIONS, type ReviewFinding } from './events.js';
 import { Flow, type FlowOptions } from './flow.js';
 import { Gates, loopsUsedUp, noSpec } from './gates.js';
-import { criteriaIn, parseReview } from './review-file.js';
+import { criteriaIn, isRetracted, parseReview } from './review-file.js';
 import { type FlowStatus, statusOf } from './status.js';
 
 export function readInput(workspace: Workspace, typed: string): { name: string; bytes: Buffer } {
@@ -29,21 +29,23 @@ export async function changeBeside(flow: Flow, input: string): Promise<Part<'rev
   return boundOf(flow, withoutInputs(flow.state, await stepsOf(flow), input));
 }
 
-/** The ids of the spec's criteria, and a function that finds them in a reviewer's words. */
+/** The ids of the spec's criteria, and functions that find them in a reviewer's words. */
 async function criteriaOf(workspace: Workspace, spec: string) {
   const criteria = (await checkSpec(workspace, spec)).criteria.map(({ id }) => id);
   const known = new Map(criteria.map((id) => [id.toUpperCase(), id]));
   const knownIn = (text: string | null) => criteriaIn(text).flatMap((id) => known.get(id) ?? []);
-  return { criteria, knownIn };
+  const confirmedIn = (said: string[]) => said.filter((one) => !isRetracted(one)).flatMap(knownIn);
+  return { criteria, knownIn, confirmedIn };
 }
 
 const Confirming = v.object({ confirmations: v.array(v.string()) });
 
-/** What the reviewing role's PASS confirms. One that leaves a criterion out is malformed. */
-export async function confirmedByRole({ workspace, state }: Flow, details: unknown): Promise<string[]> {
-  if (state.spec === null) return [];
-  const { criteria, knownIn } = await criteriaOf(workspace, state.spec);
-  const confirmed = new Set(v.is(Confirming, details) ? details.confirmations.flatMap(knownIn) : []);
+/** What the reviewing role's PASS confirms, or why there is nothing to confirm. One that leaves a criterion out is malformed. */
+export async function confirmedByRole({ workspace, state }: Flow, details: unknown): Promise<string[] | string> {
+  if (state.spec === null) return noSpec(state.phase.name);
+  const { criteria, confirmedIn } = await criteriaOf(workspace, state.spec);
+  if (criteria.length === 0) return `${state.spec} has no criterion to confirm`;
+  const confirmed = new Set(v.is(Confirming, details) ? confirmedIn(details.confirmations) : []);
   const missing = criteria.filter((id) => !confirmed.has(id));
   if (missing.length === 0) return [...confirmed];
   throw new WitnessError(
@@ -60,7 +62,7 @@ export function recordReview(options: FlowOptions & { file: string }): Promise<F
     if (state.spec === null) throw new WitnessError('refused', noSpec(state.phase.name));
     const { name, bytes } = readInput(workspace, options.file);
     const written = parseReview(name, bytes);
-    const { criteria, knownIn } = await criteriaOf(workspace, state.spec);
+    const { criteria, knownIn, confirmedIn } = await criteriaOf(workspace, state.spec);
 
     const numbered = new Set(written.findings.flatMap(({ n }) => n ?? [])).size === written.findings.length;
     const findings = written.findings.map(
@@ -71,7 +73,7 @@ export function recordReview(options: FlowOptions & { file: string }): Promise<F
         status: 'open',
       }),
     );
-    const confirmations = [...new Set(written.confirmations.flatMap(knownIn))];
+    const confirmations = [...new Set(confirmedIn(written.confirmations))];
     const covered = new Set([...confirmations, ...findings.flatMap(({ criterion }) => knownIn(criterion))]);
     const uncovered = criteria.filter((id) => !covered.has(id));
     const faults = uncovered.length > 0 ? [`it neither confirms nor has a finding for ${sample(uncovered, 20)}`] : [];

@@ -23,9 +23,15 @@ const BLOCKING_CONFIDENCE = 80;
 
 const Figure = v.union([v.number(), v.pipe(v.string(), v.decimal(), v.transform(Number))], 'must be a number');
 
+/** As a share of 1, a certain finding would block nothing. */
+const Confidence = v.pipe(
+  Figure,
+  v.check((figure) => figure <= 0 || figure >= 1, 'must be from 0 to 100, and not a share of 1'),
+);
+
 const ReviewDetails = v.object({
   crap: v.nullish(Figure),
-  findings: v.nullish(v.array(v.looseObject({ confidence: Figure })), []),
+  findings: v.nullish(v.array(v.looseObject({ confidence: Confidence })), []),
 });
 
 export interface Claim {
@@ -117,6 +123,7 @@ export const ROLE_CHECKS: Record<
     );
     const verdict = passes && outcome.outcome === 'passed' ? 'VERIFIED' : 'BROKEN';
     const confirmations = verdict === 'VERIFIED' ? await confirmedByRole(flow, details) : [];
+    if (typeof confirmations === 'string') return notRun(confirmations);
     return {
       ...outcome,
       details: crap?.details && { ...Object(details), ...crap.details },

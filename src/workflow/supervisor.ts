@@ -122,6 +122,8 @@ export function submitVerdict(options: SubmitOptions): Promise<SubmitResult> {
       checked?.parts,
     );
     await flow.record({ type: 'submit', input, verdict, reason: checked?.why, ...checked?.parts, ...onward }, options);
+    // A gate sees a review only once that is on the record.
+    if (checked?.parts?.review) await retryGate(flow, options);
     const { claimed, status } = verdict;
     return {
       ok: claimed === status,

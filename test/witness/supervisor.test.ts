@@ -210,6 +210,27 @@ describe('a PASS is checked:', () => {
   });
 });
 
+test("a role's review needs a spec, real confirmations and confidences out of 100, and then opens the review gate", async () => {
+  const phases = [
+    { name: 'look', kind: 'review', role: 'review', check: 'review' },
+    { name: 'ship', kind: 'implement', role: 'dev', gates: ['review'] },
+    { name: 'end' },
+  ];
+  const routes = [
+    { status: 'PASS', to: 'ship' },
+    { status: 'FAIL', to: 'person' },
+  ];
+  const repo = supervised('own', { workflow: { presets: { own: { phases, routes } } } });
+  expect(await submit(repo)).toMatchObject({ status: 'ERROR', why: expect.stringContaining('look --spec <file>') });
+  expect(repo.ok('flow', 'status').stdout).not.toContain('VERIFIED');
+  repo.write({ [SPEC_FILE]: SPEC }).ok('flow', 'phase', 'look', '--spec', SPEC_FILE);
+  const pass = (details) => submit(repo, 'PASS', { diagnostic: { details } });
+  await expect(pass({ confirmations: ['AC-1', 'AC-2: not verified'] })).rejects.toThrow('does not confirm AC-2.');
+  const confirmations = ['AC-1: unverified buyers see it', 'AC-2: does not show cents'];
+  await expect(pass({ confirmations, findings: [{ confidence: 0.95 }] })).rejects.toThrow('not a share of 1');
+  expect((await pass({ confirmations })).next).toMatchObject({ phase: 'ship', agent: 'dev' });
+});
+
 test('spec-forge turns to debugging from the third failed attempt, and a checkpoint is offered from the fourth', async () => {
   const repo = (await until('tdd', supervised('spec-forge'))).write({ 'src/total.js': ['bug'] });
   const seen = [];
