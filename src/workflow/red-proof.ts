@@ -3,8 +3,10 @@ import { failed, notRun, type Outcome, passed } from '../base/outcome.js';
 import { counted, sample } from '../base/wording.js';
 import type { Step } from '../changes/steps.js';
 import type { Supervision } from '../checks/execute.js';
+import { additionsOf } from '../proof/additions.js';
 import type { ChangedFile } from '../proof/change.js';
-import type { Overlay } from '../proof/overlay.js';
+import { contentOnDisk, type Overlay } from '../proof/overlay.js';
+import { noteSourcesAmong, type TestFile, testFileOf } from '../proof/parts.js';
 import { type FileResult, resultOf, runTests, type TestResult } from '../proof/run-tests.js';
 import { Scratch } from '../proof/scratch.js';
 import { emptiedOverlay } from '../proof/states.js';
@@ -21,19 +23,30 @@ const REMEDY =
 export async function proveRedTests(flow: Flow, steps: Step[], supervision: Supervision): Promise<Outcome> {
   const { redTests } = flow.state;
   if (redTests.length === 0) return notRun('the proof did not run, since no red test is on record by its name');
-  const { fix } = await partsOfChange(flow.state, steps);
+  const parts = await partsOfChange(flow.state, steps);
   const scratch = await Scratch.of(flow.workspace);
   const run: Run = async (tests, overlay) => {
     const files = [...new Set(tests.map(({ file }) => file))].map((file) => ({ file }));
     return runTests(scratch, files, { ...supervision, overlay });
   };
-  const { outcome, why } = await prove(redTests, fix, run);
+  const files = new Map<string, TestFile>();
+  for (const path of new Set(redTests.map(({ file }) => file))) {
+    const content = contentOnDisk(flow.workspace.fileAt(path).absolute);
+    files.set(path, await testFileOf({ path, before: content, after: content }, false));
+  }
+  const { outcome, why } = await prove(redTests, files, parts.fix, run);
+  if (outcome === 'failed') noteSourcesAmong(flow.workspace, parts, 'workflow');
   if (supervision.signal?.aborted) return failed('it was cancelled');
   if (outcome === 'not-run') return notRun(`the proof did not run in full: ${why}`);
   return outcome === 'failed' ? failed(`${why}. ${REMEDY}`) : passed(why);
 }
 
-async function prove(redTests: RedTest[], fix: ChangedFile[], run: Run): Promise<Outcome> {
+async function prove(
+  redTests: RedTest[],
+  files: Map<string, TestFile>,
+  fix: ChangedFile[],
+  run: Run,
+): Promise<Outcome> {
   const withChange = await run(redTests);
   const endsIn = (results: FileResult[], test: RedTest) =>
     namesOf(test, withChange).map((name) => endOf(results, test, name));
@@ -57,12 +70,23 @@ async function prove(redTests: RedTest[], fix: ChangedFile[], run: Run): Promise
 
   // That a test cannot load without new code says nothing about what it asks of that code.
   const unrun = tests.filter((test) => endsIn(without, test).every(({ outcome }) => outcome !== 'failed'));
-  if (unrun.length > 0) {
-    const emptied = await emptiedOverlay(fix);
-    if (!emptied) return notRun(`the change has no body to empty for ${sample(unrun.map(labelOf), 3)}`);
-    if (unrun.every(passesIn(await run(unrun, emptied))))
-      return failed(`${listed(unrun, 'still pass')} when the bodies of the new code are emptied`);
-  }
+  // Nor does its failure for want of a new name, which is just undefined in CommonJS and under vitest.
+  const lackedBy = additionsOf(fix);
+  const onlyLacks = (test: RedTest) => {
+    const file = files.get(test.file);
+    const failures = resultFor(without, test).tests.filter(
+      ({ name, outcome }) => outcome === 'failed' && name === (test.name ?? name),
+    );
+    return file && failures.length > 0 && failures.every((failure) => lackedBy(file, failure));
+  };
+  const lacking = tests.filter((test) => unrun.includes(test) || onlyLacks(test));
+  const emptied = lacking.length > 0 ? await emptiedOverlay(fix) : undefined;
+  if (!emptied && unrun.length > 0)
+    return notRun(`the change has no body to empty for ${sample(unrun.map(labelOf), 3)}`);
+  // Beside a test that has really failed, one may well ask only for a new constant.
+  const mustNeedBodies = unrun.length > 0 || lacking.length === tests.length;
+  if (emptied && mustNeedBodies && lacking.every(passesIn(await run(lacking, emptied))))
+    return failed(`${listed(lacking, 'still pass')} when the bodies of the new code are emptied`);
   if (unbuilt.length > 0) return notRun(`ignored build output is imported by ${sample(unbuilt.map(labelOf), 3)}`);
   return passed(`${counted(tests.length, 'red test')}, passing with the change and not without it`);
 }

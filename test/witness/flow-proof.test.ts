@@ -85,6 +85,15 @@ describe('flow complete', () => {
     expect(proof(red(tests('assert(false)')).write({ ...files, ...MENDED }), 1).why).toContain(why);
   });
 
+  test('refuses a red test that was weakened to ask only whether a new export is there', () => {
+    const head = "const cart = require('../src/cart.js');";
+    const real = tests('assert.equal(cart.total([1, 2]), 3)', head);
+    const code = { 'src/cart.js': ['exports.sum = () => 0;', 'exports.total = ([a, b]) => a + b;'] };
+    const repo = red(real).write({ ...code, ...tests("assert.equal(typeof cart.total, 'function')", head) });
+    expect(proof(repo, 1).why).toContain('still passes when the bodies of the new code are emptied');
+    expect(proof(repo.write(tests('assert.equal(cart.total?.([1, 2]), 3)', head)), 0).outcome).toBe('passed');
+  });
+
   test('refuses a red test that is gone, until red is run again without the code', () => {
     const repo = red(tests('assert(false)')).write({
       ...tests(`assert.equal(${CART}, 3)`, '', "test('adds'"),
