@@ -39,6 +39,7 @@ import { type Report, ReportSchema } from './evidence.js';
 import { type Leftovers, leftoversOf, refuseLeftovers } from './leftovers.js';
 import { isDerived, workAmong } from './own-writes.js';
 import { markOf, resetBox, type Tick, taskNow, tickFor } from './tick.js';
+import { refuseVoidedRules } from './voided-rules.js';
 import { judgeWork } from './work.js';
 
 export async function observeStart(
@@ -60,6 +61,7 @@ export async function observeStart(
   const baseline = await takeBaseline(workspace, `run:${runId}`);
   const unsurveyed = await new Protection(baseline.config).unsurveyed(workspace, baseline.ignored);
   await refuseLeftovers(workspace, baseline, unsurveyed);
+  refuseVoidedRules(workspace, baseline);
   const records = await readRecords(workspace, workspace.config(), 'read');
   const inspections = await inspect(workspace, workspace.tree, records.reconciled.fixes, records.lastSigned);
   const specs = (await statusOf(workspace)).specs.filter((spec) => bearsOn(workspace, spec, tasksFile));

@@ -35,14 +35,28 @@ export function localPermit(workspace: Workspace, options: PermitOptions): Permi
   );
 }
 
-export function permitOf(workspace: Workspace, keys: (string | undefined)[], otherwise: string): Permit {
+/** The function that it returns gives a rule's blessings, and those of them that cover it as it is now. */
+function blessingsIn(workspace: Workspace) {
   const blessings = BLESSINGS.names(workspace)
     .flatMap((name) => BLESSINGS.read(workspace, name).records)
     .filter(({ signer }) => signer !== selfAttestedKey().publicKey);
-  return (id) => {
+  return (id: string) => {
     const digest = digestOfRule(ruleFolder(workspace, id));
     const ofRule = blessings.filter(({ value }) => value.rule === id);
-    const current = ofRule.filter(({ value }) => value.digest === digest);
+    return { ofRule, current: ofRule.filter(({ value }) => value.digest === digest) };
+  };
+}
+
+/** Whether a rule was blessed, and is no longer as anybody has blessed it. */
+export function isVoided(workspace: Workspace, id: string): boolean {
+  const { ofRule, current } = blessingsIn(workspace)(id);
+  return ofRule.length > 0 && current.length === 0;
+}
+
+export function permitOf(workspace: Workspace, keys: (string | undefined)[], otherwise: string): Permit {
+  const blessingsOf = blessingsIn(workspace);
+  return (id) => {
+    const { ofRule, current } = blessingsOf(id);
     if (current.some(({ signer }) => keys.includes(signer))) return undefined;
     const why = current[0]
       ? `blessed by ${current[0].signer}, which is ${otherwise}`
