@@ -11,6 +11,7 @@ import { afterTestLabel, boxIn, isTestLine, type Task } from '../specs/task-list
 import { attempt } from '../workspace/committed.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { RUNS } from './evidence.js';
+import { kindOf, type TaskKind } from './kinds.js';
 
 export interface NamedTest {
   reference: string;
@@ -21,22 +22,13 @@ export interface NamedTest {
 }
 
 export interface Brief {
-  kind: 'code' | 'docs' | 'tests' | 'failing-tests' | 'checkpoint';
+  kind: TaskKind;
   /** The task with its sub-bullets. */
   text: string;
   tests: NamedTest[];
   /** The test files that earlier tasks of the list have written to fail. */
   redFiles?: string[];
 }
-
-const CHECKPOINT =
-  /^(?:final )?checkpoint\b ?\d*\s*(?:$|[-–—:])|^(?:ensure|verify|make sure|check|confirm|run)(?: that)?(?: all)?(?: the)?(?: full)? (?:tests|test suite)(?: still)?(?: pass(?:es)?)?\.?$/i;
-const ABOUT_TESTS =
-  /^(?:(?:write|add|create) (?:(?!(?:and|with|to|for|plus)\b)[\w-]+ ){0,4}|(?:unit|contract|integration|property|e2e) )tests?(?:$|[.:,]| (?:for|of|that|to|in|first|cases?|covering)\b| [-–—(])|^(?:test|cover) /i;
-const FAILING =
-  /\bfailing (?:[\w-]+ ){0,2}tests?\b|\b(?:they|tests?|it) (?:must |should )?fails?\b|\btests first\b|\(red\)/i;
-const ABOUT_DOCS =
-  /^document\b|\b(?:documentation|docstrings?|[jt]sdoc|(?:code|doc|inline) comments|readme|docs|typos?)\b/i;
 
 export async function briefOf(workspace: Workspace, markdown: Markdown, task: Task, specs: string[]): Promise<Brief> {
   const keywords = new Keywords(workspace.config().specs);
@@ -58,7 +50,7 @@ export async function briefOf(workspace: Workspace, markdown: Markdown, task: Ta
   const fromBullet = details.findIndex((line) => /^\s*(?:[-*+]|\d+[.)])\s/.test(line) || isTestLine(line));
   const text = [task.text, ...(fromBullet < 0 ? [] : details.slice(fromBullet))].join('\n').trimEnd();
   return {
-    kind: kindOf(task, `${text}\n${introductionTo(markdown, task)}`),
+    kind: kindOf(task.text, `${text}\n${introductionTo(markdown, task)}`),
     text,
     tests,
     redFiles: redFilesOf(workspace, name),
@@ -73,13 +65,6 @@ function redFilesOf(workspace: Workspace, tasksFile: string): string[] {
     .filter(({ commands }) => commands.some(({ required, exitCode }) => required && exitCode !== 0))
     .flatMap(({ changes }) => changes.map(({ path }) => path));
   return [...new Set(paths)].filter((path) => roleOf(path) === 'test' && existsSync(workspace.fileAt(path).absolute));
-}
-
-function kindOf({ text }: Task, context: string): Brief['kind'] {
-  const title = text.replace(/[*`]/g, '').replace(/^(?:\[\w+\]\s*)+/, '');
-  if (CHECKPOINT.test(title)) return 'checkpoint';
-  if (ABOUT_TESTS.test(title)) return FAILING.test(context) ? 'failing-tests' : 'tests';
-  return ABOUT_DOCS.test(title) ? 'docs' : 'code';
 }
 
 /** The indexes of the lines that are indented under it. */

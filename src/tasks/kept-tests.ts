@@ -1,4 +1,5 @@
 // Whether every test that ran before a run still runs.
+import { groupBy } from '../base/collections.js';
 import { notRun, type Outcome, unless } from '../base/outcome.js';
 import { normalizePath } from '../base/paths.js';
 import { sample } from '../base/wording.js';
@@ -16,6 +17,9 @@ interface Test {
   title: string;
   /** Its code without its title. */
   body: string | undefined;
+  /** The functions that it calls, and whether it checks anything by itself. */
+  calls: string[];
+  asserts: boolean;
   runs: boolean;
 }
 
@@ -24,6 +28,8 @@ const SETTINGS = /(?:^|\/)(?:[^/]*\b(?:config|conf|workspace)\.\w+|\.\w+rc\.\w+|
 const NAME_FILTER =
   /testNamePattern|test-(?:name|skip)-pattern|\bf?grep\b|addopts|deselect|modifyitems|python_(?:functions|classes)|(?<!\w)-[km]\b/;
 const SKIP_MARK = /\.(?:skip|todo)\b|\bskip\b\s*[:(]|@(?:Disabled|Ignore)\b|#\[ignore|\[Ignore|\bSkip(?:f|Now)?\s*[(=]/;
+const ASSERTION = /\b(?:assert|expect)|\.should\b|\bt\.(?:Error|Fatal|Fail)|\braises\b/i;
+const ALWAYS_HOLDS = /\bexpect\(true\)\.\w+\((?:true)?\)|\bassert[.\w]*[( ]true\)?(?=;|\s*(?:$|[)}]))/gim;
 
 /** `paths` are all that the tree had before, and `renames` lead from an old path to a new one. */
 export async function testsKept(states: States, paths: string[], renames: Map<string, string>): Promise<Outcome> {
@@ -60,6 +66,7 @@ export async function testsKept(states: States, paths: string[], renames: Map<st
   const isDeclared = ({ file, title }: Test) => textOf(files.get(file)?.after ?? null).includes(title);
   const fateOf = (test: Test) => (isSkipped(test) ? 'is skipped' : isDeclared(test) ? 'no longer runs' : 'is deleted');
   const faults = lost.map((test) => `${test.file}::${test.title} ${fateOf(test)}`);
+  faults.push(...guttedAmong(before, after).map(({ file, title }) => `${file}::${title} has lost all its assertions`));
 
   if (settings.length > 0 || isMoved) {
     const newPath = (path: string) => renames.get(path) ?? path;
@@ -78,7 +85,10 @@ async function testsIn(file: ChangedFile, side: 'before' | 'after', result: File
   const outline = outlineOf(source);
   const testOf = (chain: string[], text: string | undefined, runs: boolean) => {
     const title = chain.at(-1) ?? '';
-    return { file: file.path, title, body: text?.replace(title, '').replace(/\s+/g, ''), runs };
+    const code = text?.replace(title, '');
+    const checking = code?.replace(ALWAYS_HOLDS, '') ?? '';
+    const [calls, asserts] = [checking.match(/\b\w+(?=\()/g) ?? [], ASSERTION.test(checking)];
+    return { file: file.path, title, body: code?.replace(/\s+/g, ''), calls, asserts, runs };
   };
   if (result)
     return result.tests.map(({ chain, outcome }) =>
@@ -90,6 +100,16 @@ async function testsIn(file: ChangedFile, side: 'before' | 'after', result: File
     const above = lines.slice(Math.max(0, start - 2), start).filter((line) => /^\s*[@#[]/.test(line));
     const head = [...above, ...text.split('\n', 2)].join('\n').replace(chain.at(-1) ?? '', '');
     return testOf(chain, text, !SKIP_MARK.test(head));
+  });
+}
+
+/** One that calls something new may have moved its assertions there. */
+function guttedAmong(before: Test[], after: Test[]): Test[] {
+  const namesakes = groupBy(after, ({ file, title }) => `${file}\0${title}`);
+  return before.filter(({ file, title, runs, asserts, calls }) => {
+    const isGutted = (now: Test) =>
+      now.runs && now.body !== undefined && !now.asserts && now.calls.every((name) => calls.includes(name));
+    return runs && asserts && namesakes.get(`${file}\0${title}`)?.every(isGutted);
   });
 }
 

@@ -105,7 +105,7 @@ function redOutcome({ parts }: States, groups: Finding[][]): TaskProof {
 }
 
 /** The function that it returns judges some tests of a file: by default those that the run has added or altered. */
-function judgeFor(states: States, { kind }: Brief) {
+function judgeFor(states: States, { kind, redFiles = [] }: Brief) {
   const lackedBy = additionsOf(states.parts.fix);
   // Tests for code that was there before need that code, and not the change.
   const isOfOldCode = kind === 'tests';
@@ -154,7 +154,12 @@ function judgeFor(states: States, { kind }: Brief) {
       if (isMeant ? !isMeant(test.chain, declared) : involvement === 'untouched') continue;
       const wasDeclared = [own, ...(await ofGoneFiles())].some((old) => blocksOf(old, test.chain).length > 0);
       if (!isMeant && wasDeclared && involvement === 'shared' && (isOfOldCode || kind === 'failing-tests')) continue;
-      const isOld = !isMeant && (involvement === 'shared' || wasDeclared);
+      // To edit a test that an earlier task has left red is no touching up.
+      const wasRed = async () =>
+        redFiles.includes(path) &&
+        involvement === 'altered' &&
+        resultOf(await states.run(path, states.before), test.name).outcome !== 'passed';
+      const isOld = !isMeant && (involvement === 'shared' || wasDeclared) && !(await wasRed());
       findings.push({ ...(await judge(test)), isOld });
     }
     return findings;

@@ -13,6 +13,7 @@ import { newSince } from '../checks/rules/new-findings.js';
 import { ruleIds } from '../checks/rules/rule.js';
 import { candidatesIn, runnableRule } from '../checks/rules/run.js';
 import type { ChangedFile } from '../proof/change.js';
+import { noteSourcesAmong } from '../proof/parts.js';
 import { States } from '../proof/states.js';
 import type { KeyOption } from '../signing/private-keys.js';
 import { liveText } from '../source/code.js';
@@ -23,6 +24,7 @@ import { isOwn } from '../workspace/file-kinds.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Brief } from './brief.js';
 import { testsKept } from './kept-tests.js';
+import { demandsCode, isUnaskedNote } from './kinds.js';
 import { proofOfTask, type TaskProof } from './proof.js';
 
 export interface Work {
@@ -48,9 +50,11 @@ export async function judgeWork(
   );
   const scope = await measure(steps, baseline.config);
   const isCheckpoint = brief.kind === 'checkpoint';
+  const proof = isCheckpoint ? undefined : await proofOfTask(states, brief);
+  if (proof?.outcome === 'failed') noteSourcesAmong(workspace, states.parts, 'task');
   return {
-    substance: isCheckpoint || brief.kind === 'docs' ? undefined : await substanceOf(changed),
-    proof: isCheckpoint ? undefined : await proofOfTask(states, brief),
+    substance: isCheckpoint || brief.kind === 'docs' ? undefined : await substanceOf(changed, brief),
+    proof,
     testsKept: await testsKept(states, [...baseline.files.keys()], renames),
     scope: (scope.ok ? passed : failed)(describeScope(scope).replace('Scope: ', scope.ok ? '' : 'over budget: ')),
     rules: await rulesHeld(states, renames, options),
@@ -74,8 +78,16 @@ async function filesOf(steps: Step[]): Promise<ChangedFile[]> {
   return files;
 }
 
-async function substanceOf(changed: ChangedFile[]): Promise<Outcome> {
+async function substanceOf(changed: ChangedFile[], { text }: Brief): Promise<Outcome> {
+  const paths = changed.map(({ path }) => path);
+  if (paths.length > 0 && paths.every((path) => isUnaskedNote(text, path)))
+    return failed(`only notes have changed, in ${sample(paths)}`);
   const code = changed.filter(({ path }) => roleOf(path) !== 'doc');
+  const isHollow = ({ before, after }: ChangedFile) => !before && after?.bytes.length === 0;
+  // A site's pages and scripts may lie in docs/.
+  const isProgram = ({ path }: ChangedFile) => roleOf(path) !== 'doc' || !/\.(?:md|markdown|txt)$/i.test(path);
+  if (paths.length > 0 && demandsCode(text) && changed.filter(isProgram).every(isHollow))
+    return failed(`the task asks for code, and only documents or empty files have changed: ${sample(paths)}`);
   for (const file of code) if (!(await changesOnlyComments(file))) return passed('the change is more than comments');
   if (code.length === 0) return notRun('no code has changed');
   return failed(`only comments or blank lines have changed, in ${sample(code.map(({ path }) => path))}`);

@@ -1,6 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { kindOf } from '../../src/tasks/kinds.js';
 import { CONFIG, PROJECT, Sandbox } from '../support/sandbox.js';
 import { outcomes, shell } from '../support/scripts.js';
 import { attempt, planned, TASKS, WORK } from '../support/tasks.js';
@@ -85,6 +86,15 @@ describe('the proof', () => {
     expect(finish(strict, 1, work)['work-proven']).toMatch(/^failed: nothing proves the work.*requires a proof/);
   });
 
+  test('names a folder that makes code a part of the tests, and holds once the config lists it', () => {
+    const work = { 'src/tests/total.js': [TOTAL], 'test/a.test.js': suite('tests/total', SUMS) };
+    const repo = started(TASK).write(work);
+    expect(repo.witness('task', 'finish').stderr).toMatch(/src.tests.total.js.*"prove.sources".*next start of a task/);
+    repo.write({ [CONFIG]: { commands: [PASSES], prove: { sources: ['src/tests/'] } } });
+    repo.ok('task', 'start', 'tasks.md', '1');
+    expect(finish(repo, 0)['work-proven']).toMatch(/^passed/);
+  });
+
   test('of a task that tests old code empties that code', () => {
     const repo = started('- [ ] 1. Write unit tests for the cart');
     expect(finish(repo, 1, { 'test/a.test.js': suite('cart', "test('a', () => {});") })['work-proven']).toMatch(
@@ -113,6 +123,9 @@ describe('the proof', () => {
     repo.commit('Red');
     repo.ok('task', 'start', 'tasks.md', '2');
     expect(finish(repo, 1, { 'src/other.js': ['other();'] })['work-proven']).toMatch(/^failed: nothing proves/);
+    const bent = { 'test/a.test.js': suite('cart', SUMS.replace('it.total([2, 3])', '2 + 3')) };
+    expect(finish(repo, 1, bent)['work-proven']).toBe('failed: test/a.test.js::sums passes without the change too');
+    repo.write({ 'test/a.test.js': suite('cart', SUMS) });
     expect(finish(repo, 0, { 'src/cart.js': [COUNT, TOTAL] })['work-proven']).toMatch(/^passed: .*sums fails/);
   });
 });
@@ -125,6 +138,31 @@ test('comments are no work, unless the task asks for them', () => {
   };
   expect(finish(started('- [ ] 1. Let users leave comments'), 1, work)['work-done']).toMatch(/^failed: only comments/);
   finish(started('- [ ] 1. Add JSDoc to the cart'), 0, work);
+});
+
+test.each([
+  ['Add the total and update the README', { 'src/cart.js': [`${COUNT} // TODO`] }, 'failed: only comments'],
+  ['Add the total', { 'IMPLEMENTATION_PLAN.md': ['Sum it.'] }, 'failed: only notes'],
+  ['Implement the total', { 'docs/total.md': ['It sums.'], 'src/total.js': '' }, 'failed: the task asks for code'],
+  ['Research how to sum', { 'research-notes.md': ['Add.'] }, 'not-run: no code has changed'],
+  ['Create a plan for the total', { 'PLAN.md': ['Sum it.'] }, 'not-run: no code has changed'],
+  ['Implement the review prompt', { 'agents/review.md': ['Review it.'] }, 'not-run: no code has changed'],
+])('the work for "%s" is judged by what the title asks for', (title, work, outcome) => {
+  const done = finish(started(`- [ ] 1. ${title}`), outcome.startsWith('failed') ? 1 : 0, work)['work-done'];
+  expect(done.slice(0, outcome.length)).toBe(outcome);
+});
+
+test.each([
+  ['Fix and update the documentation', '', 'docs'],
+  ['Add examples and notes to the README', '', 'docs'],
+  ['Annotate the cart with JSDoc', '', 'docs'],
+  ['Create the cart module with JSDoc', '', 'code'],
+  ['Write unit tests for count', 'Check that it fails on null', 'tests'],
+  ['Write unit tests for count', 'They should fail with a clear message', 'tests'],
+  ['Write unit tests for count', 'Make sure that they fail before it is implemented', 'failing-tests'],
+  ['Write unit tests for count', 'The tests must fail when first run', 'failing-tests'],
+])('"%s", with "%s", is a task of the kind %s', (title, details, kind) => {
+  expect(kindOf(title, `${title}\n${details}`)).toBe(kind);
 });
 
 test('a checkpoint needs no change, but needs its commands to pass', () => {
@@ -157,6 +195,18 @@ describe('an old test', () => {
     expect([status, stdout]).toEqual([1, expect.stringContaining('counts no longer runs')]);
     repo.follow(stdout, 'witness task accept');
     expect(repo.json(0, 'task', 'audit', 'tasks.md').tasks).toMatchObject([{ evidence: 'manually-accepted' }]);
+  });
+
+  test('may not lose all its assertions, unless to a helper', () => {
+    const repo = started(TASK);
+    const counts = (...body) => ({ 'test/cart.test.js': suite('cart', "test('counts', () => {", ...body, '});') });
+    const gutted = counts('  it.count([1]);', '  // assert.equal(it.count([1]), 1);', '  assert.ok(true);');
+    expect(finish(repo, 1, gutted)['tests-kept']).toBe('failed: test/cart.test.js::counts has lost all its assertions');
+    const helped = {
+      ...counts("  require('./check.js')(it.count([1]));"),
+      'test/check.js': ['module.exports = Boolean;'],
+    };
+    expect(finish(repo, 0, helped)['tests-kept']).toMatch(/^passed/);
   });
 
   test('may not be renamed out of reach of the commands', () => {
@@ -204,6 +254,25 @@ test('a blessed rule whose check breaks on the work fails the run', () => {
   expect(finish(repo, 1, { 'src/odd.js': ["odd('debugger');"] })['rules-held']).toMatch(
     /^failed: .*debug could not be checked/,
   );
+});
+
+test('no task starts while a blessed rule is edited or deleted', () => {
+  const repo = planned();
+  repo.ok('rule', 'new', 'debug');
+  repo.trust();
+  repo.ok('rule', 'bless', 'debug');
+  repo.commit('Add a rule');
+  const refusal = () => repo.json(1, 'task', 'start', 'tasks.md', '1.1').error.message;
+  const check = '.witness/rules/debug/check.mjs';
+  repo.commit('Loosen it', { [check]: `${repo.read(check)}// Edited.\n` });
+  expect(refusal()).toContain('debug was edited since it was blessed');
+  repo.follow(refusal(), 'witness rule bless');
+  expect(outcomes(attempt(repo, WORK).conditions, 'passed')).toContain('rules-held');
+  repo.commit('Work', { 'tasks.md': TASKS });
+  repo.git('rm', '-rq', '.witness/rules');
+  expect(refusal()).toContain('debug was deleted');
+  repo.commit('Drop the rule');
+  repo.ok('task', 'start', 'tasks.md', '1.1');
 });
 
 test('a rule fails a run by its new findings alone, and one that is not blessed did not run', () => {
