@@ -31,7 +31,10 @@ export async function helpFor({ found, path }: Invocation): Promise<string[]> {
   // yargs has one list of commands, and no headings in it.
   const sections = ('commands' in found && found.sections) || [];
   const lists = sections.map(({ title, commands }) =>
-    [`${title}:`, ...commands.map(({ name, summary }) => `  ${name.padEnd(10)}  ${summary}`)].join('\n'),
+    [
+      title.endsWith('?') ? title : `${title}:`,
+      ...commands.map(({ name, summary }) => `  ${name.padEnd(10)}  ${summary}`),
+    ].join('\n'),
   );
   const usage = ['Usage: $0', 'commands' in found ? '<command> [flags]' : '[flags]', ...operandsOf(found)].join(' ');
   const cli = define(lists.length > 0 ? { ...found, commands: [] } : found)

@@ -126,11 +126,21 @@ test('a large document arrives whole through a pipe, and a closed pipe changes n
   expect(shell('head -c 1')).toMatchObject({ status: 0, stderr: '' });
 });
 
-test('the help groups the commands, the main four first, and a slip gets a suggestion', () => {
+test('the help groups the commands, the three questions first, and a slip gets a suggestion', () => {
   const folder = new Sandbox();
-  expect(folder.ok('--help').stdout).toMatch(
-    /The main four:\n +regen .*\n +verify .*\n +history .*\n +ci .*\n\nFixes:/,
-  );
+  const { stdout } = folder.ok('--help');
+  expect(
+    stdout
+      .replace(/\n {2}(\S+).*/g, ' $1')
+      .split('\n\n')
+      .slice(2, 5),
+  ).toEqual([
+    'Did this change undo a fix? scan ci',
+    'Is this fix in that release? contains backports',
+    'Does this test prove it? prove',
+  ]);
+  const listed = stdout.split('Options:')[0].match(/(?<=^ {2})\S+/gm);
+  expect(listed).toEqual([...new Set(TOP.commands.map(({ name }) => name))]);
   expect(folder.ok('help', 'task').stdout).toContain('witness task list');
   expect(folder.witness('histroy').stderr).toContain('Did you mean history?');
   expect(folder.witness('verify', '--stirct=true').stderr).toContain('unknown flag --stirct. Did you mean --strict?');

@@ -33,25 +33,17 @@ import { task } from './task/index.js';
 import { upgrade } from './upgrade.js';
 import { verify } from './verify.js';
 
-/** In the order of the help. */
+const key = { name: 'key', summary: 'Make, trust and revoke signing keys', commands: [create, trust, keyList, revoke] };
+
+/** In the order of the help and the manual page. A command exists only by being listed here. */
 const SECTIONS: NonNullable<Group['sections']> = [
-  { title: 'The main four', commands: [regen, verify, history, ci] },
-  { title: 'Fixes', commands: [scan, prove, init, add, amend, retire, list, lint, repin, upgrade, split, resolve] },
-  { title: 'Releases', commands: [contains, backports] },
-  {
-    title: 'Changes and their evidence',
-    commands: [baseline, diff, scope, task, spec, rule, flow],
-  },
-  {
-    title: 'Set-up and output',
-    commands: [
-      { name: 'key', summary: 'Make, trust and revoke signing keys', commands: [create, trust, keyList, revoke] },
-      hook,
-      report,
-      exportCommand,
-      completion,
-    ],
-  },
+  { title: 'Did this change undo a fix?', commands: [scan, ci] },
+  { title: 'Is this fix in that release?', commands: [contains, backports] },
+  { title: 'Does this test prove it?', commands: [prove] },
+  { title: 'Keep a list of fixes', commands: [init, add, list, amend, retire, lint, repin, upgrade, split] },
+  { title: 'Sign the list into a ledger, and check it', commands: [regen, verify, history, resolve, key] },
+  { title: "Check a coding agent's work", commands: [task, spec, rule, flow, baseline, diff, scope] },
+  { title: 'Reports and set-up', commands: [report, exportCommand, hook, completion] },
 ];
 
 export const TOP: Group = {
