@@ -11,7 +11,7 @@ import type { Trust } from './trust.js';
 
 export { type Audit, type AuditOptions, auditLedger, type Problem, type ProblemCode } from './audit.js';
 export { canonicalJson } from './canonical.js';
-export type { RecordFormat } from './entry.js';
+export type { JsonObject, RecordFormat } from './entry.js';
 export { type ErrorCode, WitnessError } from './errors.js';
 export { type SigningKey, signingKey } from './keys.js';
 export type { Trust } from './trust.js';

@@ -1,12 +1,14 @@
 /// <reference types="node" preserve="true" />
 // The public face of `git-witness`. Every export here is kept for good.
 export { type ErrorCode, WitnessError } from '../ledger/errors.js';
+export type { Noted, ProgressOption } from './base/options.js';
 export type { Condition } from './base/outcome.js';
 export type { Change } from './changes/attribution.js';
 export { type BaselineResult, baseline } from './changes/baseline.js';
 export { type DiffOptions, type DiffResult, diff } from './changes/diff.js';
 export { type Scope, type ScopeOptions, scope } from './changes/scope.js';
 export type { CommandResult } from './checks/commands.js';
+export type { Supervision } from './checks/execute.js';
 export type { RuleFinding } from './checks/rules/executor.js';
 export { type RuleOptions, type RuleTestResult, testRules } from './checks/rules/fixtures.js';
 export { type RuleRunResult, runRules } from './checks/rules/run.js';
@@ -58,9 +60,18 @@ export { type ContainsOptions, type ContainsResult, contains } from './releases/
 export { type ReportOptions, type ReportResult, report } from './report/report.js';
 export { type ResolveOptions, type ResolveResult, resolve } from './resolve/resolve.js';
 export { type LostFix, type ScanOptions, type ScanResult, scan } from './scan/scan.js';
+export type { KeyOption } from './signing/private-keys.js';
+export type { PinOption } from './signing/trust.js';
 export { approveSpecs, type SpecStatus, type SpecStatusResult, specStatus } from './specs/approvals.js';
 export { auditSpec, type SpecAudit, type SpecAuditOptions } from './specs/audit.js';
-export { type Criterion, checkSpecs, type SpecCheckOptions, type SpecCheckResult, traceSpecs } from './specs/check.js';
+export {
+  type Criterion,
+  checkSpecs,
+  type SpecCheckOptions,
+  type SpecCheckResult,
+  type TracedCriterion,
+  traceSpecs,
+} from './specs/check.js';
 export { type RatifyOptions, type RatifyResult, ratifySpec } from './specs/ratifications.js';
 export type { Task, TaskList } from './specs/task-list.js';
 export { type AcceptOptions, acceptTask } from './tasks/accept.js';
@@ -77,10 +88,19 @@ export {
 } from './tasks/run.js';
 export { type RunResult, showTask } from './tasks/show.js';
 export { abortTask, type OpenRun, type TaskStatus, taskStatus } from './tasks/status.js';
-export { type CompleteResult, completeFlow } from './workflow/complete.js';
+export { abandonFlow, type CompleteResult, completeFlow } from './workflow/complete.js';
 export type { Directive } from './workflow/directive.js';
-export { type StartFlowOptions, startFlow } from './workflow/start.js';
+export type { FlowOptions } from './workflow/flow.js';
+export { confirmRed, enterPhase, type PhaseOptions, type RedResult } from './workflow/phases.js';
+export { recordReview, resolveFinding } from './workflow/review.js';
+export { resumeFlow, type StartFlowOptions, startFlow } from './workflow/start.js';
 export { type FlowStats, flowStats } from './workflow/stats.js';
 export { type FlowList, type FlowStatus, flowStatus, listFlows } from './workflow/status.js';
-export { nextDirective, type SubmitOptions, type SubmitResult, submitVerdict } from './workflow/supervisor.js';
+export {
+  answerFlow,
+  nextDirective,
+  type SubmitOptions,
+  type SubmitResult,
+  submitVerdict,
+} from './workflow/supervisor.js';
 export type { WorkspaceOptions } from './workspace/workspace.js';

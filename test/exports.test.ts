@@ -9,7 +9,8 @@ test.each([
      historyList historyRegressions historySimilar historySummary historyTimeline historyTrends init lint
      listFixes listFlows listKeys listTasks newKey nextDirective prove ratifySpec regen repin report resolve retireFix
      revokeKey runRules runTask scan scope showTask specStatus startFlow startTask submitVerdict taskStatus testRules
-     traceSpecs trustKey upgrade verify`,
+     traceSpecs trustKey upgrade verify
+     abandonFlow answerFlow confirmRed enterPhase recordReview resolveFinding resumeFlow`,
   ],
   ['git-witness/ledger', 'WitnessError appendRecord auditLedger canonicalJson readRecords signingKey'],
 ])('%s exports what it has promised, and nothing by accident', async (name, promised) => {

@@ -16,13 +16,22 @@ import { type FlowStatus, statusOf } from './status.js';
 /** What shells, and the package managers that use them, exit with for a program that they cannot run. */
 const NOT_RUNNABLE = [126, 127];
 
+export interface PhaseOptions extends FlowOptions {
+  name: string;
+  /** Names the workflow's spec now. */
+  spec?: string;
+}
+
 /** Skipping phases is allowed, and recorded. Their gates are not skipped with them. */
-export function enterPhase(
-  options: FlowOptions & { name: string; spec?: string; manual?: boolean },
-): Promise<FlowStatus> {
+export function enterPhase(options: PhaseOptions): Promise<FlowStatus> {
+  return enterPhaseBy('command', options);
+}
+
+/** 'manual' puts on record that a person at a terminal has asked, so the library does not offer it. */
+export function enterPhaseBy(trigger: 'manual' | 'command', options: PhaseOptions): Promise<FlowStatus> {
   return Flow.use(options, async (flow) => {
     const { state, workspace } = flow;
-    const { name } = options;
+    const name = requireText(options.name, 'the phase');
     flow.refuseRole('change the phase');
     if (state.positionOf(name) < 0) {
       const names = state.definition.phases.map((phase) => phase.name);
@@ -49,10 +58,7 @@ export function enterPhase(
     }
     const spec = named ?? (implementing ? await specOf(flow) : undefined);
     const skippedBefore = state.skipped;
-    const { refusal, ...parts } = await new Gates(flow, { spec }).attemptMove({
-      to: name,
-      trigger: options.manual ? 'manual' : 'command',
-    });
+    const { refusal, ...parts } = await new Gates(flow, { spec }).attemptMove({ to: name, trigger });
     if (!refusal || parts.exhausted)
       await flow.record({ type: 'phase', ...parts, spec: spec === state.spec ? undefined : spec }, options);
     if (refusal) throw new WitnessError('refused', refusal);
@@ -79,7 +85,7 @@ export interface RedResult extends Noted {
 }
 
 /** Runs the trusted command named `test` and then the workflow's tests, and records which of them are red. */
-export function confirmRed(options: FlowOptions & Supervision): Promise<RedResult> {
+export function confirmRed(options: FlowOptions & Supervision = {}): Promise<RedResult> {
   return Flow.use(options, async (flow) => {
     const { outcome, why, commands, redTests } = await checkRed(flow, options);
     await flow.record({ type: 'red', red: outcome === 'passed', redTests, commands }, options);

@@ -60,7 +60,7 @@ export function recordReview(options: FlowOptions & { file: string }): Promise<F
     const { workspace, state } = flow;
     flow.refuseRole('record a review');
     if (state.spec === null) throw new WitnessError('refused', noSpec(state.phase.name));
-    const { name, bytes } = readInput(workspace, options.file);
+    const { name, bytes } = readInput(workspace, requireText(options.file, 'the file'));
     const written = parseReview(name, bytes);
     const { criteria, knownIn, confirmedIn } = await criteriaOf(workspace, state.spec);
 
@@ -113,6 +113,7 @@ async function faultOfReference(workspace: Workspace, code: string | null): Prom
     : `refers to ${code}, and that file has ${lines} lines`;
 }
 
+/** `resolution` is 'fixed', 'accept', 'defer' or 'false-positive'. */
 export function resolveFinding(
   options: FlowOptions & { n: number; resolution: string; reason?: string },
 ): Promise<FlowStatus> {

@@ -73,12 +73,13 @@ export function startFlow(options: StartFlowOptions): Promise<FlowStatus> {
 /** Continues from the ledger: after a kill, in a clone, or in another worktree, which then gives the workflow up. */
 export function resumeFlow(options: FlowOptions & { id: string }): Promise<FlowStatus> {
   return Workspace.useLocked(options, async (workspace) => {
+    const id = requireText(options.id, 'the id');
     const config = workspace.config();
     const current = Flow.current(workspace);
-    if (current?.id !== options.id) refuseSecond(workspace, current, options.id);
+    if (current?.id !== id) refuseSecond(workspace, current, id);
     workspace.adopt(config);
-    await takeOver(workspace, options.id);
-    const flow = Flow.named(workspace, options.id).govern();
+    await takeOver(workspace, id);
+    const flow = Flow.named(workspace, id).govern();
     if (flow.state.closed)
       throw new WitnessError('usage', `${flow.id} has been closed as ${flow.state.closed.outcome}. Start another.`);
     await flow.record({ type: 'resume' }, options);

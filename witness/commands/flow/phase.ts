@@ -12,8 +12,7 @@ export const phase = command({
   },
   example: 'flow phase phase6_implement',
   async run(args) {
-    return statusOutput(
-      await (await import('../../../src/workflow/phases.js')).enterPhase({ ...args, manual: process.stdin.isTTY }),
-    );
+    const { enterPhaseBy } = await import('../../../src/workflow/phases.js');
+    return statusOutput(await enterPhaseBy(process.stdin.isTTY ? 'manual' : 'command', args));
   },
 });
