@@ -1,8 +1,8 @@
-import { symlinkSync } from 'node:fs';
+import { lstatSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { copyOfProject, NPM, withoutTestTools } from './support/project.js';
-import { FIXED, MARKER, PROJECT, Sandbox } from './support/sandbox.js';
+import { BROKEN, FIXED, MARKER, PROJECT, Sandbox } from './support/sandbox.js';
 
 function npm(folder, ...args) {
   const { status, stdout, output } = folder.withEnv(NPM).run('npm', [...args, '--no-audit', '--no-fund']);
@@ -29,18 +29,45 @@ export const wrong: string = result.summary.pass;
 console.log(canonicalJson({ pass: result.summary.pass, error: WitnessError.name }));
 `;
 
+/** To declare a wrapper of a function, tsc must be able to name every type in that function's signature. */
+async function wrappersOf(entry) {
+  const functions = Object.keys(await import(entry)).filter((name) => name !== 'WitnessError');
+  return [
+    `import * as all from '${entry}';`,
+    'const wrap = <A extends unknown[], R>(call: (...args: A) => R) => (...args: A) => call(...args);',
+    ...functions.map((name) => `export const ${name} = wrap(all.${name});`),
+  ];
+}
+
+const TEST = [
+  "import { throws } from 'node:assert';",
+  "import test from 'node:test';",
+  "import { total } from '../src/cart.js';",
+  "test('rejects an empty order', () => throws(() => total([]), /empty order/));",
+];
+
+const filesIn = (folder) => readdirSync(folder, { recursive: true }).sort();
+
 test.each(Object.keys(SOURCES))(
-  'installed from %s, the bins and the typed imports work',
+  'installed from %s, the bins answer the three questions, and the typed imports work',
   { timeout: 300_000 },
-  (name) => {
+  async (name) => {
     const user = Sandbox.repository({
       '.gitignore': 'node_modules\n',
       'package.json': { type: 'module' },
-      'src/cart.js': FIXED,
+      'src/cart.js': BROKEN,
       'use.ts': PROGRAM,
-      'tsconfig.json': { compilerOptions: { strict: true, module: 'nodenext', target: 'es2022' }, files: ['use.ts'] },
+      'main.ts': await wrappersOf('git-witness'),
+      'ledger.ts': await wrappersOf('git-witness/ledger'),
+      'tsconfig.json': {
+        compilerOptions: { strict: true, declaration: true, module: 'nodenext', target: 'es2022' },
+        include: ['*.ts'],
+      },
     });
+    const fix = user.commit('Fix empty orders', { 'src/cart.js': FIXED, 'test/cart.test.js': TEST });
     npm(user, 'install', SOURCES[name]());
+    // Without its code cache the command line would still work, and only start slowly.
+    expect(filesIn(user.path('node_modules/git-witness/dist'))).toEqual(filesIn(join(PROJECT, 'dist')));
     const installed = user.withEnv({ PATH: `${user.path('node_modules/.bin')}:${process.env.PATH}` });
     const outputOf = (program, ...args) => {
       const { status, output } = installed.run(program, args);
@@ -58,5 +85,40 @@ test.each(Object.keys(SOURCES))(
     const slim = user.withEnv({ PATH: '' }).run(process.execPath, ['node_modules/.bin/witness', 'verify']);
     expect(slim.stdout).toContain('only in a comment');
     expect(user.has('node_modules/git-witness/schemas/fixes.schema.json')).toBe(true);
+
+    const undo = user.commit('Tidy', { 'src/cart.js': BROKEN });
+    const answerOf = (expected, ...args) => {
+      const { status, stdout, output } = installed.run('witness', [...args, '--json']);
+      expect(status, output).toBe(expected);
+      return JSON.parse(stdout);
+    };
+    expect(answerOf(1, 'scan', '--base', fix).lost).toMatchObject([
+      { fix: { commit: fix }, undoneBy: { commit: undo } },
+    ]);
+    // An archive and a reformatted copy need the tar reader and a grammar.
+    user.write({ 'package/src/cart.js': FIXED.replaceAll("'", '"').replaceAll(' === ', '\n===\n') });
+    outputOf('tar', '-czf', 'shop.tgz', 'package');
+    const { results } = answerOf(1, 'contains', fix, '--in', 'shop.tgz', '--in', 'main');
+    expect(Object.fromEntries(results.map(({ target, verdict }) => [target, verdict]))).toEqual({
+      'shop.tgz': 'present',
+      main: 'absent',
+    });
+    expect(answerOf(0, 'prove', fix)).toMatchObject({ verdict: 'proven', tests: [{ name: 'rejects an empty order' }] });
   },
 );
+
+// test/recipes.test.ts follows the remedy, since that is how pre-commit installs.
+test('a global install from Git that would leave only a dead link fails, and names the flag that it needs', ({
+  skip,
+}) => {
+  const home = new Sandbox();
+  skip(Number.parseInt(npm(home, '--version'), 10) > 11, 'this npm needs no flag');
+  const source = Sandbox.repository({
+    'package.json': { name: 'git-witness', version: '0.0.0', scripts: { prepare: 'node scripts/prepare.mjs' } },
+    'scripts/prepare.mjs': new Sandbox(PROJECT).read('scripts/prepare.mjs'),
+  });
+  const install = ['install', '--global', '--prefix', home.root, '--no-audit', `git+file://${source.root}`];
+  const { status, stderr } = home.withEnv(NPM).run('npm', install);
+  expect([status, stderr]).toEqual([1, expect.stringContaining('Run it again with --install-links')]);
+  expect(lstatSync(home.path('lib/node_modules/git-witness'), { throwIfNoEntry: false })).toBeUndefined();
+});
