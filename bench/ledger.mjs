@@ -3,7 +3,7 @@ import { appendFileSync, readdirSync, readFileSync, statSync, truncateSync } fro
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { job, nodeStart, witness } from './measure.mjs';
-import { HISTORY, lengthenHistory, range, signedProject, write } from './projects.mjs';
+import { HISTORY, lengthenHistory, signedProject, write } from './projects.mjs';
 
 const BARE = fileURLToPath(new URL('bare-verify.cjs', import.meta.url));
 const CHANGES = { changed: 'export const more = 1;\n', 'changed, and with JSX': 'export const more = <b>1</b>;\n' };

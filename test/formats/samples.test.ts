@@ -2,6 +2,8 @@
 // have stored must open in every later release.
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { Flow } from '../../src/workflow/flow.js';
+import { Workspace } from '../../src/workspace/workspace.js';
 import { CONFIG, ids, Sandbox } from '../support/sandbox.js';
 import { outcomes } from '../support/scripts.js';
 
@@ -102,5 +104,18 @@ describe('what 0.2 has stored', () => {
     const { run, changes } = restored('0.2').json(0, 'task', 'status');
     expect(run).toMatchObject({ state: 'unverified', task: { text: 'Add the total' } });
     expect(changes).toMatchObject([{ path: 'total.mjs', attribution: 'run' }]);
+  });
+});
+
+describe('what 0.2 has stored of work that is under way', () => {
+  test("a workflow's red tests", async () => {
+    const { options } = restored('0.2-under-way');
+    const redTests = await Workspace.use(options, async (workspace) => Flow.named(workspace, 'sum').state.redTests);
+    expect(redTests).toEqual([{ file: 'test/sum.test.js', name: 'sums' }]);
+  });
+
+  test('a run that was never decided', () => {
+    const killed = restored('0.2-under-way').write({ '.git/witness/run.json': null, 'ci/a': 'b\n' });
+    expect(killed.json(1, 'task', 'start', 'tasks.md', '2').error.message).toContain('never decided: ci/a. Undo');
   });
 });
