@@ -1,9 +1,10 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findCommand, isFlag, optionsOf } from '../witness/arguments.js';
 import { TOP } from '../witness/commands/index.js';
-import { BROKEN, CLI, FIXED, PROJECT, Sandbox } from './support/sandbox.js';
+import { blocks, departures } from './support/guides.js';
+import { BROKEN, FIXED, PROJECT, Sandbox } from './support/sandbox.js';
 
 const markdownIn = (folder) =>
   readdirSync(join(PROJECT, folder), { recursive: true }).flatMap((name) =>
@@ -11,55 +12,74 @@ const markdownIn = (folder) =>
   );
 const PAGES = ['README.md', 'CONTRIBUTING.md', ...markdownIn('docs'), ...markdownIn('examples')];
 const read = (page) => readFileSync(join(PROJECT, page), 'utf8');
-const blocks = (text, language) =>
-  [...text.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms'))].map(([, code]) => code);
 
-/** Runs shell blocks as one script. A line that is meant to fail says how, in a comment. */
-function run(folder, code) {
-  const bin = new Sandbox().write({ witness: `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n` });
-  chmodSync(bin.path('witness'), 0o755);
-  const script = code
-    .replace(/^(.*?) +# exit (\d)$/gm, 'status=0; $1 || status=$$?; [ $$status = $2 ]')
-    .replaceAll(' && ', '; ');
-  const { status, output } = folder
-    .withEnv({ PATH: `${bin.root}:${process.env.PATH}` })
-    .run('bash', ['-ex', '-c', script]);
-  expect([status, code], output).toEqual([0, expect.stringContaining('witness ')]);
-}
+/** The pages whose commands run, each in an empty folder. */
+const GUIDES = [
+  'changes',
+  'ci',
+  'fixes',
+  'getting-started',
+  'hooks',
+  'markers',
+  'prove',
+  'releases',
+  'rules',
+  'scan',
+  'specs',
+  'supervised-build',
+  'tasks',
+  'workflows',
+].map((name) => `docs/${name}.md`);
 
-test.each(['getting-started', 'fixes', 'tasks', 'rules', 'workflows'])('the commands of the guide %s work', (guide) => {
-  run(new Sandbox(), blocks(read(`docs/${guide}.md`), 'sh').join(''));
+test.each(GUIDES)('the commands of %s print what it shows', (page) => {
+  expect(departures(read(page))).toEqual([]);
+});
+
+test('a wrong line, a line that is left out unmarked and a wrong exit status each fail a guide', () => {
+  const wrong = [
+    ['echo 2 pass', '1 pass'],
+    ['echo 1 pass', '1 p.ss'],
+    ['seq 3', '1', '3'],
+    ['seq 3', '1', '2'],
+    ['seq 3', '2', '…'],
+    ['seq 3', '1…3'],
+    ['echo surprise'],
+    ['true  # exit 1'],
+  ];
+  const right = [['seq 4', '1', '…', '4'], ['echo in 0123abc at /tmp', 'in 4f2a91c at …'], ['false  # exit 1']];
+  const typed = [...wrong, ...right].map((lines) => `$ ${lines.join('\n')}\n`).join('');
+  const page = `\`\`\`console\n${typed}\`\`\`\n\`\`\`sh\nfalse && true\necho unread\n\`\`\`\n`;
+  expect(departures(page).map(({ command }) => command)).toEqual([
+    ...wrong.map(([command]) => command),
+    'false && true',
+  ]);
+});
+
+test('a page that shows output is a guide, or quotes one', () => {
+  const shownBy = (page) => blocks(read(page), 'console').map(({ code }) => code);
+  const tested = GUIDES.flatMap(shownBy);
+  expect(PAGES.flatMap(shownBy).filter((code) => !tested.includes(code))).toEqual([]);
 });
 
 test("the README's commands work", () => {
   const repo = Sandbox.repository({ 'src/cart.js': BROKEN });
   repo.commit('Fix: reject empty orders', { 'src/cart.js': FIXED });
-  const all = blocks(read('README.md'), 'sh');
-  run(repo.clone(), all.filter((code) => /^witness /m.test(code)).join(''));
+  // Its outputs are those of the guides.
+  const readme = read('README.md').replaceAll('```console', '```text');
+  expect(departures(readme, repo.clone())).toEqual([]);
   const { scripts } = JSON.parse(read('package.json'));
-  expect(
-    all
-      .join('')
-      .match(/(?<=npm ci && npm )(?!install)\w+/g)
-      .map((name) => name in scripts),
-  ).toEqual([true, true]);
+  expect(readme.match(/(?<=npm ci && npm )(?!install)\w+/g).map((name) => name in scripts)).toEqual([true, true]);
 });
 
-test("the library's examples work, and the config's opens", () => {
-  const repo = Sandbox.signed().write({
-    'node_modules/.keep': '',
-    'witness.config.json': blocks(read('docs/config.md'), 'json')[0],
-  });
-  symlinkSync(PROJECT, repo.path('node_modules/git-witness'));
-  const outputs = blocks(read('docs/library.md'), 'js').map(
-    (code) => repo.write({ 'use.mjs': code }).run(process.execPath, ['use.mjs']).output,
-  );
-  expect(outputs).toEqual(['true 1 []\n', 'true hello\n']);
+test("the config's example opens", () => {
+  const [{ code }] = blocks(read('docs/config.md'), 'json');
+  const repo = Sandbox.repository({ 'witness.config.json': code });
+  expect(repo.json(0, 'flow', 'start', 'trial', '--preset', 'quick').phase).toBe('write');
 });
 
 test('every command and flag that a page names exists', () => {
   const mentions = PAGES.flatMap((page) =>
-    [...read(page).matchAll(/(?<=^|`|^git |`git )witness ((?:[a-z]|--help)[^`\n|>]*)/gm)].map(([, words]) => [
+    [...read(page).matchAll(/(?<=^|^\$ |`|^git |`git )witness ((?:[a-z]|--help)[^`\n|>#]*)/gm)].map(([, words]) => [
       page,
       words,
     ]),

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PROJECT, Sandbox } from './support/sandbox.js';
@@ -14,9 +13,6 @@ test('the walk-through shows a rename pass, one hunk fail, the bracket, and the 
   expect(output).toMatch(
     /A rename.*✓ 1 present.*partly undone.*here: +const amount = request\.amount;.*1 newly regressed/s,
   );
-  const withoutIds = (text) => text.replace(/\b[0-9a-f]{7}\b/g, '');
-  const scan = output.slice(output.indexOf('$ witness scan')).split('(exit 1)')[0];
-  expect(withoutIds(readFileSync(join(PROJECT, 'README.md'), 'utf8'))).toContain(withoutIds(scan));
   expect(output).toMatch(/lost in \w{7} "Merge branch 'main' into discounts" \(#212\)/);
   expect(output).toMatch(/last pass \w{7} .*first loss \w{7}/);
 });
@@ -55,14 +51,11 @@ test('each trick of the lazy agent is refused for its reason, and the honest age
   expect(honest).toContain('5 verified');
 }, 180_000);
 
-test('an advisory comes to its table, which the README and the guide show as it is printed', () => {
+test('an advisory comes to its table', () => {
   const output = example('advisory.mjs');
   expect(output).toMatch(
     /\[security\].*absent in release\/1\.x.*✓ 1 present.*v1\.4\.1 +✓ present.*shop\.tgz +✗ absent/s,
   );
-  const table = output.slice(output.indexOf('$ witness contains'), output.lastIndexOf('(exit 1)'));
-  for (const page of ['README.md', 'docs/releases.md'])
-    expect(readFileSync(join(PROJECT, page), 'utf8')).toContain(table);
 });
 
 test('two lazy workflows are refused with their reasons, and an honest one succeeds', () => {
