@@ -38,6 +38,8 @@ export interface Facts {
   fixes: { kept: number; lost: string[]; rewritten: string[] } | undefined;
 }
 
+const ADD_A_COMMAND = 'Add your tests to "commands", or let `witness init` write a config, and start the task anew';
+
 const CONDITIONS: Record<string, (facts: Facts) => Outcome | undefined> = {
   'runner-completed': ({ runner }) => {
     if (!runner) return notRun('the work was done without a runner');
@@ -62,6 +64,7 @@ const CONDITIONS: Record<string, (facts: Facts) => Outcome | undefined> = {
   'commands-passed': ({ commands, alteredByCommands, work }) => {
     if (typeof commands === 'string') return notRun(commands);
     let outcome = requiredPassed(commands);
+    if (outcome.outcome === 'not-run') outcome = notRun(`${outcome.why}. ${ADD_A_COMMAND}`);
     const hasEnded = commands.every(({ required, ending }) => !required || ending === 'exited');
     if (outcome.outcome === 'failed' && hasEnded && work?.proof?.explainsFailure)
       outcome = passed(`${outcome.why}, which is expected while the new tests fail`);

@@ -42,8 +42,11 @@ test('init leaves a config alone, and a link to one that is not there', async ()
 
 test('the config that init writes verifies a task', () => {
   const repo = Sandbox.repository({ ...NODE, 'tasks.md': ['- [ ] 1. Add the total'] });
-  repo.ok('init');
   repo.ok('task', 'start', 'tasks.md', '1');
-  const run = repo.write({ 'total.js': ['exports.total = 1;'] }).json(0, 'task', 'finish');
+  const refused = repo.write({ 'total.js': ['exports.total = 1;'] }).witness('task', 'finish');
+  expect(refused.status).toBe(1);
+  repo.follow(refused.stdout, 'witness init');
+  repo.ok('task', 'start', 'tasks.md', '1');
+  const run = repo.json(0, 'task', 'finish');
   expect(run.commands).toMatchObject([{ argv: ['npm', 'test'], outcome: 'passed' }]);
 });

@@ -20,7 +20,7 @@ export const init = command({
         : result.created.map((name) => passed(`wrote ${name}`));
     return {
       json: result,
-      text: () => [...done, 'Register a fix with: witness add <id> --file <file> --marker <text>'],
+      text: () => [...done, 'Register a fix with: witness add <id> --from <commit>'],
     };
   },
 });

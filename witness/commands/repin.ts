@@ -10,7 +10,7 @@ export const repin = command({
   example: 'repin',
   async run(args) {
     const result = await (await import('../../src/fixes/repin.js')).repin(args);
-    const closing = `${counted(result.moved.length, 'fix has', 'fixes have')} moved${result.rewritten.length > 0 ? `, and ${result.rewritten.length} been rewritten` : ''}.${args.dryRun ? ' Dry run: nothing was written.' : ''}`;
+    const closing = `${counted(result.moved.length, 'fix has', 'fixes have')} moved${result.rewritten.length > 0 ? `, and ${counted(result.rewritten.length, 'has', 'have')} been rewritten` : ''}.${args.dryRun ? ' Dry run: nothing was written.' : ''}`;
     return outputOf(result, () => [
       ...result.moved.map(({ id, from, to }) => passed(`${id}  ${from} → ${to}`)),
       ...result.rewritten.map(({ id }) => passed(`${id}  follows its new code`)),
