@@ -14,7 +14,7 @@ inputs:
   scan:
     description: >-
       For `ci`, `true` also fails where a commit silently undoes an earlier fix that nobody has registered. `auto` does
-      so in a repository that has no fix list.
+      so in a repository that has registered no fix.
     default: auto
   prove:
     description: >-

@@ -16,7 +16,7 @@ export interface GateOptions extends WorkspaceOptions {
   base?: string;
   /** Fail on amendments, retirements and workflows that did not succeed, too. */
   strict?: boolean;
-  /** Also fail where a commit silently undoes an earlier fix that nobody has registered. With 'auto', only if the base has no fix list. */
+  /** Also fail where a commit silently undoes an earlier fix that nobody has registered. With 'auto', only if the base has registered none. */
   scan?: boolean | 'auto';
   /** Run the tests that prove each fix which the change may affect. With 'all', those of every fix. */
   prove?: boolean | 'all';
@@ -62,10 +62,10 @@ async function contextOf(workspace: Workspace, options: GateOptions): Promise<Ga
   workspace.requireRootOf(declaredBy(list, manifest).fixes.map(({ file }) => file));
   const base = await readBaseSide(workspace, found?.commit);
   const tip = found && found.tip !== found.commit ? await readBaseSide(workspace, found.tip) : base;
-  const wasListed = [base.list, base.manifest, tip.list].some(Boolean);
-  const isListed = wasListed || [list, manifest].some(Boolean);
-  // The base decides, so that a branch cannot switch the scan off by adding a list.
-  const scans = options.scan === 'auto' ? !wasListed : options.scan === true;
+  const isListed = [base.list, base.manifest, tip.list, list, manifest].some(Boolean);
+  // The base decides, so that a branch cannot switch the scan off by adding a fix. An empty list guards nothing.
+  const guarded = [declaredBy(base.list), base.manifest, declaredBy(tip.list)].some((one) => one?.fixes.length);
+  const scans = options.scan === 'auto' ? !guarded : options.scan === true;
   // How tests are run is no more the branch's to choose than the tests are.
   if (options.prove && found) workspace.adopt({ ...workspace.config(), prove: tip.config.prove });
   const proving = options.prove

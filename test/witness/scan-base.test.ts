@@ -105,6 +105,15 @@ describe('the gate', () => {
       });
   });
 
+  test('still scans once an empty list has been made and signed', () => {
+    const repo = fixedView();
+    repo.ok('init');
+    repo.ok('regen');
+    repo.commit('Set up');
+    repo.branch('work').commit('Tidy', UNDO);
+    expect(repo.json(1, 'ci', '--base', 'main', '--scan-if-unlisted').undone).toMatchObject([{ files: [FILE] }]);
+  });
+
   test('leaves a registered fix to the list', () => {
     const repo = guardedView();
     repo.commit('Tidy', UNDO);

@@ -16,7 +16,7 @@ export const ci = command({
       describe: 'Fail on rewritten fixes, amendments, retirements and unsuccessful workflows too',
     },
     scan: { type: 'boolean', describe: 'Also fail where a commit silently undoes an earlier fix; needs no fix list' },
-    scanIfUnlisted: { type: 'boolean', describe: 'As --scan, in a repository that has no fix list' },
+    scanIfUnlisted: { type: 'boolean', describe: 'As --scan, in a repository that has registered no fix' },
     prove: { type: 'boolean', describe: 'Run the proving tests of each fix that the change may affect' },
     proveAll: { type: 'boolean', describe: 'As --prove, for every fix that has proving tests' },
     requireProof: { type: 'boolean', describe: "With --prove, fail unless the branch's own fix commits are proven" },
