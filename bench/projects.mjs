@@ -56,8 +56,11 @@ export function signedProject(scratch, fixes, files, { path, bytes = 20_000 } = 
   return root;
 }
 
-/** Repeats the history's one line until there are `length`, in that version. BUG-0 is lost in the last `lost`. */
-export function lengthenHistory(root, length, version, lost = 0) {
+/**
+ * Repeats the history's one line until there are `length`, in that version. BUG-0 is lost in the last `lost`. `edit` may
+ * change the fixes' states before each line is written.
+ */
+export function lengthenHistory(root, length, version, lost = 0, edit = () => {}) {
   const path = join(root, HISTORY);
   const { parents: _, offset: __, signer, signature, ...record } = JSON.parse(readFileSync(path, 'utf8'));
   if (version === 1) for (const state of Object.values(record.fixes)) delete state.def;
@@ -65,6 +68,7 @@ export function lengthenHistory(root, length, version, lost = 0) {
   let place = { parents: [], offset: 0 };
   writeFileSync(path, '');
   for (const index of range(length)) {
+    edit(record.fixes, index);
     record.fixes['BUG-0'].markerVerified = index < length - lost;
     const line = { ...record, v: version, issuedAt: new Date(index * 60_000).toISOString() };
     const { id, text } =

@@ -29,6 +29,24 @@ export interface RecordFormat<T> {
   isUnsigned?(record: JsonObject): boolean;
 }
 
+/** What has been made of a line's text, before anything is known of its links or its signature. */
+export interface Parsed<T> {
+  signature: unknown;
+  /** Of the record, only what `isUnsigned` asks for has to be in it. */
+  body: JsonObject;
+  value: T;
+  payload: string | Uint8Array;
+}
+
+/** A format whose lines are long, and much like their neighbours. */
+export interface RepetitiveFormat<T> extends RecordFormat<T> {
+  /**
+   * Makes a parser for one pass over a file, which may reuse its work from line to line. It gives just what `read` and
+   * `hashed` would. Where it gives nothing or throws, the line is read in the usual way.
+   */
+  quickParser?(): (line: Buffer) => Parsed<T> | undefined;
+}
+
 export interface Disowning {
   entry: string;
   reason: string;
@@ -69,17 +87,7 @@ export function decodeEntry<T>(format: RecordFormat<T>, { text, offset, length }
   try {
     const { signature, ...body } = parseObject(text);
     const value = format.read(body);
-    const payload = payloadOf(format, body);
-    const placed = { id: sha256(payload), offset, length };
-    if (signature === undefined && format.isUnsigned?.(body)) {
-      return { entry: { ...placed, kind: 'unsigned', parents: [], value }, signatureHolds: () => false };
-    }
-    const links = linksOf(body);
-    return {
-      entry: { ...placed, kind: 'signed', value, ...links },
-      signatureHolds: () =>
-        typeof signature === 'string' && signatureHolds(links.signer, signedBytes(format, body, payload), signature),
-    };
+    return decodeParsed(format, { signature, body, value, payload: payloadOf(format, body) }, { offset, length });
   } catch (error) {
     const why = messageOf(error);
     return {
@@ -87,6 +95,24 @@ export function decodeEntry<T>(format: RecordFormat<T>, { text, offset, length }
       signatureHolds: () => false,
     };
   }
+}
+
+/** Throws where the ledger's own keys are malformed. */
+export function decodeParsed<T>(
+  format: RecordFormat<T>,
+  { signature, body, value, payload }: Parsed<T>,
+  { offset, length }: Span,
+): Decoded<T> {
+  const placed = { id: sha256(payload), offset, length };
+  if (signature === undefined && format.isUnsigned?.(body)) {
+    return { entry: { ...placed, kind: 'unsigned', parents: [], value }, signatureHolds: () => false };
+  }
+  const links = linksOf(body);
+  return {
+    entry: { ...placed, kind: 'signed', value, ...links },
+    signatureHolds: () =>
+      typeof signature === 'string' && signatureHolds(links.signer, signedBytes(format, body, payload), signature),
+  };
 }
 
 export function isConflictMarker(text: string): boolean {
@@ -141,11 +167,12 @@ function payloadOf(format: RecordFormat<unknown>, body: JsonObject): string {
   return canonicalJson(format.hashed?.(body) ?? body);
 }
 
-function signedBytes(format: RecordFormat<unknown>, body: JsonObject, payload: string): Uint8Array {
+function signedBytes(format: RecordFormat<unknown>, body: JsonObject, payload: string | Uint8Array): Uint8Array {
   return preAuthentication('disowned' in body ? DISOWNING_TYPE : format.payloadType, payload);
 }
 
 /** What a DSSE signature covers. */
-export function preAuthentication(type: string, payload: string): Uint8Array {
-  return Buffer.from(`DSSEv1 ${Buffer.byteLength(type)} ${type} ${Buffer.byteLength(payload)} ${payload}`);
+export function preAuthentication(type: string, payload: string | Uint8Array): Uint8Array {
+  const head = `DSSEv1 ${Buffer.byteLength(type)} ${type} ${Buffer.byteLength(payload)} `;
+  return typeof payload === 'string' ? Buffer.from(head + payload) : Buffer.concat([Buffer.from(head), payload]);
 }

@@ -1,13 +1,25 @@
 import { type Batch, batches } from './batches.js';
-import { type Decoded, type Disowning, decodeEntry, type Entry, isTorn, type RecordFormat } from './entry.js';
-import { LineFile, type Span } from './lines.js';
+import {
+  type Decoded,
+  type Disowning,
+  decodeEntry,
+  decodeParsed,
+  type Entry,
+  isTorn,
+  type Parsed,
+  type RepetitiveFormat,
+} from './entry.js';
+import { LineFile, lineOf, type RawLine, type Span } from './lines.js';
 import { childless } from './order.js';
 import { counts, Signers, type Standing, type Trust } from './trust.js';
+
+/** A quick parser is slow on its first line, which would cost those who read only the end of a file. */
+const QUICK_AFTER_LINES = 8;
 
 /** A ledger file, read from its end and only as far as the questions put to it need. */
 export class Ledger<T> {
   readonly file: LineFile;
-  readonly format: RecordFormat<T>;
+  readonly format: RepetitiveFormat<T>;
   readonly #signers: Signers;
   readonly #batches: Generator<Batch<T>, void>;
   /** What has been read, children before parents. */
@@ -20,7 +32,7 @@ export class Ledger<T> {
   #lastLine: Decoded<T> | undefined;
 
   /** `onLine` sees every line as it is read, copies too. */
-  constructor(path: string, format: RecordFormat<T>, trust: Trust, onLine?: (line: Decoded<T>) => void) {
+  constructor(path: string, format: RepetitiveFormat<T>, trust: Trust, onLine?: (line: Decoded<T>) => void) {
     this.file = new LineFile(path);
     this.format = format;
     this.#signers = new Signers(trust);
@@ -92,16 +104,33 @@ export class Ledger<T> {
   }
 
   *#lastFirst(onLine?: (line: Decoded<T>) => void): Generator<Entry<T>, void> {
-    for (const line of this.file.backwards()) {
-      if (line.text === '') continue;
-      const decoded = decodeEntry(this.format, line);
-      if (decoded.entry.kind === 'unreadable' && line.offset + line.length === this.file.size && isTorn(line.text)) {
-        this.#torn = { offset: line.offset, length: line.length };
-        continue;
+    let parse: ((line: Buffer) => Parsed<T> | undefined) | undefined;
+    let count = 0;
+    for (const raw of this.file.bytesBackwards()) {
+      if (count++ === QUICK_AFTER_LINES) parse = this.format.quickParser?.();
+      let decoded = parse && this.#quickly(parse, raw);
+      if (!decoded) {
+        const line = lineOf(raw);
+        if (line.text === '') continue;
+        decoded = decodeEntry(this.format, line);
+        if (decoded.entry.kind === 'unreadable' && line.offset + line.length === this.file.size && isTorn(line.text)) {
+          this.#torn = { offset: line.offset, length: line.length };
+          continue;
+        }
       }
       this.#lastLine ??= decoded;
       onLine?.(decoded);
       yield decoded.entry;
+    }
+  }
+
+  #quickly(parse: (line: Buffer) => Parsed<T> | undefined, line: RawLine): Decoded<T> | undefined {
+    try {
+      const parsed = parse(line.bytes);
+      return parsed && decodeParsed(this.format, parsed, line);
+    } catch {
+      // The usual reading says what is wrong with it.
+      return undefined;
     }
   }
 

@@ -17,6 +17,14 @@ export interface Line extends Span {
   text: string;
 }
 
+export interface RawLine extends Span {
+  bytes: Buffer;
+}
+
+export function lineOf({ offset, length, bytes }: RawLine): Line {
+  return { offset, length, text: bytes.toString().trim() };
+}
+
 /** A file of lines, read from its end in constant memory. A file that does not exist has no lines. */
 export class LineFile {
   readonly path: string;
@@ -56,6 +64,11 @@ export class LineFile {
 
   /** Last line first. That one is what follows the last newline, so it is blank in a file that ends with one. */
   *backwards(): Generator<Line, void> {
+    for (const line of this.bytesBackwards()) yield lineOf(line);
+  }
+
+  /** As `backwards`. A line's bytes last until the next line is asked for. */
+  *bytesBackwards(): Generator<RawLine, void> {
     const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
     let end = this.size;
     for (let chunkEnd = this.size; chunkEnd > 0; ) {
@@ -63,7 +76,7 @@ export class LineFile {
       const chunk = this.bytes({ offset: start, length: chunkEnd - start }, buffer);
       for (let at = chunk.lastIndexOf(NEWLINE); at >= 0; at = at === 0 ? -1 : chunk.lastIndexOf(NEWLINE, at - 1)) {
         const offset = start + at + 1;
-        yield this.#line(offset, end, end <= chunkEnd ? chunk.toString('utf8', at + 1, end - start) : undefined);
+        yield this.#line(offset, end, end <= chunkEnd ? chunk.subarray(at + 1, end - start) : undefined);
         end = offset - 1;
       }
       chunkEnd = start;
@@ -71,12 +84,12 @@ export class LineFile {
     yield this.#line(0, end);
   }
 
-  #line(offset: number, end: number, text?: string): Line {
+  #line(offset: number, end: number, bytes?: Buffer): RawLine {
     const length = end - offset;
     if (length > MAX_LINE_BYTES) {
       throw new WitnessError('limit', `${this.place(offset)}: the line is longer than the limit of 32 MiB`);
     }
-    return { offset, length, text: text?.trim() ?? this.text({ offset, length }) };
+    return { offset, length, bytes: bytes ?? this.bytes({ offset, length }) };
   }
 
   digest(): string {

@@ -1,10 +1,12 @@
 // A history line holds one snapshot: `{v, commit, issuedAt, branch, os, manifestHash, summary, fixes: {<id>: state}}`.
 // Version 1 lines are unsigned. Version 2 lines add `retired`, more of each state, and the ledger's own keys.
 import { byCodeUnits } from '../../ledger/canonical.js';
-import type { JsonObject, RecordFormat } from '../../ledger/entry.js';
+import type { JsonObject, RepetitiveFormat } from '../../ledger/entry.js';
 import { type Evidence, evidenceOf } from './evidence.js';
 import { digestOf, type Explained } from './fix.js';
 import type { ManifestBody } from './manifest.js';
+import { SnapshotLines } from './snapshot-lines.js';
+import { SnapshotPayloads } from './snapshot-payloads.js';
 
 export interface FixState {
   amended?: string;
@@ -38,9 +40,31 @@ export function statusIn(snapshot: Snapshot, id: string): RecordedStatus {
   return snapshot.notPassing?.get(id) ?? (snapshot.ids.has(id) ? 'pass' : 'absent');
 }
 
-export function snapshotFormat(): RecordFormat<Snapshot> {
+export function snapshotFormat(): RepetitiveFormat<Snapshot> {
   let last = { order: [] as string[], ids: new Set<string>() };
   let evidence: Snapshot['evidence'] = new Map();
+
+  function kept(record: StoredSnapshot, order: string[], stateOf: (id: string, at: number) => FixState | undefined) {
+    if (order !== last.order) {
+      const isSame = order.length === last.order.length && order.every((id, at) => id === last.order[at]);
+      last = { order, ids: isSame ? last.ids : new Set(order) };
+    }
+    let notPassing: Snapshot['notPassing'];
+    const whole: [string, Evidence][] = [];
+    order.forEach((id, at) => {
+      const state = stateOf(id, at);
+      if (state?.evidence) whole.push([id, state.evidence]);
+      if (state?.markerVerified === true) return;
+      if (state?.markerVerified !== false) throw new Error(`fix ${JSON.stringify(id)} has no "markerVerified"`);
+      notPassing ??= new Map();
+      notPassing.set(id, state.unchecked ? 'unchecked' : 'regressed');
+    });
+    if (whole.length !== evidence.size || whole.some(([id, kind]) => evidence.get(id) !== kind))
+      evidence = new Map(whole);
+    const { commit, issuedAt, manifestHash, summary } = record;
+    return { commit, issuedAt, manifestHash, summary, ids: last.ids, notPassing, evidence };
+  }
+
   return {
     payloadType: 'application/vnd.git-witness.snapshot+json',
     isUnsigned: (record) => record.v === 1,
@@ -50,23 +74,18 @@ export function snapshotFormat(): RecordFormat<Snapshot> {
       fixes: Object.entries(record.fixes as object).sort((a, b) => byCodeUnits(a[0], b[0])),
     }),
     read(record) {
-      const { commit, issuedAt, manifestHash, summary, fixes } = checked(record);
-      const order = Object.keys(fixes);
-      if (order.length !== last.order.length || order.some((id, index) => id !== last.order[index]))
-        last = { order, ids: new Set(order) };
-      let notPassing: Snapshot['notPassing'];
-      const whole: string[] = [];
-      for (const id of order) {
-        const state = fixes[id];
-        if (state?.evidence) whole.push(id);
-        if (state?.markerVerified === true) continue;
-        if (state?.markerVerified !== false) throw new Error(`fix ${JSON.stringify(id)} has no "markerVerified"`);
-        notPassing ??= new Map();
-        notPassing.set(id, state.unchecked ? 'unchecked' : 'regressed');
-      }
-      if (whole.length !== evidence.size || whole.some((id) => evidence.get(id) !== fixes[id]?.evidence))
-        evidence = new Map(whole.map((id) => [id, fixes[id]?.evidence]));
-      return { commit, issuedAt, manifestHash, summary, ids: last.ids, notPassing, evidence };
+      const stored = checked(record);
+      return kept(stored, Object.keys(stored.fixes), (id) => stored.fixes[id]);
+    },
+    quickParser() {
+      const [lines, payloads] = [new SnapshotLines(), new SnapshotPayloads()];
+      return (bytes) => {
+        const line = lines.split(bytes);
+        if (!line) return undefined;
+        const { signature, ...body } = line.rest;
+        const value = kept(checked({ ...body, fixes: {} }), line.ids, (_, at) => line.members[at]?.state);
+        return { signature, body, value, payload: payloads.of(body, line) };
+      };
     },
   };
 }

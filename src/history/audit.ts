@@ -1,7 +1,6 @@
 import { append } from '../../ledger/append.js';
-import { type Audit, type AuditOptions, auditLedger, type Problem, type ProblemCode } from '../../ledger/audit.js';
+import { type Audit, openAudited, type Problem, type ProblemCode } from '../../ledger/audit.js';
 import { disowningsFor } from '../../ledger/disown.js';
-import type { RecordFormat } from '../../ledger/entry.js';
 import { WitnessError } from '../../ledger/errors.js';
 import { selfAttestedKey } from '../../ledger/keys.js';
 import type { Ledger } from '../../ledger/ledger.js';
@@ -37,28 +36,22 @@ export interface DisownResult extends Noted {
 
 /** Checks every line's signature, signer and links, and that the history reaches as far as the manifest. */
 export function historyAudit(options: WorkspaceOptions & PinOption & ProgressOption = {}): Promise<HistoryAudit> {
-  return Workspace.use(options, async (workspace) => auditIn(workspace, options, auditLedger));
+  return Workspace.use(options, async (workspace) => auditIn(workspace, options).audit);
 }
 
+/** The ledger has been read to its start, for those who want the snapshots too. */
 export function auditIn(
   workspace: Workspace,
   options: PinOption & ProgressOption,
-  check: (path: string, format: RecordFormat<Snapshot>, options: AuditOptions) => Audit,
-): HistoryAudit {
+): { audit: HistoryAudit; ledger: Ledger<Snapshot> } {
   const file = requireHistoryFile(workspace);
   workspace.requireIfExplicit(workspace.files().manifest);
   const policy = policyOf(workspace, options);
   const manifest = manifestBeside(workspace, file);
-  let recorded = false;
-  const format = snapshotFormat();
-  const watching = {
-    ...format,
-    read(record: Record<string, unknown>) {
-      recorded ||= record.manifestHash === manifest?.hash;
-      return format.read(record);
-    },
-  };
-  const audit = check(file.absolute, watching, { trust: trustOf(policy), onProgress: options.onProgress });
+  const trust = trustOf(policy);
+  const { audit, ledger } = openAudited(file.absolute, snapshotFormat(), { trust, onProgress: options.onProgress });
+  workspace.closeLater(ledger);
+  const recorded = ledger.all().some((one) => one.kind !== 'unreadable' && one.value.manifestHash === manifest?.hash);
 
   const problems: HistoryProblem[] = [...audit.problems];
   if (manifest?.version === 2 && !recorded) {
@@ -82,7 +75,7 @@ export function auditIn(
       });
   }
   if (!manifest) workspace.note('There is no manifest to compare with, so a cut tail would not show.');
-  return { ...audit, ok: problems.length === 0, problems, notes: workspace.notes };
+  return { audit: { ...audit, ok: problems.length === 0, problems, notes: workspace.notes }, ledger };
 }
 
 /** The usual manifest does not belong to a history from somewhere else. */

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { openAudited } from '../../ledger/audit.js';
 import type { ProgressOption } from '../base/options.js';
 import { type History, historyIn } from '../fixes/snapshot-ledger.js';
 import { auditIn, type HistoryAudit } from '../history/audit.js';
@@ -24,13 +23,11 @@ export async function readPast(
   const file = workspace.files().history;
   if (!file || !existsSync(file.absolute)) return { past: null, audit: null };
   let audited: History | undefined;
-  const audit = await partOf(async () =>
-    auditIn(workspace, options, (...terms) => {
-      const { audit, ledger } = openAudited(...terms);
-      audited = historyIn(workspace, file, workspace.closeLater(ledger));
-      return audit;
-    }),
-  );
+  const audit = await partOf(async () => {
+    const { audit, ledger } = auditIn(workspace, options);
+    audited = historyIn(workspace, file, ledger);
+    return audit;
+  });
   const views = (history: History) => ({ grid: gridOf(history), trends: trendsOf(history) });
   return { audit, past: await partOf(async () => (audited ? views(audited) : queryHistory(options, views))) };
 }
