@@ -2,7 +2,7 @@ import { clipped, counted, sample, shellWord, short, type Wording } from '../bas
 import { type FixDefinition, patchPath } from './fix.js';
 import { describeHunk, type ShownHunk } from './patch/shown.js';
 import type { FixReason, FixResult } from './results.js';
-import type { Blame } from './trace/loss.js';
+import type { Blame, Culprit } from './trace/loss.js';
 
 export function title({ id, desc }: { id: string; desc?: string | null }): string {
   return desc ? `${id}  ${clipped(desc)}` : id;
@@ -33,10 +33,20 @@ export function describeLoss(reason: FixReason | 'missing' | null, file: string)
   }
 }
 
+/** As its service writes it. */
+export function requestOf({ pullRequest, mergeRequest }: Culprit): string | undefined {
+  return pullRequest === null ? undefined : `${mergeRequest ? '!' : '#'}${pullRequest}`;
+}
+
+/** What to put after a subject that does not name its pull request. */
+export function requestAfter(subject: string, request: string | undefined): string {
+  return request === undefined || subject.match(/[#!]\d+/g)?.includes(request) ? '' : ` (${request})`;
+}
+
 export function describeBlame({ culprit, culpritNote }: Blame): string[] {
   if (!culprit) return culpritNote === null ? [] : [culpritNote];
-  const { commit, landedIn, subject, pullRequest, author, date } = culprit;
-  const pull = pullRequest === null || subject.includes(`#${pullRequest}`) ? '' : ` (#${pullRequest})`;
+  const { commit, landedIn, subject, author, date } = culprit;
+  const pull = requestAfter(subject, requestOf(culprit));
   return [
     `lost in ${short(commit)} "${clipped(subject)}"${pull}, ${author}, ${date.slice(0, 10)}`,
     ...(landedIn === commit ? [] : [`reached this branch in ${short(landedIn)}`]),

@@ -75,14 +75,26 @@ export class CommitGraph {
     return this.commits[this.#landings()[commit.rank] ?? 0] ?? this.tip;
   }
 
-  /** Both by rank. A commit of the line lands by itself, and any other with the first of its children to land. */
-  readonly #landings = once(() => {
-    const landings = new Int32Array(this.commits.length);
-    for (let commit: GraphCommit | undefined = this.tip; commit; commit = commit.parents[0])
+  /** The merges that `commit` went through before it reached its `landing`, the latest first. */
+  mergesBefore(landing: GraphCommit, commit: GraphCommit): GraphCommit[] {
+    const side = landing === commit ? undefined : landing.parents.findLast((parent) => this.leadsTo(commit, parent));
+    const earlier = (side && this.commits[this.#landingsOn(side)[commit.rank] ?? -1]) ?? commit;
+    return earlier === commit ? [] : [earlier, ...this.mergesBefore(earlier, commit)];
+  }
+
+  readonly #landings = once(() => this.#landingsOn(this.tip));
+
+  /**
+   * By rank, for each commit that leads to `tip`. One of its first-parent line lands by itself, and any other with
+   * the first of its children to land.
+   */
+  #landingsOn(tip: GraphCommit): Int32Array {
+    const landings = new Int32Array(this.commits.length).fill(-1);
+    for (let commit: GraphCommit | undefined = tip; commit; commit = commit.parents[0])
       landings[commit.rank] = commit.rank;
     for (const { rank, parents } of this.commits)
       for (const parent of parents)
         landings[parent.rank] = Math.max(landings[parent.rank] as number, landings[rank] as number);
     return landings;
-  });
+  }
 }

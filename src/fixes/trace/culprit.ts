@@ -64,11 +64,13 @@ export class CulpritSearch {
     if (tip.blob !== undefined && !(await this.#source(`${tip.blob} ${path}`))) return { kind: 'unreadable' };
     const verdict = await this.#acrossRenames(search, tip);
     if (verdict?.kind !== 'commit') return verdict ?? { kind: 'never' };
-    const [commit, landedIn] = await Promise.all([
+    const landing = this.#graph.landingOf(verdict.commit);
+    const [commit, landedIn, ...merges] = await Promise.all([
       this.#repository.commit(verdict.commit.oid),
-      this.#repository.commit(this.#graph.landingOf(verdict.commit).oid),
+      this.#repository.commit(landing.oid),
+      ...this.#graph.mergesBefore(landing, verdict.commit).map(({ oid }) => this.#repository.commit(oid)),
     ]);
-    return { kind: 'commit', commit, parent: verdict.parent.oid, path: verdict.path, landedIn };
+    return { kind: 'commit', commit, parent: verdict.parent.oid, path: verdict.path, landedIn, merges };
   }
 
   #searchFor(pattern: Sought, path: string): PathSearch {

@@ -2,8 +2,8 @@ import type { Commit } from '../../git/objects.js';
 
 /** How a fix came to be lost, as far as Git can tell. */
 export type Loss =
-  /** `parent` is the one of the commit's parents that had the fix, in `path`. */
-  | { kind: 'commit'; commit: Commit; parent: string; path: string; landedIn: Commit }
+  /** `parent` is the one of the commit's parents that had the fix, in `path`. It went through `merges` before it landed. */
+  | { kind: 'commit'; commit: Commit; parent: string; path: string; landedIn: Commit; merges?: Commit[] }
   /** `across` is a step from a commit with the fix to one without, in which the culprit is hidden. */
   | { kind: 'shallow'; across?: { parent: string; commit: string } }
   | { kind: 'uncommitted' | 'never' | 'only-signed' | 'unreadable' | 'generated' | 'no-repository' };
@@ -17,6 +17,8 @@ export interface Culprit {
   date: string;
   subject: string;
   pullRequest: number | null;
+  /** Set where that is the number of a merge request on GitLab. */
+  mergeRequest?: true;
   /** The file that it took the fix from, by the name that it had then. */
   file: string;
 }
@@ -40,21 +42,22 @@ const NOTES = {
 
 export function blameFor(loss: Loss | undefined): Blame {
   if (loss?.kind !== 'commit') return { culprit: null, culpritNote: loss ? NOTES[loss.kind] : null };
-  const { commit, landedIn } = loss;
+  const { commit, landedIn, merges = [] } = loss;
   const { author, date, subject } = commit;
-  const pullRequest = pullRequestOf(landedIn) ?? pullRequestOf(commit);
+  const [request = { pullRequest: null }] = [landedIn, ...merges, commit].flatMap(pullRequestOf);
   return {
-    culprit: { commit: commit.oid, landedIn: landedIn.oid, author, date, subject, pullRequest, file: loss.path },
+    culprit: { commit: commit.oid, landedIn: landedIn.oid, author, date, subject, ...request, file: loss.path },
     culpritNote: null,
   };
 }
 
 /** From the messages that GitHub, GitLab, Bitbucket and Azure DevOps write when they merge or squash. */
-function pullRequestOf({ subject, message }: Commit): number | null {
+function pullRequestOf({ subject, message }: Commit): Pick<Culprit, 'pullRequest' | 'mergeRequest'>[] {
   const found =
     /^Merge pull request #(\d+)/.exec(subject) ??
     /^Merged PR (\d+):/.exec(subject) ??
-    /\((?:pull request )?#(\d+)\)$/.exec(subject) ??
-    /^See merge request \S*!(\d+)/m.exec(message);
-  return found ? Number(found[1]) : null;
+    /\((?:pull request )?#(\d+)\)$/.exec(subject);
+  if (found) return [{ pullRequest: Number(found[1]) }];
+  const onGitLab = /^See merge request \S*!(\d+)/m.exec(message);
+  return onGitLab ? [{ pullRequest: Number(onGitLab[1]), mergeRequest: true }] : [];
 }
