@@ -30,7 +30,7 @@ export default defineConfig({
           exclude: ['test/corpus/**', 'test/browser/**', 'test/runners/**'],
         },
       },
-      { test: { ...shared, name: 'browser', include: ['test/browser/*.test.ts'] } },
+      { test: { ...shared, name: 'browser', fileParallelism: false, include: ['test/browser/*.test.ts'] } },
       { test: { ...shared, name: 'runners', include: ['test/runners/*.test.ts'] } },
       { test: { ...shared, name: 'corpus', include: ['test/corpus/*.test.ts'] } },
     ],

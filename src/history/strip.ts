@@ -11,5 +11,9 @@ export function bucketsOf<T>(items: T[], most: number): T[][] {
 }
 
 export function stripOf(statuses: RecordedStatus[], width: number): RecordedStatus[] {
-  return bucketsOf(statuses, width).map((bucket) => WORST_FIRST.find((status) => bucket.includes(status)) ?? 'absent');
+  return bucketsOf(statuses, width).map(worstOf);
+}
+
+export function worstOf(statuses: RecordedStatus[]): RecordedStatus {
+  return WORST_FIRST.find((status) => statuses.includes(status)) ?? 'absent';
 }

@@ -2,86 +2,80 @@
 
 import { basename, resolve } from 'node:path';
 import type { ProgressOption } from '../base/options.js';
-import type { FixResult } from '../fixes/results.js';
+import type { ListEntry } from '../fixes/list.js';
+import { readList } from '../fixes/records.js';
 import { type VerifyResult, verify } from '../fixes/verify.js';
-import { historyRegressions, type Regression } from '../history/regressions.js';
 import type { Containment } from '../releases/answer.js';
-import type { PinOption } from '../signing/trust.js';
-import type { Flow } from '../workflow/flow.js';
-import { readableFlows } from '../workflow/status.js';
+import { type PinOption, policyOf } from '../signing/trust.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
-import { type Excerpt, excerptsOf } from './excerpts.js';
+import { type Change, readChange } from './change.js';
+import { type Lost, readLosses } from './losses.js';
 import { ifRead, type Part, partOf, Unread } from './part.js';
 import { type Past, readPast } from './past.js';
 import { readReleases } from './releases.js';
+import { type Signer, signerOf } from './signers.js';
 import { readTasks, type Tasks } from './tasks.js';
-
-export interface Lost {
-  id: string;
-  /** Unset where today's files could not be asked, and the history alone records the loss. */
-  result?: FixResult;
-  regression?: Regression;
-  excerpt?: Part<Excerpt>;
-}
+import { readWorkflows, type Workflows } from './workflows.js';
 
 export interface Subject extends Past {
   name: string;
   root: string;
   head: string | undefined;
+  /** Undefined where there is no base to compare with. */
+  change: Part<Change> | undefined;
   now: Part<VerifyResult>;
+  /** Of the manifest, if it has one and that verifies. */
+  signer: Signer | undefined;
   lost: Lost[];
+  retired: ListEntry[];
   releases: Part<Containment[]>;
   tasks: Part<Tasks>;
-  flows: Part<{ flows: Flow[]; problems: string[] }>;
+  flows: Part<Workflows>;
   notes: string[];
 }
 
-type Options = WorkspaceOptions & PinOption & ProgressOption & { in?: string[] };
+/** `isNamed` says that the folder is one of the command's arguments. */
+type Options = WorkspaceOptions & PinOption & ProgressOption & { in?: string[]; base?: string; isNamed: boolean };
 
 export async function gather(options: Options): Promise<Subject> {
   const subject = await partOf(() => Workspace.use(options, (workspace) => read(workspace, options)));
   if (!(subject instanceof Unread)) return subject;
   const root = resolve(options.cwd ?? '.', options.root ?? '.');
   const parts = { now: subject, past: subject, audit: subject, releases: subject, tasks: subject, flows: subject };
-  return { name: basename(root), root, head: undefined, lost: [], notes: [], ...parts };
+  const nothing = { head: undefined, change: undefined, signer: undefined, lost: [], retired: [], notes: [] };
+  return { name: basename(root), root, ...nothing, ...parts };
 }
 
-async function read(workspace: Workspace, options: Options): Promise<Subject> {
+async function read(workspace: Workspace, { base, isNamed, ...options }: Options): Promise<Subject> {
   const { root, repository } = workspace;
+  const change = await partOf(() => readChange(workspace, { ...options, base, isNamed }));
   const now = await partOf(() => verify(options));
   const { past, audit } = await readPast(workspace, options);
-  const lost = await lostIn(workspace, options, ifRead(now));
+  const lost = await readLosses(workspace, options, ifRead(now), ifRead(change));
   const releases = await partOf(() => readReleases(workspace, options.in));
   if (releases instanceof Unread && options.in?.length)
     workspace.note(`The page has no release table: ${releases.why}`);
+  const signature = manifestProblems(now).length === 0 ? ifRead(now)?.signature : undefined;
+  const entries = ifRead(await partOf(async () => readList(workspace)))?.entries ?? [];
   return {
     name: basename(root),
     root,
     head: ifRead(await partOf(async () => repository?.head())),
+    change,
     now,
+    signer: signature ? signerOf(signature.publicKey, policyOf(workspace, options)) : undefined,
     lost,
+    retired: entries.filter(({ retired }) => retired !== undefined),
     past,
     audit,
     releases,
     tasks: await partOf(() => readTasks(workspace, options)),
-    // A workspace of its own, whose only notes are the workflows that do not verify.
-    flows: await partOf(() =>
-      Workspace.use(options, async (own) => ({ flows: readableFlows(own), problems: own.notes })),
-    ),
-    notes: [...new Set([...(ifRead(now)?.notes ?? []), ...workspace.notes])],
+    flows: await partOf(() => readWorkflows(options)),
+    notes: [...new Set([...(ifRead(change)?.result.notes ?? []), ...(ifRead(now)?.notes ?? []), ...workspace.notes])],
   };
 }
 
-async function lostIn(workspace: Workspace, options: Options, now: VerifyResult | undefined): Promise<Lost[]> {
-  if (now?.ok) return [];
-  const results = now?.results.filter(({ status }) => status === 'regressed' || status === 'missing') ?? [];
-  const excerpts = await excerptsOf(workspace, results);
-  const lost = new Map<string, Lost>(
-    results.map((result) => [result.id, { id: result.id, result, excerpt: excerpts.get(result) }]),
-  );
-  const answer = await partOf(() => historyRegressions({ ...options, recorded: now === undefined }));
-  // Whatever stops this query stops `verify` or the heat map too, and is shown there.
-  for (const regression of ifRead(answer)?.regressions ?? [])
-    lost.set(regression.id, { ...lost.get(regression.id), id: regression.id, regression });
-  return [...lost.values()];
+/** `verify` lists damaged patches and proofs beside them, which are files of their own. */
+export function manifestProblems(now: Part<VerifyResult>): VerifyResult['problems'] {
+  return ifRead(now)?.problems.filter(({ code }) => code !== 'bad-patch' && code !== 'bad-proof') ?? [];
 }

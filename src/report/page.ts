@@ -6,6 +6,7 @@ import { Html, html } from '../base/html.js';
 import { REPORT_MARK } from '../workspace/file-kinds.js';
 import type { Subject } from './gather.js';
 import { MOST_COLUMNS } from './grid.js';
+import { changeSection } from './sections/change.js';
 import { heatMapSection } from './sections/heat-map.js';
 import { nowSection } from './sections/now.js';
 import { overview, WORST_FIRST } from './sections/overview.js';
@@ -17,6 +18,7 @@ import { workflowsSection } from './sections/workflows.js';
 import { verdictOf } from './verdict.js';
 
 const SECTIONS = [
+  ['change', 'This change', changeSection],
   ['now', 'Broken now', nowSection],
   ['history', 'History', heatMapSection],
   ['releases', 'Releases', releasesSection],
@@ -35,12 +37,13 @@ export function pageOf(unsorted: Subject[], madeAt: Date): string {
   const script = asset('page.js');
   // The policy allows no style attribute, so each width that a run of cells can have is a class.
   const widths = Array.from({ length: MOST_COLUMNS }, (_, index) => `.n${index + 1}{--n:${index + 1}}`);
-  const style = [...['page.css', 'items.css', 'history.css'].map(asset), ...widths].join('');
+  const style = [...['page.css', 'items.css', 'tables.css', 'history.css'].map(asset), ...widths].join('');
   const policy = `default-src 'none'; script-src ${hashOf(script)}; style-src ${hashOf(style)}; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'`;
-  const sections = SECTIONS.map(([id, title, render]) => {
+  const shown = SECTIONS.filter(([id]) => id !== 'change' || subjects.some(({ change }) => change));
+  const sections = shown.map(([id, title, render]) => {
     const cards = subjects.map(
       (subject, index) =>
-        html`<div class="card" data-repository="${index}">${several && html`<h3>${subject.name}</h3>`}${render(subject)}<p class="blank filtered" hidden></p></div>\n`,
+        html`<div class="card" id="${id}-${index}" data-repository="${index}">${several && html`<h3>${subject.name}</h3>`}${render(subject)}<p class="blank filtered" hidden></p></div>\n`,
     );
     return html`<section id="${id}" aria-labelledby="${id}-title"><h2 id="${id}-title">${title}</h2>\n${cards}</section>\n`;
   });
@@ -55,13 +58,13 @@ export function pageOf(unsorted: Subject[], madeAt: Date): string {
 </head>
 <body>
 <header><div class="bar"><b class="brand">git-witness</b>
-<nav aria-label="Sections">${SECTIONS.map(([id, title]) => html`<a href="#${id}">${title}</a>`)}</nav>
+<nav aria-label="Sections">${shown.map(([id, title]) => html`<a href="#${id}">${title}</a>`)}</nav>
 ${controls(subjects)}</div></header>
 <main>
 ${overview(subjects)}
 <p id="matches" role="status"></p>
 ${sections}</main>
-<footer><span>Made ${madeAt.toISOString().slice(0, 16).replace('T', ' ')} UTC. This page is not signed: <code>witness verify</code> is the proof.</span>
+<footer><span>Made ${madeAt.toISOString().slice(0, 16).replace('T', ' ')} UTC. This page is not signed: <code>witness verify</code> and <code>witness ci</code> are the proof.</span>
 <span><kbd>/</kbd> search <kbd>j</kbd> <kbd>k</kbd> move <kbd>Enter</kbd> open <kbd>Esc</kbd> clear <kbd>t</kbd> theme</span></footer>
 <script type="module">${new Html(script)}</script>
 </body>

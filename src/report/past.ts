@@ -4,14 +4,17 @@ import { type History, historyIn } from '../fixes/snapshot-ledger.js';
 import { auditIn, type HistoryAudit } from '../history/audit.js';
 import { queryHistory } from '../history/queries.js';
 import { type Trends, trendsOf } from '../history/trends.js';
-import type { PinOption } from '../signing/trust.js';
+import { type PinOption, policyOf } from '../signing/trust.js';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
-import { type Grid, gridOf } from './grid.js';
+import { Grid } from './grid.js';
+import { mergedLine } from './merged.js';
 import { type Part, partOf } from './part.js';
+import { type Signer, signerOf } from './signers.js';
 
 /** Both are null where there is no history. */
 export interface Past {
-  past: Part<{ grid: Grid; trends: Omit<Trends, 'notes'> }> | null;
+  /** `signers` are those that the snapshots name, one for each. Only an audit that passes shows that they did sign. */
+  past: Part<{ grid: Grid; signers: Signer[]; trends: Omit<Trends, 'notes'> }> | null;
   audit: Part<HistoryAudit> | null;
 }
 
@@ -24,10 +27,17 @@ export async function readPast(
   if (!file || !existsSync(file.absolute)) return { past: null, audit: null };
   let audited: History | undefined;
   const audit = await partOf(async () => {
-    const { audit, ledger } = auditIn(workspace, options);
+    const { audit, ledger } = await auditIn(workspace, options);
     audited = historyIn(workspace, file, ledger);
     return audit;
   });
-  const views = (history: History) => ({ grid: gridOf(history), trends: trendsOf(history) });
+  const views = (history: History) => {
+    const policy = policyOf(workspace, options);
+    return {
+      grid: new Grid(mergedLine(history)),
+      signers: history.all().map((entry) => signerOf(entry.kind === 'signed' ? entry.signer : undefined, policy)),
+      trends: trendsOf(history),
+    };
+  };
   return { audit, past: await partOf(async () => (audited ? views(audited) : queryHistory(options, views))) };
 }

@@ -1,11 +1,16 @@
 // Messages and records are worded for the user's own terminal. The page is made to be passed on.
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, resolve, sep } from 'node:path';
 import { Html, html } from '../base/html.js';
 
 /** These work on escaped markup, in which `&` starts a quote or a bracket, and `</` ends an element. */
-const ABSOLUTE = /(?<![\p{L}\p{N}_.<\\/~…*-])(?:file:\/\/\/|\/|[A-Za-z]:[\\/]|\\\\)(?:[^\s<>&\\/]+[\\/])+/gu;
+const ABSOLUTE = /(?<![\p{L}\p{N}_.<\\/~…*}\]-])(?:file:\/\/\/|\/|[A-Za-z]:[\\/]|\\\\)(?:[^\s<>&\\/]+[\\/])+/gu;
 const KEY = /(?<![0-9a-f])([0-9a-f]{16})[0-9a-f]{48}(?![0-9a-f])/gi;
+
+/** Where systems and CI services keep files. Evidence may come from a machine that is not this one. */
+const SYSTEM_FOLDER =
+  /^\/(?:(?:home|Users|Volumes|builds|workspaces|mnt)\/[^/]+|root|tmp|var|usr|opt|srv|etc|private|nix|__w)\//;
 
 /** Paths become relative to `root` or lose their folders, and keys are cut to their first digits. */
 export function redacted(prose: Html | string, root: string): Html {
@@ -17,10 +22,18 @@ export function redacted(prose: Html | string, root: string): Html {
     [dirname(root), '..'],
     [homedir(), '~'],
   ] as const) {
-    if (resolve(folder) === resolve(folder, '..')) continue;
+    // A folder such as `/app` gives nothing away, and routes start like that too.
+    if (resolve(folder) === resolve(folder, '..') || /^\/[\w-]+\/?$/.test(folder)) continue;
     const literal = html`${folder}`.text.replace(/[^\w\s]/g, '\\$&');
     const end = folder.endsWith(sep) ? '' : '(?![\\w-])';
     text = text.replace(new RegExp(`(?<![\\w.<])${literal}${end}`, 'g'), () => html`${name}`.text);
   }
-  return new Html(text.replace(ABSOLUTE, '…/').replace(KEY, '$1…'));
+  return new Html(text.replace(ABSOLUTE, (folder) => (isOnDisk(folder) ? '…/' : folder)).replace(KEY, '$1…'));
+}
+
+/** A route such as `/shop/v2/basket` looks like a path, but starts in no folder of a machine's. */
+function isOnDisk(folder: string): boolean {
+  if (!folder.startsWith('/') || SYSTEM_FOLDER.test(folder)) return true;
+  const start = /^\/[^/]+\/[^/]+\//.exec(folder)?.[0];
+  return start !== undefined && existsSync(start);
 }

@@ -1,13 +1,21 @@
 import { existsSync } from 'node:fs';
-import { type AuditedTask, auditTasks, changedAfter } from '../tasks/audit.js';
+import { groupBy } from '../base/collections.js';
+import type { Task } from '../specs/task-list.js';
+import { type AuditedTask, auditTasks, changedAfter, isEvidenceFor, listTasks } from '../tasks/audit.js';
 import { RUNS } from '../tasks/evidence.js';
 import { type RunResult, resultOf } from '../tasks/show.js';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
-import { partOf, Unread } from './part.js';
+import { ifRead, partOf, Unread } from './part.js';
+import { type Signer, signerOfAll } from './signers.js';
+
+/** A task's box as it is today. One that is 'gone' has been reworded, moved or deleted. */
+export type Box = 'ticked' | 'unticked' | 'gone' | 'unread';
+
+export type Run = RunResult & { changedSince: string[]; signer: Signer; box: Box };
 
 export interface Tasks {
   /** Newest first. */
-  runs: (RunResult & { changedSince: string[] })[];
+  runs: Run[];
   /** Boxes that are ticked without evidence, in the files that the runs name. */
   unearned: (AuditedTask & { file: string })[];
   /** Evidence that does not verify. */
@@ -20,17 +28,27 @@ export async function readTasks(workspace: Workspace, options: WorkspaceOptions)
     const { records, problem = `${RUNS.pathOf(name)} is empty` } = RUNS.read(workspace, name);
     const newest = records.at(-1);
     const run = newest && resultOf(workspace, newest, records[0]?.value);
-    if (run) tasks.runs.push({ ...run, changedSince: run.ok ? await changedAfter(workspace, run) : [] });
-    else tasks.problems.push(problem);
+    if (run) {
+      const changedSince = run.ok ? await changedAfter(workspace, run) : [];
+      tasks.runs.push({ ...run, changedSince, signer: signerOfAll(records, workspace.config()), box: 'gone' });
+    } else tasks.problems.push(problem);
   }
   tasks.runs.sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
 
-  for (const file of new Set(tasks.runs.map(({ tasksFile }) => tasksFile))) {
+  for (const [file, runs] of groupBy(tasks.runs, ({ tasksFile }) => tasksFile)) {
     const { absolute } = workspace.fileAt(file);
     if (!existsSync(absolute)) continue;
+    const list = ifRead(await partOf(() => listTasks({ ...options, file: absolute })));
+    for (const run of runs)
+      run.box = list ? boxOf(list.tasks.filter((task) => isEvidenceFor(workspace, run, file, task))) : 'unread';
     const audit = await partOf(() => auditTasks({ ...options, file: absolute }));
     if (audit instanceof Unread) workspace.note(`The boxes in ${file} were not checked: ${audit.why}`);
     else for (const task of audit.tasks) if (task.evidence === 'none') tasks.unearned.push({ ...task, file });
   }
   return tasks;
+}
+
+function boxOf(candidates: Task[]): Box {
+  if (candidates.length === 0) return 'gone';
+  return candidates.some(({ state }) => state === 'done') ? 'ticked' : 'unticked';
 }

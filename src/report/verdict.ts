@@ -1,11 +1,19 @@
 import { failed, notRun, type Outcome, passed } from '../base/outcome.js';
 import { counted } from '../base/wording.js';
 import { isRewrittenResult } from '../fixes/results.js';
-import type { Subject } from './gather.js';
+import { manifestProblems, type Subject } from './gather.js';
 import { ifRead, Unread } from './part.js';
 
-/** A failure outranks what could not be checked, and the words name both. */
+/** The gate's, where there is a base. */
 export function verdictOf(subject: Subject): Outcome {
+  const { change } = subject;
+  if (!change) return stateOf(subject);
+  if (change instanceof Unread) return notRun('the gate could not check this change');
+  return { outcome: change.judgement.outcome, why: change.judgement.verdict.join(' · ') };
+}
+
+/** Of the repository as it is. A failure outranks what could not be checked, and the words name both. */
+export function stateOf(subject: Subject): Outcome {
   const [faults, gaps] = [faultsOf(subject), gapsOf(subject)];
   if (faults.length > 0) return failed([...faults, ...gaps].join(' · '));
   if (gaps.length > 0) return notRun(gaps.join(' · '));
@@ -14,10 +22,13 @@ export function verdictOf(subject: Subject): Outcome {
 }
 
 function faultsOf({ now, lost, audit, tasks, flows }: Subject): string[] {
-  const unsound = (ifRead(tasks)?.problems.length ?? 0) + (ifRead(flows)?.problems.length ?? 0);
+  const inManifest = manifestProblems(now).length;
+  const unsound =
+    [now, tasks, flows].flatMap((part): unknown[] => ifRead<{ problems: unknown[] }>(part)?.problems ?? []).length -
+    inManifest;
   return [
     lost.length > 0 && `${counted(lost.length, 'fix', 'fixes')} lost`,
-    (ifRead(now)?.problems.length ?? 0) > 0 && 'the manifest does not verify',
+    inManifest > 0 && 'the manifest does not verify',
     ifRead(audit)?.ok === false && 'the history does not verify',
     unsound > 0 && `${counted(unsound, 'file of evidence does', 'files of evidence do')} not verify`,
   ].filter((words) => words !== false);

@@ -1,16 +1,20 @@
 import { Html, html } from '../base/html.js';
 import type { Outcome } from '../base/outcome.js';
-import type { Authenticity } from '../evidence/journal.js';
 import { redacted } from './redact.js';
+import type { Signer } from './signers.js';
 
 /** What the filters choose by. `other` claims nothing, as for a workflow that is still open. */
 export type Tone = Outcome['outcome'] | 'manual' | 'other';
 
 const MARKS: Record<Tone, string> = { passed: '✓', failed: '✗', 'not-run': '?', manual: '✎', other: '○' };
 
-export const AUTHENTICITY: Record<Authenticity, string> = {
-  'self-attested': 'self-attested',
-  'external-key': 'signed by a trusted key',
+/** Only a key that is trusted today earns a tick. */
+export const SIGNERS: Record<Signer['kind'], [Tone, string]> = {
+  unsigned: ['other', 'unsigned'],
+  'self-attested': ['other', 'self-attested'],
+  revoked: ['not-run', 'under a revoked key'],
+  pinned: ['passed', 'signed'],
+  trusted: ['passed', 'signed'],
 };
 
 export function mark(tone: Tone): Html {
@@ -22,13 +26,18 @@ export function badge(tone: Tone, words: string): Html {
   return html`<span class="badge ${tone}"><span aria-hidden="true">${MARKS[tone]}</span> ${words}</span>`;
 }
 
-/** One thing that search, filters and keys know of, which opens to show more. */
-export function disclosure(tone: Tone, summary: Html, body: Html, open = false): Html {
-  return html`<details data-item="${tone}"${open && html` open`}><summary>${summary}</summary><div class="more">${body}</div></details>\n`;
+/** Words that many items have, and that search therefore passes over. */
+export function label(words: Html | string): Html {
+  return html`<span class="label">${words}</span>`;
 }
 
-export function statement(tone: Tone, label: string, words: string, root: string): Html {
-  return html`<div class="statement" data-item="${tone}" tabindex="-1">${badge(tone, label)} <span>${withCode(redacted(words, root))}</span></div>\n`;
+/** One thing that search, filters and keys know of, which opens to show more. The filter of any of its tones finds it. */
+export function disclosure(tones: Tone | Tone[], summary: Html, body: Html, open = false): Html {
+  return html`<details data-item="${[...new Set([tones].flat())].join(' ')}"${open && html` open`}><summary>${summary}</summary><div class="more">${body}</div></details>\n`;
+}
+
+export function statement(tone: Tone, title: string, words: string, root: string, more?: Html | false): Html {
+  return html`<div class="statement" data-item="${tone}" tabindex="-1">${badge(tone, title)} <div>${withCode(redacted(words, root))}${more}</div></div>\n`;
 }
 
 export function blank(words: string): Html {

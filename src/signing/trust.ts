@@ -16,11 +16,14 @@ export interface Policy {
   pinned?: string;
 }
 
-export function policyOf(workspace: Workspace, { publicKey }: PinOption = {}): Policy {
-  const { keys } = workspace.config();
-  if (publicKey !== undefined) return { keys, pinned: checkedPublicKey(publicKey, '--public-key') };
-  const variable = PIN_VARIABLES.find((name) => workspace.env[name]);
-  return { keys, pinned: variable && checkedPublicKey(workspace.env[variable] ?? '', variable) };
+export function policyOf(workspace: Workspace, options: PinOption = {}): Policy {
+  return { keys: workspace.config().keys, pinned: pinnedKey(workspace.env, options) };
+}
+
+export function pinnedKey(env: Workspace['env'], { publicKey }: PinOption): string | undefined {
+  if (publicKey !== undefined) return checkedPublicKey(publicKey, '--public-key');
+  const variable = PIN_VARIABLES.find((name) => env[name]);
+  return variable && checkedPublicKey(env[variable] ?? '', variable);
 }
 
 /** The message does not repeat the value, which may be a private key given by mistake. */

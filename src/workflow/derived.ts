@@ -83,7 +83,7 @@ export function timelineOf(state: State): Html {
     const time = stay && stay.seconds !== null && duration(stay.seconds);
     return html`<tr><td>${event.at.slice(0, 19).replace('T', ' ')}</td><td>${event.type}</td><td>${describeEvent(event)}</td><td>${stay?.phase}</td><td>${time}</td></tr>\n`;
   });
-  return html`<table>\n<tr><th>time (UTC)</th><th>event</th><th>what</th><th>phase entered</th><th>stay</th></tr>\n${rows}</table>`;
+  return html`<table>\n<thead><tr><th>time (UTC)</th><th>event</th><th>what</th><th>phase entered</th><th>stay</th></tr></thead>\n${rows}</table>`;
 }
 
 function describeEvent({ verdict, review, red, finding, limits, wait, close, exhausted, reason }: FlowEvent): string {

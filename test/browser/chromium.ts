@@ -3,8 +3,9 @@ import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { onTestFinished } from 'vitest';
+import { reported } from '../support/report.js';
 
-export function launch() {
+function launch() {
   const executablePath = process.env.PATH.split(delimiter)
     .map((folder) => join(folder, 'chromium'))
     .find(existsSync);
@@ -19,8 +20,11 @@ export function launch() {
   return chromium.launch({ executablePath, args });
 }
 
+/** The test files run in one worker, and so share it. It ends with that worker. */
+const browser = await launch();
+
 /** Opens a file, and keeps every other request and every error, among which are breaches of the policy. */
-export async function open(browser, path, options = {}) {
+export async function open(path, options = {}) {
   const context = await browser.newContext({ offline: true, ...options });
   onTestFinished(() => context.close());
   const page = await context.newPage();
@@ -31,4 +35,29 @@ export async function open(browser, path, options = {}) {
   page.on('pageerror', (error) => errors.push(error.message));
   await page.goto(url);
   return { page, requests, errors };
+}
+
+/** The ids of the items that can be seen. */
+export const shown = (page) => page.locator('details:visible > summary b').allTextContents();
+
+export const focused = (page) => page.evaluate(() => document.activeElement.textContent);
+
+export async function openAll(page) {
+  await page.locator('details').evaluateAll((all) => all.map((one) => one.toggleAttribute('open', true)));
+  return page;
+}
+
+/** Makes a report, and opens it and each of its items. */
+export async function viewed(repo, ...args) {
+  const report = reported(repo, ...args);
+  const page = await openAll((await open(report.path)).page);
+  const texts = async (selector) =>
+    (await page.locator(selector).allTextContents()).map((text) => text.replace(/\s+/g, ' ').trim());
+  return {
+    page,
+    texts,
+    text: async (selector) => (await texts(selector)).join('\n'),
+    verdict: report.verdict,
+    repositories: report.repositories,
+  };
 }

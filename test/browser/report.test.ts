@@ -1,11 +1,8 @@
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { HOSTILE_FIELDS, hostile, hostileRecords, hostileRepository, reported } from '../support/report.js';
 import { BROKEN, HISTORY, Sandbox } from '../support/sandbox.js';
 import { lineV1 } from '../support/version-1.js';
-import { launch, open } from './chromium.js';
-
-const browser = await launch();
-afterAll(() => browser.close());
+import { focused, open, openAll, shown } from './chromium.js';
 
 /** CART-1 is lost, PAY-2 is kept, and a task was accepted by hand. */
 function shop() {
@@ -16,15 +13,12 @@ function shop() {
   return repo;
 }
 
-const shown = (page) => page.locator('details:visible > summary b').allTextContents();
-const focused = (page) => page.evaluate(() => document.activeElement.textContent);
-
 test('hostile text stays text, even without the policy, and no request leaves the page', async () => {
   const repo = hostileRepository();
   const { path } = reported(repo, '.', hostileRecords().root, hostile('gone'));
   for (const bypassCSP of [false, true]) {
-    const { page, requests, errors } = await open(browser, path, { bypassCSP });
-    await page.locator('details').evaluateAll((all) => all.map((one) => one.toggleAttribute('open', true)));
+    const { page, requests, errors } = await open(path, { bypassCSP });
+    await openAll(page);
     const text = await page.locator('main').textContent();
     for (const field of [...HOSTILE_FIELDS, 'author']) expect(text).toContain(`${field}"'`);
     for (const field of ['id', 'desc', 'marker', 'code', 'subject', 'command']) expect(text).toContain(hostile(field));
@@ -45,7 +39,7 @@ test('the policy stops a script and an image that are put into the file', async 
     'page.html': reported(folder).page.replace('<main>', '<main><script>window.ran=1</script><img src="dot.svg">'),
   });
   const effects = async (bypassCSP) => {
-    const { page } = await open(browser, folder.path('page.html'), { bypassCSP });
+    const { page } = await open(folder.path('page.html'), { bypassCSP });
     return page.evaluate(() => [window.ran ?? 0, document.images[0].naturalWidth]);
   };
   expect(await effects(true)).toEqual([1, 1]);
@@ -54,19 +48,19 @@ test('the policy stops a script and an image that are put into the file', async 
 
 test('opens on the loss, fits a narrow window, and reads without a script', async () => {
   const { path } = reported(shop());
-  const { page } = await open(browser, path);
+  const { page } = await open(path);
   const { y, height } = await page.locator('.diff .removed').boundingBox();
   expect(y + height).toBeLessThan(page.viewportSize().height);
   await page.setViewportSize({ width: 360, height: 700 });
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 
-  const still = (await open(browser, path, { javaScriptEnabled: false })).page;
+  const still = (await open(path, { javaScriptEnabled: false })).page;
   expect(await shown(still)).toEqual(['CART-1', 'CART-1', 'PAY-2', '1']);
   expect(await still.isVisible('#search')).toBe(false);
 });
 
 test('search and filters choose items, say what they hide, and leave the verdict', async () => {
-  const { page } = await open(browser, reported(shop(), '.', 'gone').path);
+  const { page } = await open(reported(shop(), '.', 'gone').path);
   await page.fill('#search', 'HELPERS update');
   expect(await shown(page)).toEqual(['CART-1']);
   expect(await page.textContent('#matches')).toMatch(/^Showing 1 of \d+/);
@@ -88,7 +82,7 @@ test('search and filters choose items, say what they hide, and leave the verdict
 });
 
 test('works by keyboard alone', async () => {
-  const { page } = await open(browser, reported(shop()).path);
+  const { page } = await open(reported(shop()).path);
   const { keyboard } = page;
   await keyboard.press('Tab');
   expect(await focused(page)).toBe('Broken now');
@@ -113,7 +107,7 @@ test("follows the system's theme, switches, and keeps text readable in both", as
       .match(/\d+/g)
       .reduce((sum, value, at) => sum + [0.2126, 0.7152, 0.0722][at] * ((value / 255 + 0.055) / 1.055) ** 2.4, 0);
   for (const colorScheme of ['light', 'dark']) {
-    const { page } = await open(browser, path, { colorScheme });
+    const { page } = await open(path, { colorScheme });
     const styles = async (selector, name) =>
       (await page.locator(selector).evaluateAll((all, key) => all.map((one) => getComputedStyle(one)[key]), name)).map(
         luminance,
@@ -136,7 +130,7 @@ test('one loss among many snapshots is seen first, by its shape, and the page do
     const lines = Array.from({ length }, (_, at) => lineV1(at + 1, { kept: true, once: at !== length / 2 }));
     return reported(new Sandbox().write({ [HISTORY]: lines })).path;
   };
-  const [short, long] = [(await open(browser, history(100))).page, (await open(browser, history(10_000))).page];
+  const [short, long] = [(await open(history(100))).page, (await open(history(10_000))).page];
   expect(await long.locator('*').count()).toBe(await short.locator('*').count());
   expect(await shown(long)).toEqual(['once', 'kept']);
   await long.locator('.map').scrollIntoViewIfNeeded();

@@ -27,6 +27,10 @@ describe('the command', () => {
     expect(folder.json(2, 'report', '--out', 'file/page.html').error.code).toBe('io');
     expect(folder.json(2, 'report', '--out', '').error.code).toBe('usage');
     expect(folder.json(2, 'report', '--root', '.', 'other').error.code).toBe('usage');
+    expect(folder.json(2, 'report', '--base', '').error.code).toBe('usage');
+    expect(folder.json(2, 'report', '--public-key', 'nonsense').error.code).toBe('key');
+    expect(folder.withEnv({ WITNESS_PUBLIC_KEY: 'nonsense' }).json(2, 'report').error.code).toBe('key');
+    expect(folder.has('witness-report.html')).toBe(false);
   });
 
   test('the built library finds the script and the styles too', async () => {
@@ -96,7 +100,7 @@ describe('never looks like a pass', () => {
   test('an edited manifest, an edited history or a wrong key', () => {
     const repo = Sandbox.signed();
     repo.sign();
-    expect(reported(repo).section('signatures')).toMatch(/Manifest self-attested.*2 self-attested/s);
+    expect(reported(repo).section('signatures')).toMatch(/Manifest self-attested.*2 snapshots are self-attested/s);
     const { publicKey } = repo.json(0, 'key', 'new', '--name', 'other');
     expect(reported(repo, '--public-key', publicKey).verdict.outcome).toBe('failed');
 
@@ -227,6 +231,8 @@ describe('evidence', () => {
     ["open '/a b/shop/src/x.js'", 'open &#39;src/x.js&#39;'],
     ['/a b/shop-2 is not a folder', '../shop-2 is not a folder'],
     ['spawn C:\\Users\\x\\run.exe', 'spawn …/run.exe'],
+    ['GET /shop/v2/basket, /home/feed or /api/v1/spec.json', 'GET /shop/v2/basket, /home/feed or /api/v1/spec.json'],
+    ['in /Users/x/y.js and /builds/shop/cart/z.js', 'in …/y.js and …/z.js'],
     ['at file:///opt/x/y.js', 'at …/y.js'],
     ['src/a/b.js, 1/2, https://example.com/a/b', 'src/a/b.js, 1/2, https://example.com/a/b'],
   ])('redacts %s', (message, shown) => {

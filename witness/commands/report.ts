@@ -7,6 +7,10 @@ export const report = command({
   summary: 'Write one self-contained HTML page: what is broken, the history and the evidence',
   options: {
     repositories: { type: 'list', positional: true, describe: 'Their root folders (default: this repository)' },
+    base: {
+      type: 'string',
+      describe: 'Give the verdict of ci against this base (default: from GitHub Actions or GitLab CI)',
+    },
     out: { type: 'string', describe: 'The file to write (default: witness-report.html)' },
     in: { type: 'list', describe: 'A target for the release table, as for contains (default: the latest tags)' },
     publicKey,

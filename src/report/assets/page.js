@@ -8,23 +8,41 @@ const [search, status, repository, theme, matches, controls] = [
   'controls',
 ].map((id) => document.getElementById(id));
 
+/** What every item of a kind says: search passes over it. */
+const LABELS = '.label, .badge, .mark, dt, thead, .events td:not(:nth-child(3))';
+
+function textOf(node) {
+  if (node.nodeType === Node.TEXT_NODE) return node.data;
+  return node.matches(LABELS) ? '' : [...node.childNodes].map(textOf).join(' ');
+}
+
 const cards = [...document.querySelectorAll('[data-repository]')].map((card) => ({
   card,
   items: [...card.querySelectorAll('[data-item]')].map((element) => ({
     element,
-    text: element.textContent.toLowerCase(),
+    text: textOf(element).toLowerCase(),
+    tones: ['', ...element.dataset.item.split(' ')],
   })),
 }));
 const everything = cards.flatMap(({ items }) => items.map(({ element }) => element));
 
+/** A number matches whole, so that #303 does not find #3031. A commit matches by as much of its id as the page shows. */
+function patternOf(word) {
+  if (/^[0-9a-f]{40,64}$/.test(word)) return new RegExp(word.slice(0, 7));
+  const literal = word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  if (/^(?=.*[a-f])[0-9a-f]{4,}$/.test(word)) return new RegExp(literal);
+  if (/^\d+$/.test(word)) return new RegExp(`(?<!\\d|\\d[a-f]+)${word}(?!\\d|[a-f]+\\d)`);
+  return new RegExp(literal.replace(/^\d/, '(?<!\\d)$&').replace(/\d$/, '$&(?!\\d)'));
+}
+
 function filter() {
-  const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = search.value.toLowerCase().split(/\s+/).filter(Boolean).map(patternOf);
   let shown = 0;
   for (const { card, items } of cards) {
     card.hidden = repository.value !== '' && card.dataset.repository !== repository.value;
     let hidden = 0;
-    for (const { element, text } of items) {
-      const wanted = [element.dataset.item, ''].includes(status.value) && words.every((word) => text.includes(word));
+    for (const { element, text, tones } of items) {
+      const wanted = tones.includes(status.value) && words.every((word) => word.test(text));
       element.hidden = card.hidden || !wanted;
       if (element.hidden) hidden++;
       else shown++;
@@ -44,11 +62,24 @@ function clear() {
   filter();
 }
 
+const visibleItems = () => everything.filter((element) => !element.hidden);
+
+function focus(item) {
+  (item?.querySelector('summary') ?? item)?.focus();
+}
+
 function move(step) {
-  const visible = everything.filter((element) => !element.hidden);
+  const visible = visibleItems();
   const at = visible.indexOf(document.activeElement.closest('[data-item]'));
-  const next = at < 0 ? visible.find((element) => element.getBoundingClientRect().top >= 0) : visible[at + step];
-  (next?.querySelector('summary') ?? next)?.focus();
+  const isBelowTop = (element) => element.getBoundingClientRect().top >= 0;
+  focus(at < 0 ? (visible.find(isBelowTop) ?? visible.at(-1)) : visible[at + step]);
+}
+
+/** Where there is none, it shows the line that says so. */
+function showResults() {
+  const [first] = visibleItems();
+  (first ?? matches).scrollIntoView({ block: 'nearest' });
+  focus(first);
 }
 
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
@@ -77,7 +108,7 @@ const KEYS = new Map([
 
 function actionFor({ key, target, ctrlKey, metaKey, altKey, isComposing }) {
   if (ctrlKey || metaKey || altKey || isComposing) return undefined;
-  if (target === search && key === 'Enter') return () => move(1);
+  if (target === search && key === 'Enter') return showResults;
   return key === 'Escape' || !target.matches('input, select') ? KEYS.get(key) : undefined;
 }
 
@@ -89,6 +120,15 @@ document.addEventListener('keydown', (event) => {
 });
 controls.addEventListener('input', filter);
 theme.addEventListener('click', switchTheme);
+document.getElementById('roll-up')?.addEventListener('click', () => {
+  // A link cannot lead to a repository that the filter hides.
+  repository.value = '';
+  filter();
+});
+// The header's height depends on how its parts wrap.
+new ResizeObserver(([{ target }]) => {
+  document.documentElement.style.setProperty('--header', `${target.offsetHeight}px`);
+}).observe(document.querySelector('header'));
 systemIsDark.addEventListener('change', showTheme);
 // Going back to the page puts the controls' values back too.
 addEventListener('pageshow', filter);

@@ -1,18 +1,21 @@
 import { byId } from '../../base/collections.js';
 import { type Html, html } from '../../base/html.js';
 import { counted, short } from '../../base/wording.js';
-import { EVIDENCE_WORDS } from '../../fixes/evidence.js';
+import type { ListEntry } from '../../fixes/list.js';
 import { type FixResult, type FixStatus, isRewrittenResult } from '../../fixes/results.js';
 import type { RecordedStatus, Snapshot } from '../../fixes/snapshot.js';
+import { bucketsOf } from '../../history/strip.js';
 import type { Subject } from '../gather.js';
-import { type Grid, type Row, type Run, rowOf } from '../grid.js';
+import { Grid, MOST_COLUMNS, type Row, type Run, runsOf } from '../grid.js';
 import { ifRead, Unread } from '../part.js';
-import { badge, blank, day, disclosure, facts, statement, type Tone } from '../widgets.js';
+import { redacted } from '../redact.js';
+import { isVouchedFor, type Signer } from '../signers.js';
+import { badge, blank, day, disclosure, facts, label, statement, type Tone } from '../widgets.js';
 
 const RECORDED: Record<RecordedStatus, string> = {
   pass: 'present',
   regressed: 'lost',
-  unchecked: 'not checked',
+  unchecked: 'rewritten or not checked',
   absent: 'not registered',
 };
 
@@ -24,32 +27,54 @@ const TODAY: Record<FixStatus, [Tone, string]> = {
   unchecked: ['not-run', 'Not checked'],
 };
 
-const todayOf = (result: FixResult): [Tone, string] =>
-  isRewrittenResult(result) ? ['not-run', 'Rewritten'] : TODAY[result.status];
+const EVIDENCE = {
+  marker: 'marker',
+  patch: 'whole patch',
+  proven: 'whole patch, and tests that were proven to need it. They were not run for this page.',
+};
 
-const NO_GRID: Grid = { snapshots: [], columns: [], rows: new Map() };
+const DRIFTS: Record<string, string> = {
+  content: 'The fix is there, and its file has changed since it was signed.',
+  layout: 'The fix is there, in another layout.',
+  moved: 'The fix is there, in another file.',
+  rewritten: 'Its code is neither the fixed nor the unfixed one, so a test or a person must say whether it holds.',
+};
+
+interface Fix {
+  id: string;
+  result: FixResult | undefined;
+  retired: ListEntry | undefined;
+  row: Row;
+}
 
 export function heatMapSection(subject: Subject): Html {
-  const { now, past } = subject;
-  const grid = ifRead(past)?.grid ?? NO_GRID;
-  const results = byId(ifRead(now)?.results ?? []);
-  const fixes = [...new Set([...results.keys(), ...grid.rows.keys()])].map((id) => {
-    const [result, row] = [results.get(id), grid.rows.get(id) ?? rowOf(grid.snapshots, id)];
-    const unlisted: [Tone, string] = now instanceof Unread ? TODAY.unchecked : ['other', 'Not listed'];
-    return { id, result, row, today: result ? todayOf(result) : unlisted };
+  const { now, past, audit, lost, root } = subject;
+  const grid = ifRead(past)?.grid ?? new Grid([]);
+  const results = byId([...(ifRead(now)?.results ?? []), ...lost.flatMap(({ result }) => result ?? [])]);
+  const retired = byId(subject.retired);
+  const fixes = [...new Set([...results.keys(), ...grid.ids, ...retired.keys()])].map((id) => {
+    const fix = { id, result: results.get(id), retired: retired.get(id), row: grid.rowOf(id) };
+    return { ...fix, today: todayOf(fix, subject) };
   });
   const rank = ({ today: [tone], row }: (typeof fixes)[number]) =>
     2 * ['failed', 'not-run', 'passed', 'other'].indexOf(tone) - Number(row.cells.some(isLoss));
   const rows = fixes
     .sort((a, b) => rank(a) - rank(b))
-    .map(({ id, result, row, today }) =>
+    .map((fix) =>
       disclosure(
-        today[0],
-        html`<span class="name"><b>${id}</b> <span class="dim">${result?.desc}</span></span> ${cellsOf(row)} ${badge(...today)}`,
-        accountOf(result, row, grid.snapshots),
+        fix.today[0],
+        html`<span class="name"><b>${fix.id}</b> <span class="dim">${(fix.result ?? fix.retired)?.desc}</span></span> ${cellsOf(fix.row)} ${badge(...fix.today)}`,
+        accountOf(fix, grid.snapshots, root),
       ),
     );
-  return html`${historyCaveat(subject)}${grid.snapshots.length > 0 && headOf(grid)}<div class="map">${rows}</div>`;
+  const signers = ifRead(audit)?.ok ? ifRead(past)?.signers : undefined;
+  return html`${historyCaveat(subject)}${grid.snapshots.length > 0 && [headOf(grid), signers && signingOf(signers)]}<div class="map">${rows}</div>`;
+}
+
+function todayOf({ result, retired }: Fix, { now }: Subject): [Tone, string] {
+  if (result) return isRewrittenResult(result) ? ['not-run', 'Rewritten'] : TODAY[result.status];
+  if (retired) return ['other', 'Retired'];
+  return now instanceof Unread ? TODAY.unchecked : ['other', 'Not listed'];
 }
 
 /** What must be said above anything that is drawn from the history. */
@@ -68,7 +93,7 @@ export function historyCaveat({ past, audit, root }: Subject): Html | false {
   );
 }
 
-const isLoss = ({ status }: Run) => status === 'regressed';
+const isLoss = ({ value }: Run) => value === 'regressed';
 
 function headOf({ snapshots, columns }: Grid): Html {
   const size = Math.ceil(snapshots.length / columns.length);
@@ -79,40 +104,53 @@ function headOf({ snapshots, columns }: Grid): Html {
 <div class="axis" aria-hidden="true"><span>Fix</span>${datesOf(snapshots)}<span>Now</span></div>`;
 }
 
+/** Which columns a trusted key vouches for. Anyone could have made the others. */
+function signingOf(signers: Signer[]): Html {
+  const cells = runsOf(
+    bucketsOf(signers, MOST_COLUMNS).map((some) => (some.every(isVouchedFor) ? 'vouched' : 'absent')),
+  );
+  const share = `${signers.filter(isVouchedFor).length} of ${signers.length}`;
+  return html`<div class="axis signing"><span>Signed by a trusted key</span> ${stripOf(cells, `${share} snapshots`)} <span>${share}</span></div>`;
+}
+
 export function datesOf(snapshots: Snapshot[]): Html {
   return html`<span class="dates">${[snapshots[0], snapshots.at(-1)].map((one) => html`<span>${day(one?.issuedAt ?? '')}</span>`)}</span>`;
 }
 
 function cellsOf({ cells }: Row): Html {
-  const label = [...new Set(cells.map(({ status }) => RECORDED[status]))].join(', ') || 'no snapshot';
-  return html`<span class="cells" role="img" aria-label="History: ${label}">${cells.map(
-    ({ status, length }) => html`<i class="${status} n${length}"></i>`,
+  const words = [...new Set(cells.map(({ value }) => RECORDED[value]))].join(', ') || 'no snapshot';
+  return stripOf(cells, `History: ${words}`);
+}
+
+function stripOf(cells: Run<string>[], words: string): Html {
+  return html`<span class="cells" role="img" aria-label="${words}">${cells.map(
+    ({ value, length }) => html`<i class="${value} n${length}"></i>`,
   )}</span>`;
 }
 
-function accountOf(result: FixResult | undefined, { spells, earlier }: Row, snapshots: Snapshot[]): Html {
+function accountOf({ result, retired, row: { spells, earlier } }: Fix, snapshots: Snapshot[], root: string): Html {
   const at = (index: number) => `${short(snapshots[index]?.commit ?? '')} (${day(snapshots[index]?.issuedAt ?? '')})`;
   const lines = spells
     .toReversed()
     .map(
-      ({ status, start, length }) =>
-        html`<b>${RECORDED[status]}</b> in ${counted(length, 'snapshot')}: ${at(start)}${length > 1 && ` to ${at(start + length - 1)}`}<br>`,
+      ({ value, start, length }) =>
+        html`<b>${RECORDED[value]}</b> in ${counted(length, 'snapshot')}: ${at(start)}${length > 1 && ` to ${at(start + length - 1)}`}<br>`,
     );
+  const { file, marker, absent } = result ?? retired ?? {};
   return facts([
-    [
-      'File',
-      result?.file &&
-        html`<code>${result.file}</code>${result.movedTo !== null && html`, moved to <code>${result.movedTo}</code>`}`,
-    ],
-    ['Evidence', result?.file && EVIDENCE_WORDS[result.evidence ?? 'marker']],
-    ['Marker', result?.marker && html`<code>${result.marker}</code>`],
-    ['Absent', result?.absent && html`<code>${result.absent}</code>`],
-    ['Drift', result?.status === 'drift' && `the fix is there, and its file is not as signed (${result.reason})`],
-    ['Signed', result?.signed === false && 'not yet'],
+    ['Retired', retired && redacted(retired.retired ?? '', root)],
+    ['File', file && html`<code>${file}</code>${result?.movedTo && html`, moved to <code>${result.movedTo}</code>`}`],
+    ['Evidence', result?.file && label(EVIDENCE[result.evidence ?? (result.hunks ? 'patch' : 'marker')])],
+    ['Marker', marker && html`<code>${marker}</code>`],
+    ['Absent', absent && html`<code>${absent}</code>`],
+    ['Now', result?.status === 'drift' && label(DRIFTS[result.reason ?? ''] ?? '')],
+    ['Signed', result?.status !== 'regressed' && result?.signed === false && label('not yet')],
     [
       'History',
       lines.length > 0 &&
-        html`${lines}${earlier > 0 && `and ${counted(earlier, 'earlier change')}: see witness history timeline`}`,
+        label(
+          html`${lines}${earlier > 0 && `and ${counted(earlier, 'earlier change')}: see witness history timeline`}`,
+        ),
     ],
   ]);
 }

@@ -1,12 +1,13 @@
 import { type Html, html } from '../../base/html.js';
 import { counted, shellWord, short } from '../../base/wording.js';
-import { isRewrittenResult } from '../../fixes/results.js';
-import { describeLoss, describeRewritten } from '../../fixes/wording.js';
-import type { Excerpt } from '../excerpts.js';
-import type { Lost, Subject } from '../gather.js';
+import { type FixResult, isRewrittenResult } from '../../fixes/results.js';
+import { describeLoss, describeRewritten, requestAfter } from '../../fixes/wording.js';
+import { type Excerpt, fileOf } from '../excerpts.js';
+import type { Subject } from '../gather.js';
+import type { Lost } from '../losses.js';
 import { ifRead, type Part, Unread } from '../part.js';
 import { redacted } from '../redact.js';
-import { badge, blank, day, disclosure, facts, statement } from '../widgets.js';
+import { badge, blank, day, disclosure, facts, label, statement } from '../widgets.js';
 
 /** Further losses start closed. */
 const OPEN = 5;
@@ -27,9 +28,7 @@ export function nowSection(subject: Subject): Html {
     ...lost.map((one, index) => lossOf(one, root, index < OPEN)),
     ...problemsOf(subject).map((problem) => statement('failed', 'Does not verify', problem, root)),
     ...gapsOf(subject).map((why) => statement('not-run', 'Not checked', why, root)),
-    ...rewritten.map((fix) =>
-      statement('not-run', 'Rewritten', `${fix.id}: ${describeRewritten(fix).details[0]}`, root),
-    ),
+    ...rewritten.map(rewrittenOf),
     ...unchecked.map(({ id, file, reason }) =>
       statement('not-run', 'Not checked', `${id}: ${file} ${UNCHECKED[reason ?? '']}`, root),
     ),
@@ -54,21 +53,30 @@ function gapsOf({ now, past, audit, tasks, flows }: Subject): string[] {
   return [...new Set(whys)];
 }
 
-function lossOf({ id, result, regression, excerpt }: Lost, root: string, open: boolean): Html {
+function rewrittenOf(result: FixResult): Html {
+  const [question, ...code] = describeRewritten(result).details;
+  return disclosure(
+    'not-run',
+    html`${badge('not-run', 'Rewritten')} <b>${result.id}</b> <span class="grow">${result.desc}</span>`,
+    html`${facts([['What', question]])}<pre>${code.join('\n')}</pre>`,
+  );
+}
+
+function lossOf({ id, result, regression, excerpt, request }: Lost, root: string, open: boolean): Html {
   const { culprit, culpritNote } = result ?? regression ?? {};
-  const file = result?.movedTo ?? result?.file ?? '';
+  const file = result ? fileOf(result) : '';
   const snapshot = (commit?: string | null, time?: string | null) => time && `${short(commit ?? '')} (${day(time)})`;
-  const lastPass = snapshot(regression?.lastPassCommit, regression?.lastPassIssuedAt) ?? 'none';
-  const firstLoss = snapshot(regression?.regressedAtCommit, regression?.regressedAtIssuedAt) ?? 'not recorded yet';
-  const pull =
-    culprit?.pullRequest && !culprit.subject.includes(`#${culprit.pullRequest}`) && ` (#${culprit.pullRequest})`;
+  const lastPass = snapshot(regression?.lastPassCommit, regression?.lastPassIssuedAt) ?? label('none');
+  const firstLoss =
+    snapshot(regression?.regressedAtCommit, regression?.regressedAtIssuedAt) ?? label('not recorded yet');
   const account = facts([
     [
       'What',
       result
-        ? describeLoss(result.reason, file) + (result.line ? `, line ${result.line}` : '')
-        : 'lost when it was last checked',
+        ? label(describeLoss(result.reason, file) + (result.line ? `, line ${result.line}` : ''))
+        : label('lost when it was last checked'),
     ],
+    ['File', !culprit && !excerpt && file && html`<code>${file}</code>`],
     [
       'Marker',
       result &&
@@ -78,26 +86,28 @@ function lossOf({ id, result, regression, excerpt }: Lost, root: string, open: b
     [
       'Culprit',
       culprit
-        ? html`<code>${short(culprit.commit)}</code> <b>${culprit.subject}${pull || ''}</b><br><span class="dim">${culprit.author}, ${day(culprit.date)}</span>`
+        ? html`<code>${short(culprit.commit)}</code> <b>${culprit.subject}${requestAfter(culprit.subject, request)}</b><br><span class="dim">${culprit.author}, ${day(culprit.date)}</span>`
         : culpritNote,
     ],
     ['Landed in', culprit && culprit.landedIn !== culprit.commit && html`<code>${short(culprit.landedIn)}</code>`],
     ['Last pass', regression && lastPass],
     ['First loss', regression && firstLoss],
-    ['See', culprit && html`<code>git show -m ${short(culprit.commit)} -- ${shellWord(culprit.file)}</code>`],
+    [
+      'See',
+      culprit && html`<code>${label('git show -m')} ${short(culprit.commit)} -- ${shellWord(culprit.file)}</code>`,
+    ],
   ]);
   return disclosure(
     'failed',
-    html`${badge('failed', result?.status === 'missing' ? 'Missing' : 'Regressed')} <b>${id}</b> <span class="grow">${result?.desc}</span> <span class="dim">${culprit && `lost in ${short(culprit.commit)}`}</span>`,
-    html`<div class="loss">${account}${excerpt && diffOf(excerpt, `${file}${culprit ? '' : ', not committed'}`, root)}</div>`,
+    html`${badge('failed', result?.status === 'missing' ? 'Missing' : 'Regressed')} <b>${id}</b> <span class="grow">${result?.desc}</span> <span class="dim">${culprit && label(`lost in ${short(culprit.commit)}`)}</span>`,
+    html`<div class="loss">${account}${excerpt && diffOf(excerpt, culprit?.file ?? `${file}, not committed`, root)}</div>`,
     open,
   );
 }
 
 function diffOf(excerpt: Part<Excerpt>, caption: string, root: string): Html {
   if (excerpt instanceof Unread) return html`<p class="dim">No diff: ${redacted(excerpt.why, root)}</p>`;
-  if (excerpt.lines.length === 0) return html`<p class="dim">No diff: Git has no change of text to show.</p>`;
   const lines = excerpt.lines.map((line) => html`<span class="${LINE_KINDS[line.charAt(0)]}">${line}\n</span>`);
   const rest = excerpt.leftOut > 0 && ` · ${counted(excerpt.leftOut, 'more line')} not shown`;
-  return html`<figure class="diff"><figcaption>${caption}${rest}</figcaption><pre>${lines}</pre></figure>`;
+  return html`<figure class="diff"><figcaption>${caption}${rest && label(rest)}</figcaption><pre>${lines}</pre></figure>`;
 }

@@ -1,26 +1,32 @@
 import { type Html, html } from '../../base/html.js';
 import { counted, short } from '../../base/wording.js';
-import type { FixStatus } from '../../fixes/results.js';
+import { type FixResult, isRewrittenResult } from '../../fixes/results.js';
 import type { Subject } from '../gather.js';
 import { ifRead } from '../part.js';
-import { verdictOf } from '../verdict.js';
-import { badge, mark } from '../widgets.js';
+import { isVouchedFor } from '../signers.js';
+import { stateOf, verdictOf } from '../verdict.js';
+import { badge, mark, SIGNERS } from '../widgets.js';
 
 export const WORST_FIRST = ['failed', 'not-run', 'passed'] as const;
 
 const LABELS = { failed: 'Broken', 'not-run': 'Not checked', passed: 'Holds' };
+const GATE_LABELS = { ...LABELS, failed: 'Fails the gate', passed: 'Passes the gate' };
 
-const TALLIES: [name: string, statuses: FixStatus[]][] = [
-  ['Lost', ['regressed', 'missing']],
-  ['Not checked', ['unchecked']],
-  ['Drift', ['drift']],
-  ['Pass', ['pass']],
+const TALLIES: [name: string, counts: (result: FixResult) => boolean][] = [
+  ['Rewritten', isRewrittenResult],
+  ['Not checked', ({ status }) => status === 'unchecked'],
+  ['Drift', (result) => result.status === 'drift' && !isRewrittenResult(result)],
+  ['Pass', ({ status }) => status === 'pass'],
 ];
 
 /** A dash, where a zero would claim that nothing was found. */
-function tally({ now, lost }: Subject, statuses: FixStatus[]): number | string {
-  if (statuses.includes('regressed') && lost.length > 0) return lost.length;
-  return ifRead(now)?.results.filter(({ status }) => statuses.includes(status)).length ?? '–';
+function talliesOf({ now, lost }: Subject): [name: string, count: number | string][] {
+  const ids = new Set(lost.map(({ id }) => id));
+  const others = ifRead(now)?.results.filter(({ id, status }) => status === 'unchecked' || !ids.has(id));
+  return [
+    ['Lost', others || lost.length > 0 ? lost.length : '–'],
+    ...TALLIES.map(([name, counts]): [string, number | string] => [name, others?.filter(counts).length ?? '–']),
+  ];
 }
 
 /** The verdict, which no filter hides. `subjects` come worst first. */
@@ -28,11 +34,33 @@ export function overview(subjects: Subject[]): Html {
   return subjects.length > 1 ? rollUp(subjects) : html`${subjects.map(single)}`;
 }
 
+function labelOf(subject: Subject): string {
+  return (subject.change ? GATE_LABELS : LABELS)[verdictOf(subject).outcome];
+}
+
+function sealOf({ signer }: Subject): Html | undefined {
+  return signer && badge(...SIGNERS[signer.kind]);
+}
+
+/** The gate fails only on what is new, so its pass must not be read as a word on the rest. */
+function besidesGate(subject: Subject): Html | false {
+  const { outcome, why } = stateOf(subject);
+  if (!subject.change || WORST_FIRST.indexOf(outcome) >= WORST_FIRST.indexOf(verdictOf(subject).outcome)) return false;
+  return html`<p class="besides">${mark(outcome)} Apart from this change: ${why}</p>`;
+}
+
+/** A pass that no trusted key has signed gets a hollow mark. */
+function markOf(subjects: Subject[], outcome: (typeof WORST_FIRST)[number]): Html {
+  const isHollow = outcome === 'passed' && !subjects.every(({ signer }) => signer && isVouchedFor(signer));
+  return html`<div class="emblem${isHollow && ' hollow'}">${mark(outcome)}</div>`;
+}
+
 function single(subject: Subject): Html {
   const { outcome, why } = verdictOf(subject);
-  return html`<div class="verdict">${mark(outcome)}<div class="grow"><h1>${LABELS[outcome]}: ${why}</h1>
-<p class="dim">${subject.name}${subject.head && html` · the working tree at <code>${short(subject.head)}</code>`}</p></div>
-<ul class="tallies">${TALLIES.map(([name, statuses]) => html`<li><b class="figure">${tally(subject, statuses)}</b> ${name}</li>`)}</ul></div>`;
+  const request = ifRead(subject.change)?.request;
+  return html`<div class="verdict">${markOf([subject], outcome)}<div class="grow"><h1>${labelOf(subject)}: ${why}</h1>${besidesGate(subject)}
+<p class="dim">${subject.name}${request && ` ${request}`}${subject.head && html` · the working tree at <code>${short(subject.head)}</code>`} ${sealOf(subject)}</p></div>
+<ul class="tallies">${talliesOf(subject).map(([name, count]) => html`<li><b class="figure">${count}</b> ${name}</li>`)}</ul></div>`;
 }
 
 function rollUp(subjects: Subject[]): Html {
@@ -42,10 +70,14 @@ function rollUp(subjects: Subject[]): Html {
     const words = { failed: 'broken', 'not-run': 'not checked', passed: count === 1 ? 'holds' : 'hold' };
     return count > 0 ? `${count} ${words[wanted]}` : [];
   });
-  const rows = verdicts.map(
-    ({ subject, outcome, why }) =>
-      html`<tr><th scope="row">${subject.name}</th><td>${badge(outcome, LABELS[outcome])}</td><td>${why}</td>${TALLIES.map(([, statuses]) => html`<td class="number">${tally(subject, statuses)}</td>`)}<td><code>${short(subject.head ?? '–')}</code></td></tr>\n`,
-  );
-  return html`<div class="verdict">${mark(verdicts[0]?.outcome ?? 'not-run')}<h1 class="grow">${counted(subjects.length, 'repository', 'repositories')}: ${counts.join(', ')}</h1></div>
-<div class="card scroll"><table id="roll-up"><tr><th>Repository</th><th>State</th><th>Why</th>${TALLIES.map(([name]) => html`<th class="number">${name}</th>`)}<th>Commit</th></tr>\n${rows}</table></div>`;
+  const rows = verdicts.map(({ subject, outcome, why }, index) => {
+    const link = html`<a class="row-link" href="#${subject.change ? 'change' : 'now'}-${index}">${subject.name}</a>`;
+    const tallies = talliesOf(subject).map(
+      ([name, count]) => html`<td class="number" data-column="${name}">${count}</td>`,
+    );
+    return html`<tr><th scope="row">${link}</th><td>${badge(outcome, labelOf(subject))} ${sealOf(subject)}</td><td class="prose">${why}${besidesGate(subject)}</td>${tallies}<td><code>${short(subject.head ?? '–')}</code></td></tr>\n`;
+  });
+  const heads = ['Lost', ...TALLIES.map(([name]) => name)].map((name) => html`<th class="number">${name}</th>`);
+  return html`<div class="verdict">${markOf(subjects, verdicts[0]?.outcome ?? 'not-run')}<h1 class="grow">${counted(subjects.length, 'repository', 'repositories')}: ${counts.join(', ')}</h1></div>
+<div class="card scroll"><table id="roll-up"><thead><tr><th>Repository</th><th>State</th><th>Why</th>${heads}<th>Commit</th></tr></thead>\n<tbody>${rows}</tbody></table></div>`;
 }

@@ -5,8 +5,9 @@ import type { RunStatus } from '../../tasks/evidence.js';
 import type { Subject } from '../gather.js';
 import { Unread } from '../part.js';
 import { redacted } from '../redact.js';
-import type { Tasks } from '../tasks.js';
-import { AUTHENTICITY, badge, blank, day, disclosure, facts, mark, statement, type Tone } from '../widgets.js';
+import { describeSigner } from '../signers.js';
+import type { Box, Run } from '../tasks.js';
+import { badge, blank, day, disclosure, facts, label, mark, SIGNERS, statement, type Tone } from '../widgets.js';
 
 const MOST_FILES = 20;
 
@@ -19,6 +20,13 @@ const STATUSES: Record<RunStatus, [Tone, string]> = {
   failed: ['failed', 'Failed'],
   blocked: ['failed', 'Blocked'],
   'timed-out': ['failed', 'Timed out'],
+};
+
+/** What a run that earned its box is called once the list no longer says that the task is done. */
+const BOXES: Record<Exclude<Box, 'ticked'>, [Tone, string]> = {
+  unticked: ['not-run', 'Unticked since'],
+  gone: ['other', 'No longer listed'],
+  unread: ['not-run', 'List not read'],
 };
 
 const OUTCOMES: Record<Outcome['outcome'], string> = { passed: 'passed', failed: 'failed', 'not-run': 'did not run' };
@@ -36,21 +44,27 @@ export function tasksSection({ tasks, root }: Subject): Html {
 }
 
 /** A command's arguments and output, and a runner's own summary, may hold secrets. They stay out. */
-function runOf(run: Tasks['runs'][number], root: string): Html {
-  const { task, acceptance, changes, changedSince } = run;
-  const [tone, label] = STATUSES[run.status];
+function runOf(run: Run, root: string): Html {
+  const { task, acceptance, changes, changedSince, box, signer } = run;
+  const isOutdated = run.ok && box !== 'ticked';
+  const [tone, status] = isOutdated ? BOXES[box] : STATUSES[run.status];
   const checks = (rows: (Outcome & { name: string })[]) =>
     rows.length > 0 &&
-    html`${rows.map(({ name, outcome, why }) => html`${mark(outcome)} <b>${name}</b> ${OUTCOMES[outcome]}: <span class="dim">${redacted(why, root)}</span><br>`)}`;
+    html`${rows.map(({ name, outcome, why }) => {
+      const line = html`${mark(outcome)} <b>${name}</b> ${OUTCOMES[outcome]}: <span class="dim">${redacted(why, root)}</span><br>`;
+      return outcome === 'passed' ? label(line) : line;
+    })}`;
   const files = changes.map(({ path, kind, added, deleted }) => `${path} (${kind}, +${added} −${deleted})`);
   const alone = acceptance?.over ? `By itself the run was: ${acceptance.over}.` : 'No check was run.';
   return disclosure(
-    tone,
-    html`${badge(tone, label)} <b>${task.id}</b> <span class="grow">${task.text}</span> ${changedSince.length > 0 && badge('not-run', 'Changed since')} <span class="dim">${day(run.at)}</span>`,
+    acceptance ? [tone, 'manual'] : tone,
+    html`${badge(tone, status)} <b>${task.id}</b> <span class="grow">${task.text}</span> ${changedSince.length > 0 && badge('not-run', 'Changed since')} ${badge(...SIGNERS[signer.kind])} <span class="dim">${day(run.at)}</span>`,
     facts([
+      ['Then', isOutdated && label(`The run ended as ${run.status}, and ticked the box.`)],
       [
         'Reason',
-        acceptance && html`${redacted(acceptance.reason, root)}<br><span class="dim">A person's word. ${alone}</span>`,
+        acceptance &&
+          html`${redacted(acceptance.reason, root)}<br><span class="dim label">A person's word. ${alone}</span>`,
       ],
       ['Conditions', checks(run.conditions)],
       ['Commands', checks(run.commands)],
@@ -60,7 +74,7 @@ function runOf(run: Tasks['runs'][number], root: string): Html {
       ['Task', redacted(`${run.tasksFile}:${task.line}${run.head ? `, at ${short(run.head)}` : ''}`, root)],
       [
         'Evidence',
-        html`<code>${run.runId}</code>, by ${run.actor.replace(/ <[^<]*>$/, '')}, ${AUTHENTICITY[run.authenticity]}`,
+        html`<code>${run.runId}</code>, by ${run.actor.replace(/ <[^<]*>$/, '')}, ${label(describeSigner(signer))}`,
       ],
     ]),
   );

@@ -1,12 +1,14 @@
 import { type Html, html } from '../../base/html.js';
 import { counted, duration } from '../../base/wording.js';
 import { type FlowSummary, summaryOf, timelineOf } from '../../workflow/derived.js';
-import type { Flow } from '../../workflow/flow.js';
-import { staysOf } from '../../workflow/state.js';
+import type { ReviewFinding } from '../../workflow/events.js';
+import { type State, staysOf } from '../../workflow/state.js';
 import type { Subject } from '../gather.js';
 import { Unread } from '../part.js';
 import { redacted } from '../redact.js';
-import { AUTHENTICITY, badge, blank, day, disclosure, facts, statement, type Tone } from '../widgets.js';
+import { describeSigner } from '../signers.js';
+import { badge, blank, day, disclosure, facts, label, SIGNERS, statement, type Tone } from '../widgets.js';
+import type { Workflows } from '../workflows.js';
 
 /** Older workflows start closed. */
 const OPEN = 1;
@@ -18,6 +20,14 @@ const OUTCOMES: Record<NonNullable<FlowSummary['outcome']>, [Tone, string]> = {
   abandoned: ['other', 'Abandoned'],
 };
 
+const FINDINGS: Record<ReviewFinding['status'], [Tone, string]> = {
+  open: ['failed', 'Open'],
+  fixed: ['passed', 'Fixed'],
+  accept: ['manual', 'Accepted'],
+  defer: ['not-run', 'Deferred'],
+  'false-positive': ['manual', 'False positive'],
+};
+
 export function workflowsSection({ flows, root }: Subject): Html {
   if (flows instanceof Unread) return statement('not-run', 'Not read', flows.why, root);
   const items = [
@@ -27,29 +37,46 @@ export function workflowsSection({ flows, root }: Subject): Html {
   return items.length > 0 ? html`${items}` : blank('No workflow. `witness flow start` begins one.');
 }
 
-function workflowOf(flow: Flow, root: string, open: boolean): Html {
+function workflowOf({ flow, signer }: Workflows['flows'][number], root: string, open: boolean): Html {
   const summary = summaryOf(flow);
-  const { id, preset, outcome, phase, verdict, findings, override_used: overridden } = summary;
-  const [tone, label]: [Tone, string] = outcome ? OUTCOMES[outcome] : ['other', 'Open'];
+  const { id, preset, outcome, phase, verdict, override_used: overridden } = summary;
+  const [tone, status]: [Tone, string] = outcome ? OUTCOMES[outcome] : ['other', 'Open'];
   const stays = staysOf(flow.state).map(
     ({ phase, seconds }) =>
       html`<li><b>${phase}</b> <span class="dim">${seconds === null ? 'now' : duration(seconds)}</span></li>`,
   );
   const account = facts([
-    ['Review', verdict ? `${verdict}, ${counted(summary.fix_loop_iterations, 'fix loop')}` : 'none'],
-    [
-      'Findings',
-      findings.length > 0 &&
-        html`${findings.map(({ title, status }) => html`${redacted(title, root)} <span class="dim">(${status})</span><br>`)}`,
-    ],
-    ['Red tests', summary.tdd_red_confirmed ? 'confirmed' : 'not confirmed'],
+    ['Verdict', label(verdict ? `${verdict}, ${counted(summary.fix_loop_iterations, 'fix loop')}` : 'no review')],
+    ...reviewsOf(flow.state, root),
+    ['Red tests', label(summary.tdd_red_confirmed ? 'confirmed' : 'not confirmed')],
     ['Skipped', summary.phases_skipped.join(', ')],
-    ['Evidence', AUTHENTICITY[summary.authenticity]],
+    ['Evidence', label(describeSigner(signer))],
   ]);
   return disclosure(
-    overridden && tone === 'passed' ? 'manual' : tone,
-    html`${badge(tone, label)} <b>${id}</b> <span class="grow dim">${preset}${!outcome && `, in ${phase}`}</span> ${overridden && badge('manual', 'Review overridden')} <span class="dim">${day(summary.started_at)}</span>`,
-    html`<ol class="phases">${stays}</ol>${account}<div class="scroll">${redacted(timelineOf(flow.state), root)}</div>`,
+    overridden ? [tone === 'passed' ? 'manual' : tone, 'manual'] : tone,
+    html`${badge(tone, status)} <b>${id}</b> <span class="grow dim">${preset}${!outcome && `, in ${phase}`}</span> ${overridden && badge('manual', 'Review overridden')} ${badge(...SIGNERS[signer.kind])} <span class="dim">${day(summary.started_at)}</span>`,
+    html`<ol class="phases label">${stays}</ol>${account}<div class="scroll events">${redacted(timelineOf(flow.state), root)}</div>`,
     open,
   );
+}
+
+/** Every review with its own findings, the newest first. */
+function reviewsOf(state: State, root: string): [string, Html][] {
+  const waiting = [...state.findings];
+  const reviews = state.events.flatMap(({ review }) => review ?? []);
+  return reviews
+    .map(({ verdict, findings }, index): [string, Html] => {
+      const items = waiting.splice(0, findings.length).map((finding) => findingOf(finding, state, root));
+      return [`Review ${index + 1}`, html`${label(verdict)}<ul class="findings">${items}</ul>`];
+    })
+    .reverse();
+}
+
+function findingOf(finding: ReviewFinding, { review }: State, root: string): Html {
+  const { title, severity, code, criterion, status } = finding;
+  // Nobody has said what became of it, and it no longer stands in the workflow's way.
+  const isOvertaken = status === 'open' && !review?.findings.includes(finding);
+  const [tone, words]: [Tone, string] = isOvertaken ? ['other', 'Reviewed again since'] : FINDINGS[status];
+  const place = [code && html`<code>${redacted(code, root)}</code> `, criterion && redacted(criterion, root)];
+  return html`<li>${badge(tone, words)} <b>${severity}</b> ${redacted(title, root)} <span class="dim">${place}</span></li>`;
 }

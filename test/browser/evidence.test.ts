@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { CODE, FINDING, prompt, review, reviewed } from '../support/flows.js';
+import { Sandbox } from '../support/sandbox.js';
+import { attempt, planned, WORK } from '../support/tasks.js';
+import { shown, viewed } from './chromium.js';
+
+test('only a key that is trusted today gets a tick', async () => {
+  const repo = Sandbox.signed({ 'tasks.md': ['- [ ] 1. Ship'] });
+  const unkeyed = await viewed(repo);
+  expect(await unkeyed.texts('.verdict .badge, #signatures .badge')).toEqual([
+    '○ self-attested',
+    '○ Manifest self-attested',
+    '○ History self-attested',
+  ]);
+  expect(await unkeyed.page.locator('.emblem.hollow').count()).toBe(1);
+
+  repo.trust('old');
+  repo.sign();
+  repo.ok('task', 'accept', 'tasks.md', '1', '--reason', 'Seen');
+  repo.ok('flow', 'start', 'limits');
+  const keyed = await viewed(repo);
+  expect(await keyed.texts('#signatures .badge')).toEqual([
+    '✓ Manifest signed',
+    '✓ History signed',
+    '○ History self-attested',
+  ]);
+  expect(await keyed.text('.signing')).toMatch(/^Signed by a trusted key 1 of 2$/);
+  expect(await keyed.page.locator('.emblem.hollow').count()).toBe(0);
+
+  repo.ok('key', 'revoke', 'old', '--reason', 'Lost laptop');
+  const { text, page } = await viewed(repo);
+  for (const section of ['#signatures', '#tasks', '#workflows']) {
+    expect(await text(section)).toContain('signed by the key old, which has since been revoked');
+    expect(await text(section)).not.toContain('trusted key');
+  }
+  expect(await page.locator('#signatures .passed, .verdict .badge.passed').count()).toBe(0);
+});
+
+test('a task that was unticked or reworded is no longer shown as verified', async () => {
+  const repo = planned();
+  attempt(repo, WORK);
+  const ticked = repo.read('tasks.md');
+  for (const [list, badge] of [
+    [ticked, '✓ Verified'],
+    [ticked.replace('[x]', '[ ]'), '? Unticked since'],
+    [ticked.replace('the total', 'the tax'), '○ No longer listed'],
+  ]) {
+    const { texts } = await viewed(repo.write({ 'tasks.md': list }));
+    expect((await texts('#tasks summary .badge'))[0]).toBe(badge);
+  }
+});
+
+test("a route is shown as it was written, and a machine's path is not", async () => {
+  const repo = planned();
+  const reason = 'GET /shop/v2/basket and /users/{id}/orders/new answer; see /home/ci/logs/run.txt';
+  repo.ok('task', 'accept', 'tasks.md', '2', '--reason', reason);
+  expect(await (await viewed(repo)).text('#tasks')).toContain(
+    'GET /shop/v2/basket and /users/{id}/orders/new answer; see …/run.txt',
+  );
+});
+
+test('every review keeps its findings, and "By hand" finds an overridden one in a workflow that is open', async () => {
+  const repo = reviewed('BROKEN', [FINDING]);
+  repo.write({ 'src/total.js': [...CODE['src/total.js'], 'round();'] });
+  review(repo, 'AMBIGUOUS');
+  prompt(repo, 'Override: seen on the device');
+  const { page, text } = await viewed(repo);
+  expect(await text('#workflows dl')).toMatch(
+    /Review 2 AMBIGUOUS Review 1 BROKEN.*HIGH Off by one src\/total\.js:2 AC-2/,
+  );
+  await page.selectOption('#status', { label: 'By hand' });
+  expect(await shown(page)).toEqual(['total']);
+});
