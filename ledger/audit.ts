@@ -1,4 +1,4 @@
-import type { Entry, RecordFormat } from './entry.js';
+import type { Decoded, Entry, RecordFormat } from './entry.js';
 import { Ledger } from './ledger.js';
 import { childless } from './order.js';
 import { counts, type Standing, type Trust } from './trust.js';
@@ -38,35 +38,64 @@ export interface AuditOptions {
   onProgress?: (share: number) => void;
 }
 
+const CHECKS_ASIDE = 8;
+
 type Found = Omit<Problem, 'line'> & { offset: number };
 
 /** Checks the signature, the signer and the links of every line. It takes no shortcut. */
 export function auditLedger(path: string, format: RecordFormat<unknown>, options: AuditOptions = {}): Audit {
   const checking = { ...format, read: (record: Record<string, unknown>) => void format.read(record) };
-  const { audit, ledger } = openAudited(path, checking, options);
-  ledger.close();
-  return audit;
+  const forged: Entry<unknown>[] = [];
+  const ledger = openChecking(path, checking, options, ({ entry, signatureHolds }) => {
+    if (!signatureHolds()) forged.push(entry);
+  });
+  try {
+    return report(ledger, ledger.all(), forged);
+  } finally {
+    ledger.close();
+  }
 }
 
-/** For a caller that wants the records too, without a second reading. It closes the ledger. */
-export function openAudited<T>(
+/** The same audit, for a long ledger: other threads check signatures while this one reads. The caller closes the ledger. */
+export async function openAudited<T>(
   path: string,
   format: RecordFormat<T>,
   options: AuditOptions,
-): { audit: Audit; ledger: Ledger<T> } {
+): Promise<{ audit: Audit; ledger: Ledger<T> }> {
   const forged: Entry<unknown>[] = [];
-  let size: number | undefined;
-  const ledger = new Ledger(path, format, options.trust ?? { keys: [] }, ({ entry, signatureHolds }) => {
-    if (entry.kind === 'signed' && !signatureHolds()) forged.push(entry);
-    size ??= entry.offset + entry.length;
-    options.onProgress?.(1 - entry.offset / size);
+  const pending: { entry: Entry<unknown>; holds: Promise<boolean> }[] = [];
+  const ledger = openChecking(path, format, options, ({ entry, signatureHolds, signatureHoldsAside }) => {
+    // Shifted lines are read without a pause, and each check that waits has a copy of its line.
+    if (signatureHoldsAside && pending.length < 2 * CHECKS_ASIDE) pending.push({ entry, holds: signatureHoldsAside() });
+    else if (!signatureHolds()) forged.push(entry);
   });
+  const settle = async (left: number) => {
+    for (const { entry, holds } of pending.splice(0, pending.length - left)) if (!(await holds)) forged.push(entry);
+  };
   try {
+    for (let rank = 0; ledger.at(rank); rank++) await settle(CHECKS_ASIDE);
+    await settle(0);
     return { audit: report(ledger, ledger.all(), forged), ledger };
   } catch (error) {
     ledger.close();
     throw error;
   }
+}
+
+/** `check` gets every signed line as it is read. */
+function openChecking<T>(
+  path: string,
+  format: RecordFormat<T>,
+  { trust = { keys: [] }, onProgress }: AuditOptions,
+  check: (line: Decoded<T>) => void,
+): Ledger<T> {
+  let size: number | undefined;
+  return new Ledger(path, format, trust, (line) => {
+    const { entry } = line;
+    if (entry.kind === 'signed') check(line);
+    size ??= entry.offset + entry.length;
+    onProgress?.(1 - entry.offset / size);
+  });
 }
 
 function report(ledger: Ledger<unknown>, all: Entry<unknown>[], forged: Entry<unknown>[]): Audit {

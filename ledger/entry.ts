@@ -10,7 +10,7 @@
 // cannot be read has the SHA-256 of its text as its id, so that it can be named and disowned.
 import { byCodeUnits, canonicalJson, sha256 } from './canonical.js';
 import { messageOf } from './errors.js';
-import { type SigningKey, signatureHolds } from './keys.js';
+import { type SigningKey, signatureHolds, signatureHoldsAside } from './keys.js';
 import type { Line, Span } from './lines.js';
 
 const DISOWNING_TYPE = 'application/vnd.git-witness.disowning+json';
@@ -68,6 +68,8 @@ export interface Decoded<T> {
   entry: Entry<T>;
   /** Costs a signature check. False for an entry that has no signature. */
   signatureHolds(): boolean;
+  /** The same check on another thread, for an entry that has a signature. */
+  signatureHoldsAside?(): Promise<boolean>;
 }
 
 export function encodeEntry(
@@ -112,6 +114,8 @@ export function decodeParsed<T>(
     entry: { ...placed, kind: 'signed', value, ...links },
     signatureHolds: () =>
       typeof signature === 'string' && signatureHolds(links.signer, signedBytes(format, body, payload), signature),
+    signatureHoldsAside: async () =>
+      typeof signature === 'string' && signatureHoldsAside(links.signer, signedBytes(format, body, payload), signature),
   };
 }
 

@@ -1,6 +1,7 @@
 // Ed25519 (RFC 8032). Keys and signatures are lower-case hex. noble derives private keys, signs with them, and decides
 // which public keys are sound, since OpenSSL accepts those of small order. node:crypto verifies, many times faster.
 import { createPrivateKey, createPublicKey, type KeyObject, sign, verify } from 'node:crypto';
+import { promisify } from 'node:util';
 import * as noble from '@noble/ed25519';
 import { sha512 } from '@noble/hashes/sha2.js';
 import { sha256 } from './canonical.js';
@@ -71,11 +72,21 @@ export function isSoundKey(publicKey: string): boolean {
 }
 
 export function signatureHolds(publicKey: string, message: Uint8Array, signature: string): boolean {
+  const verifier = verifierFor(publicKey, signature);
+  return verifier !== undefined && verify(null, message, verifier, Buffer.from(signature, 'hex'));
+}
+
+/** As `signatureHolds`, on one of Node's own threads. */
+export async function signatureHoldsAside(publicKey: string, message: Uint8Array, signature: string): Promise<boolean> {
+  const verifier = verifierFor(publicKey, signature);
+  return verifier !== undefined && promisify(verify)(null, message, verifier, Buffer.from(signature, 'hex'));
+}
+
+/** Undefined where the key or the form of the signature already rules it out. */
+function verifierFor(publicKey: string, signature: string): KeyObject | undefined {
   if (!verifiers.has(publicKey) && (publicKey === EVERYONES_PUBLIC_KEY || isSoundKey(publicKey))) {
     const x = Buffer.from(publicKey, 'hex').toString('base64url');
     verifiers.set(publicKey, createPublicKey({ key: { kty: 'OKP', crv: 'Ed25519', x }, format: 'jwk' }));
   }
-  const verifier = verifiers.get(publicKey);
-  if (!verifier || !/^[0-9a-f]{128}$/.test(signature)) return false;
-  return verify(null, message, verifier, Buffer.from(signature, 'hex'));
+  return /^[0-9a-f]{128}$/.test(signature) ? verifiers.get(publicKey) : undefined;
 }

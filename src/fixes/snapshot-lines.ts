@@ -25,6 +25,8 @@ export interface SplitLine {
   /** The same list for as long as the lines have the same ids. */
   ids: string[];
   members: Member[];
+  /** The ids whose file hash is another than in the last line that was split. */
+  rehashed: string[];
 }
 
 export class SnapshotLines {
@@ -44,7 +46,7 @@ export class SnapshotLines {
     if (opening < 0) return undefined;
     const found = this.#membersFrom(line, opening + OPENING.length);
     if (!found) return undefined;
-    const { members, starts } = found;
+    const { members, starts, rehashed } = found;
     const [before, after] = [line.toString('utf8', 0, opening), line.toString('utf8', starts.at(-1))];
     const rest = objectIn(`${before},"fixes":"${this.#standIn}"${after}`);
     if (rest?.fixes !== this.#standIn || !this.#takeIds(members)) return undefined;
@@ -52,11 +54,11 @@ export class SnapshotLines {
     if (this.#bytes.length < line.length) this.#bytes = Buffer.allocUnsafe(2 * line.length);
     line.copy(this.#bytes);
     [this.#members, this.#starts] = [members, starts];
-    return { rest, ids: this.#ids, members };
+    return { rest, ids: this.#ids, members, rehashed };
   }
 
-  #membersFrom(line: Buffer, start: number): { members: Member[]; starts: number[] } | undefined {
-    const [members, starts]: [Member[], number[]] = [[], [start]];
+  #membersFrom(line: Buffer, start: number) {
+    const [members, starts, rehashed]: [Member[], number[], string[]] = [[], [start], []];
     let [at, next] = [start, 0];
     do {
       const end = this.#endOfSame(line, at, next);
@@ -71,13 +73,16 @@ export class SnapshotLines {
       }
       const close = line.indexOf(BRACE, at) + 1;
       const [only, other] = Object.entries(objectIn(`{${line.toString('utf8', at, close)}}`) ?? {});
-      if (!only || other) return undefined;
-      members.push({ id: only[0], state: only[1] as FixState, hashed: undefined });
+      if (!only?.[1] || other) return undefined;
+      const [id, state] = only as [string, FixState];
+      const position = this.#positions.get(id);
+      if (this.#members[position ?? -1]?.state.sha256 !== state.sha256) rehashed.push(id);
+      members.push({ id, state, hashed: undefined });
       at = close + 1;
       starts.push(at);
-      next = (this.#positions.get(only[0]) ?? next - 1) + 1;
+      next = position === undefined ? next : position + 1;
     } while (line[at - 1] === COMMA);
-    return line[at - 1] === BRACE ? { members, starts } : undefined;
+    return line[at - 1] === BRACE ? { members, starts, rehashed } : undefined;
   }
 
   /** How far the last line's members from `first` on stand in `line` at `at`. It compares ever longer stretches. */

@@ -34,17 +34,26 @@ export interface Snapshot extends Pick<StoredSnapshot, 'commit' | 'issuedAt' | '
   notPassing: Map<string, 'regressed' | 'unchecked'> | undefined;
   /** Of the whole fixes. It is shared as the ids are. */
   evidence: Map<string, Evidence | undefined>;
+  /** Where the reader came to know it: the fixes whose file hash differs in the snapshot that it had read before. */
+  rehashed?: { in: Snapshot; ids: string[] };
 }
 
 export function statusIn(snapshot: Snapshot, id: string): RecordedStatus {
   return snapshot.notPassing?.get(id) ?? (snapshot.ids.has(id) ? 'pass' : 'absent');
 }
 
+/** A longer list is not kept, so that a history's size in memory does not grow with its fixes. */
+const MOST_REHASHED = 200;
+
 export function snapshotFormat(): RepetitiveFormat<Snapshot> {
   let last = { order: [] as string[], ids: new Set<string>() };
   let evidence: Snapshot['evidence'] = new Map();
 
-  function kept(record: StoredSnapshot, order: string[], stateOf: (id: string, at: number) => FixState | undefined) {
+  function kept(
+    record: StoredSnapshot,
+    order: string[],
+    stateOf: (id: string, at: number) => FixState | undefined,
+  ): Snapshot {
     if (order !== last.order) {
       const isSame = order.length === last.order.length && order.every((id, at) => id === last.order[at]);
       last = { order, ids: isSame ? last.ids : new Set(order) };
@@ -79,11 +88,16 @@ export function snapshotFormat(): RepetitiveFormat<Snapshot> {
     },
     quickParser() {
       const [lines, payloads] = [new SnapshotLines(), new SnapshotPayloads()];
+      let below: Snapshot | undefined;
       return (bytes) => {
         const line = lines.split(bytes);
         if (!line) return undefined;
+        const other = below;
+        below = undefined;
         const { signature, ...body } = line.rest;
         const value = kept(checked({ ...body, fixes: {} }), line.ids, (_, at) => line.members[at]?.state);
+        if (line.members.every(({ state }) => !state.markerVerified || typeof state.sha256 === 'string')) below = value;
+        if (other && below && line.rehashed.length <= MOST_REHASHED) value.rehashed = { in: other, ids: line.rehashed };
         return { signature, body, value, payload: payloads.of(body, line) };
       };
     },

@@ -36,20 +36,23 @@ export interface DisownResult extends Noted {
 
 /** Checks every line's signature, signer and links, and that the history reaches as far as the manifest. */
 export function historyAudit(options: WorkspaceOptions & PinOption & ProgressOption = {}): Promise<HistoryAudit> {
-  return Workspace.use(options, async (workspace) => auditIn(workspace, options).audit);
+  return Workspace.use(options, async (workspace) => (await auditIn(workspace, options)).audit);
 }
 
 /** The ledger has been read to its start, for those who want the snapshots too. */
-export function auditIn(
+export async function auditIn(
   workspace: Workspace,
   options: PinOption & ProgressOption,
-): { audit: HistoryAudit; ledger: Ledger<Snapshot> } {
+): Promise<{ audit: HistoryAudit; ledger: Ledger<Snapshot> }> {
   const file = requireHistoryFile(workspace);
   workspace.requireIfExplicit(workspace.files().manifest);
   const policy = policyOf(workspace, options);
   const manifest = manifestBeside(workspace, file);
   const trust = trustOf(policy);
-  const { audit, ledger } = openAudited(file.absolute, snapshotFormat(), { trust, onProgress: options.onProgress });
+  const { audit, ledger } = await openAudited(file.absolute, snapshotFormat(), {
+    trust,
+    onProgress: options.onProgress,
+  });
   workspace.closeLater(ledger);
   const recorded = ledger.all().some((one) => one.kind !== 'unreadable' && one.value.manifestHash === manifest?.hash);
 

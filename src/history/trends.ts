@@ -1,10 +1,8 @@
 import { WitnessError } from '../../ledger/errors.js';
-import { byId, median } from '../base/collections.js';
-import { once } from '../base/memo.js';
+import { median } from '../base/collections.js';
 import type { Noted } from '../base/options.js';
 import { type FixState, statusIn } from '../fixes/snapshot.js';
 import { type History, type SnapshotEntry, storedSnapshot } from '../fixes/snapshot-ledger.js';
-import { type Member, SnapshotLines } from '../fixes/snapshot-lines.js';
 import type { WorkspaceOptions } from '../workspace/workspace.js';
 import { checkedAt, standingLoss } from './brackets.js';
 import { queryHistory } from './queries.js';
@@ -89,46 +87,46 @@ function lossesAndRepairs(history: History, entries: SnapshotEntry[]) {
 
 function drift(history: History, entries: SnapshotEntry[]): Trends['alwaysDrifting'] {
   const tallies = new Map<string, { id: string; changes: number; steps: number }>();
-  const membersOf = membersIn(history);
-  let last: { entry: SnapshotEntry; members: Member[] } | undefined;
+  let last: { entry: SnapshotEntry; fixes: Record<string, FixState> } | undefined;
+  const read = (entry: SnapshotEntry) => {
+    if (last?.entry !== entry) last = { entry, fixes: storedSnapshot(history.ledger, entry).fixes };
+    return last.fixes;
+  };
   for (const entry of entries) {
-    const before = history
-      .parents(entry)
-      .map((parent) => finderIn(parent === last?.entry ? last.members : membersOf(parent)));
-    last = { entry, members: membersOf(entry) };
-    // This runs for every fix of every snapshot, so it builds no map and no list.
-    last.members.forEach(({ id, state }, at) => {
-      if (!state.markerVerified) return;
-      let [compared, same] = [false, false];
-      for (const find of before) {
-        const earlier = find(id, at);
-        if (!earlier?.markerVerified || typeof earlier.sha256 !== 'string') continue;
-        compared = true;
-        same ||= earlier.sha256 === (state.sha256 ?? '');
-      }
-      if (!compared) return;
+    const hasChanged = changesIn(entry, history.parents(entry), read);
+    for (const id of entry.value.ids) {
+      const changed = entry.value.notPassing?.has(id) ? undefined : hasChanged(id);
+      if (changed === undefined) continue;
       const tally = tallies.get(id) ?? { id, changes: 0, steps: 0 };
       if (tally.steps++ === 0) tallies.set(id, tally);
-      if (!same) tally.changes++;
-    });
+      if (changed) tally.changes++;
+    }
   }
   return [...tallies.values()];
 }
 
-function membersIn({ ledger }: History): (entry: SnapshotEntry) => Member[] {
-  const lines = new SnapshotLines();
-  return (entry) => {
-    const members = lines.split(ledger.file.bytes(entry))?.members;
-    if (members) return members;
-    const { fixes } = storedSnapshot(ledger, entry);
-    return Object.keys(fixes).map((id) => ({ id, state: fixes[id] as FixState }));
+/** Whether a fix's file differs from each parent's that had the fix, or undefined if none had. It is asked of every fix. */
+function changesIn(
+  entry: SnapshotEntry,
+  parents: SnapshotEntry[],
+  read: (entry: SnapshotEntry) => Record<string, FixState>,
+): (id: string) => boolean | undefined {
+  const only = parents.length === 1 ? parents[0]?.value : undefined;
+  if (only?.rehashed?.in === entry.value) {
+    const rehashed = new Set(only.rehashed.ids);
+    const hadAll = only.ids === entry.value.ids && !only.notPassing;
+    return (id) => (hadAll || statusIn(only, id) === 'pass' ? rehashed.has(id) : undefined);
+  }
+  const [before, now] = [parents.map(read), read(entry)];
+  return (id) => {
+    let changed: boolean | undefined;
+    for (const fixes of before) {
+      const earlier = fixes[id];
+      if (earlier?.markerVerified && typeof earlier.sha256 === 'string')
+        changed = changed !== false && earlier.sha256 !== (now[id]?.sha256 ?? '');
+    }
+    return changed;
   };
-}
-
-/** A fix mostly stands at the same place in the snapshot before. */
-function finderIn(members: Member[]): (id: string, at: number) => FixState | undefined {
-  const all = once(() => byId(members));
-  return (id, at) => (members[at]?.id === id ? members[at] : all().get(id))?.state;
 }
 
 /** The snapshots most like the newest one of `commit`, which may be a revision or the start of a recorded id. */

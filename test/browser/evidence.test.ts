@@ -8,7 +8,7 @@ test('only a key that is trusted today gets a tick', async () => {
   const repo = Sandbox.signed({ 'tasks.md': ['- [ ] 1. Ship'] });
   const unkeyed = await viewed(repo);
   expect(await unkeyed.texts('.verdict .badge, #signatures .badge')).toEqual([
-    '○ self-attested',
+    '○ Manifest self-attested',
     '○ Manifest self-attested',
     '○ History self-attested',
   ]);

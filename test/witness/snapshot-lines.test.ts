@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { auditLedger } from '../../ledger/audit.js';
 import { decodeEntry, decodeParsed, encodeEntry } from '../../ledger/entry.js';
 import { selfAttestedKey } from '../../ledger/keys.js';
 import { snapshotFormat } from '../../src/fixes/snapshot.js';
@@ -25,6 +24,15 @@ function lineOf(edits = [], place = { parents: [], offset: 0 }) {
     v: 2,
   };
   return encodeEntry(snapshotFormat(), record, place, selfAttestedKey());
+}
+
+function historyOf(length, editsAt) {
+  let place = { parents: [], offset: 0 };
+  return Array.from({ length }, (_, at) => {
+    const { id, text } = lineOf(editsAt(at), place);
+    place = { parents: [id], offset: place.offset + Buffer.byteLength(text) + 1 };
+    return text;
+  });
 }
 
 const edits = fc.array(
@@ -62,7 +70,7 @@ function damaged(text, [place, inserted, removed]) {
 test('the quick parser makes of a line just what the usual reading does, whatever came before it', () => {
   const parse = snapshotFormat().quickParser();
   const seen = ({ entry, signatureHolds }) => ({
-    entry,
+    entry: { ...entry, value: { ...entry.value, rehashed: undefined } },
     order: [...(entry.value?.ids ?? [])],
     holds: signatureHolds(),
   });
@@ -84,25 +92,21 @@ test('the quick parser makes of a line just what the usual reading does, whateve
 });
 
 test('far up in a long history, an edit that makes a line like its neighbour is found, and so is drift', () => {
-  const lines = [];
-  let place = { parents: [], offset: 0 };
-  for (let at = 0; at < 20; at++) {
-    const { id, text } = lineOf(
-      [
-        ['BUG-1', { sha256: sha256(String(at)) }],
-        ['BUG-2', { markerVerified: at !== 4 }],
-      ],
-      place,
-    );
-    lines.push(text);
-    place = { parents: [id], offset: place.offset + Buffer.byteLength(text) + 1 };
-  }
+  const lines = historyOf(20, (at) => [
+    ['BUG-1', { sha256: sha256(String(at)) }],
+    ['BUG-2', { markerVerified: at !== 4, sha256: sha256(String(at)) }],
+    ['BUG-3', at < 3 ? null : { sha256: sha256(String(Math.max(at, 5))) }],
+  ]);
   const folder = new Sandbox().write({ [HISTORY]: lines });
   const problems = () =>
-    auditLedger(folder.path(HISTORY), snapshotFormat()).problems.map(({ line, code }) => [line, code]);
+    JSON.parse(folder.witness('history', 'audit', '--json').stdout).problems.map(({ line, code }) => [line, code]);
   expect(problems()).toEqual([]);
   expect(folder.json(0, 'history', 'trends')).toMatchObject({
-    alwaysDrifting: [{ id: 'BUG-1', changes: 19, steps: 19 }],
+    alwaysDrifting: [
+      { id: 'BUG-1', changes: 19, steps: 19 },
+      { id: 'BUG-2', changes: 17, steps: 17 },
+      { id: 'BUG-3', changes: 14, steps: 16 },
+    ],
     repairs: [{ id: 'BUG-2' }],
   });
   folder.write({ [HISTORY]: lines.with(4, lines[4].replace('false', 'true')) });
@@ -110,4 +114,13 @@ test('far up in a long history, an edit that makes a line like its neighbour is 
     [5, 'bad-signature'],
     [6, 'missing-parent'],
   ]);
+});
+
+test('an audit finds every bad signature, whether its lines stand where they were written or have been shifted', () => {
+  const forge = (text) => text.replace(/"signature":"(.)/, (_, digit) => `"signature":"${digit === '0' ? '1' : '0'}`);
+  const lines = historyOf(40, () => []).map(forge);
+  for (const ending of ['\n', '\r\n']) {
+    const { problems } = new Sandbox().write({ [HISTORY]: lines.join(ending) + ending }).json(1, 'history', 'audit');
+    expect(problems.map(({ line, code }) => [line, code])).toEqual(lines.map((_, at) => [at + 1, 'bad-signature']));
+  }
 });

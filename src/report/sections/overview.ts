@@ -39,7 +39,8 @@ function labelOf(subject: Subject): string {
 }
 
 function sealOf({ signer }: Subject): Html | undefined {
-  return signer && badge(...SIGNERS[signer.kind]);
+  const [tone, words] = signer ? SIGNERS[signer.kind] : [];
+  return tone && badge(tone, `Manifest ${words}`);
 }
 
 /** The gate fails only on what is new, so its pass must not be read as a word on the rest. */
