@@ -12,6 +12,7 @@ import { byCodeUnits, canonicalJson, sha256 } from './canonical.js';
 import { messageOf } from './errors.js';
 import { type SigningKey, signatureHolds, signatureHoldsAside } from './keys.js';
 import type { Line, Span } from './lines.js';
+import { Room } from './room.js';
 
 const DISOWNING_TYPE = 'application/vnd.git-witness.disowning+json';
 
@@ -35,6 +36,7 @@ export interface Parsed<T> {
   /** Of the record, only what `isUnsigned` asks for has to be in it. */
   body: JsonObject;
   value: T;
+  /** Bytes last until the next line is parsed, so the signature must be asked about before that. */
   payload: string | Uint8Array;
 }
 
@@ -171,12 +173,23 @@ function payloadOf(format: RecordFormat<unknown>, body: JsonObject): string {
   return canonicalJson(format.hashed?.(body) ?? body);
 }
 
+const signedRoom = new Room();
+
+/** For a payload of bytes, they last until the next call. */
 function signedBytes(format: RecordFormat<unknown>, body: JsonObject, payload: string | Uint8Array): Uint8Array {
-  return preAuthentication('disowned' in body ? DISOWNING_TYPE : format.payloadType, payload);
+  const type = 'disowned' in body ? DISOWNING_TYPE : format.payloadType;
+  if (typeof payload === 'string') return preAuthentication(type, payload);
+  const head = Buffer.from(headOf(type, payload));
+  const bytes = signedRoom.for(head.length + payload.length);
+  bytes.set(payload, head.copy(bytes));
+  return bytes;
 }
 
 /** What a DSSE signature covers. */
-export function preAuthentication(type: string, payload: string | Uint8Array): Uint8Array {
-  const head = `DSSEv1 ${Buffer.byteLength(type)} ${type} ${Buffer.byteLength(payload)} `;
-  return typeof payload === 'string' ? Buffer.from(head + payload) : Buffer.concat([Buffer.from(head), payload]);
+export function preAuthentication(type: string, payload: string): Uint8Array {
+  return Buffer.from(headOf(type, payload) + payload);
+}
+
+function headOf(type: string, payload: string | Uint8Array): string {
+  return `DSSEv1 ${Buffer.byteLength(type)} ${type} ${Buffer.byteLength(payload)} `;
 }

@@ -76,7 +76,7 @@ export function signatureHolds(publicKey: string, message: Uint8Array, signature
   return verifier !== undefined && verify(null, message, verifier, Buffer.from(signature, 'hex'));
 }
 
-/** As `signatureHolds`, on one of Node's own threads. */
+/** As `signatureHolds`, on one of Node's own threads, which gets a copy of the message at once. */
 export async function signatureHoldsAside(publicKey: string, message: Uint8Array, signature: string): Promise<boolean> {
   const verifier = verifierFor(publicKey, signature);
   return verifier !== undefined && promisify(verify)(null, message, verifier, Buffer.from(signature, 'hex'));

@@ -31,7 +31,7 @@ export class Ledger<T> {
   /** Its signature is the one that most readers check. */
   #lastLine: Decoded<T> | undefined;
 
-  /** `onLine` sees every line as it is read, copies too. */
+  /** `onLine` sees every line as it is read, copies too. It must not keep one to check its signature later. */
   constructor(path: string, format: RepetitiveFormat<T>, trust: Trust, onLine?: (line: Decoded<T>) => void) {
     this.file = new LineFile(path);
     this.format = format;
@@ -107,7 +107,6 @@ export class Ledger<T> {
     let parse: ((line: Buffer) => Parsed<T> | undefined) | undefined;
     let count = 0;
     for (const raw of this.file.bytesBackwards()) {
-      if (count++ === QUICK_AFTER_LINES) parse = this.format.quickParser?.();
       let decoded = parse && this.#quickly(parse, raw);
       if (!decoded) {
         const line = lineOf(raw);
@@ -119,6 +118,7 @@ export class Ledger<T> {
         }
       }
       this.#lastLine ??= decoded;
+      if (++count === QUICK_AFTER_LINES) parse = this.format.quickParser?.();
       onLine?.(decoded);
       yield decoded.entry;
     }

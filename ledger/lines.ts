@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { ifExists, WitnessError } from './errors.js';
+import { Room } from './room.js';
 
 export const MAX_LINE_BYTES = 32 * 1024 * 1024;
 const CHUNK_BYTES = 256 * 1024;
@@ -53,7 +54,7 @@ export class LineFile {
     this.#closed = true;
   }
 
-  bytes({ offset, length }: Span, into = Buffer.allocUnsafe(length)): Buffer {
+  bytes({ offset, length }: Span, into: Buffer = Buffer.allocUnsafe(length)): Buffer {
     const read = this.#fd === undefined ? 0 : readSync(this.#fd, into, 0, length, offset);
     return into.subarray(0, read);
   }
@@ -70,26 +71,27 @@ export class LineFile {
   /** As `backwards`. A line's bytes last until the next line is asked for. */
   *bytesBackwards(): Generator<RawLine, void> {
     const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+    const room = new Room();
     let end = this.size;
     for (let chunkEnd = this.size; chunkEnd > 0; ) {
       const start = Math.max(0, chunkEnd - CHUNK_BYTES);
       const chunk = this.bytes({ offset: start, length: chunkEnd - start }, buffer);
       for (let at = chunk.lastIndexOf(NEWLINE); at >= 0; at = at === 0 ? -1 : chunk.lastIndexOf(NEWLINE, at - 1)) {
         const offset = start + at + 1;
-        yield this.#line(offset, end, end <= chunkEnd ? chunk.subarray(at + 1, end - start) : undefined);
+        yield this.#line(offset, end, room, end <= chunkEnd ? chunk.subarray(at + 1, end - start) : undefined);
         end = offset - 1;
       }
       chunkEnd = start;
     }
-    yield this.#line(0, end);
+    yield this.#line(0, end, room);
   }
 
-  #line(offset: number, end: number, bytes?: Buffer): RawLine {
+  #line(offset: number, end: number, room: Room, bytes?: Buffer): RawLine {
     const length = end - offset;
     if (length > MAX_LINE_BYTES) {
       throw new WitnessError('limit', `${this.place(offset)}: the line is longer than the limit of 32 MiB`);
     }
-    return { offset, length, bytes: bytes ?? this.bytes({ offset, length }) };
+    return { offset, length, bytes: bytes ?? this.bytes({ offset, length }, room.for(length)) };
   }
 
   digest(): string {

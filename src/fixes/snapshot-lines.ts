@@ -2,6 +2,7 @@
 // differ from the line next to it. So a state is parsed only where its bytes are not those of one that has just been.
 import { randomUUID } from 'node:crypto';
 import type { JsonObject } from '../../ledger/entry.js';
+import { Room } from '../../ledger/room.js';
 import type { FixState } from './snapshot.js';
 
 /** A line of version 1, whose keys are in no order, starts otherwise. */
@@ -32,7 +33,8 @@ export interface SplitLine {
 export class SnapshotLines {
   /** No line can hold it, so to find it under `fixes` shows that the right part has been cut out. */
   readonly #standIn = randomUUID();
-  #bytes = Buffer.alloc(0);
+  readonly #room = new Room();
+  #bytes = this.#room.for(0);
   #members: Member[] = [];
   /** Where each member starts in `#bytes`, and where the last one ends. Each has the comma or brace after it. */
   #starts: number[] = [];
@@ -51,7 +53,7 @@ export class SnapshotLines {
     const rest = objectIn(`${before},"fixes":"${this.#standIn}"${after}`);
     if (rest?.fixes !== this.#standIn || !this.#takeIds(members)) return undefined;
 
-    if (this.#bytes.length < line.length) this.#bytes = Buffer.allocUnsafe(2 * line.length);
+    this.#bytes = this.#room.for(line.length);
     line.copy(this.#bytes);
     [this.#members, this.#starts] = [members, starts];
     return { rest, ids: this.#ids, members, rehashed };

@@ -1,12 +1,16 @@
-// Puts together the payloads of lines that have been taken apart. It makes each member's canonical form only once.
+// Puts together the payloads of lines that have been taken apart. Each is written over the one before, where they differ.
 import { byCodeUnits, canonicalJson } from '../../ledger/canonical.js';
 import type { JsonObject } from '../../ledger/entry.js';
+import { Room } from '../../ledger/room.js';
 import type { Member, SplitLine } from './snapshot-lines.js';
 
 export class SnapshotPayloads {
   #ids: string[] = [];
   /** The members' positions, in the order of their ids. */
   #order: number[] = [];
+  readonly #room = new Room();
+  /** The parts that the last payload has left in the room, and where. */
+  readonly #placed: { part: Buffer; at: number }[] = [];
 
   /** `body` is the line's `rest` without its signature. Throws where any part has its keys out of order. */
   of(body: JsonObject, { ids, members }: SplitLine): Buffer {
@@ -17,14 +21,19 @@ export class SnapshotPayloads {
     const [before, after] = inOrder(body).split(`"${body.fixes}"`);
     const [head, tail] = [Buffer.from(`${before}[`), Buffer.from(`]${after}`)];
     const parts = this.#order.map((position) => hashedOf(members[position] as Member));
-    // Each part ends in a comma, and the tail is written over the last.
-    const payload = Buffer.allocUnsafe(parts.reduce((sum, { length }) => sum + length, head.length + tail.length - 1));
+    const payload = this.#room.for(parts.reduce((sum, { length }) => sum + length, head.length + tail.length - 1));
     let at = head.copy(payload);
-    for (const part of parts) {
-      payload.set(part, at);
+    parts.forEach((part, index) => {
+      const placed = this.#placed[index];
+      if (placed?.part !== part || placed.at !== at) {
+        payload.set(part, at);
+        this.#placed[index] = { part, at };
+      }
       at += part.length;
-    }
+    });
+    // Each part ends in a comma, and the tail is written over the last.
     tail.copy(payload, at - 1);
+    this.#placed.length = parts.length - 1;
     return payload;
   }
 }

@@ -1,0 +1,10 @@
+/** Memory that is used again for line after line. To allocate it anew for each costs more than to fill it. */
+export class Room {
+  #buffer = Buffer.alloc(0);
+
+  /** It starts with what the last one held, and the next takes its place. */
+  for(length: number): Buffer {
+    if (this.#buffer.length < length) this.#buffer = Buffer.concat([this.#buffer], length + (length >> 2));
+    return this.#buffer.subarray(0, length);
+  }
+}
