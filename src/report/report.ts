@@ -8,6 +8,7 @@ import { refuseOverwrite } from '../workspace/overwrite.js';
 import type { WorkspaceOptions } from '../workspace/workspace.js';
 import { gather, type Subject } from './gather.js';
 import { pageOf } from './page.js';
+import { Unread } from './part.js';
 import { verdictOf } from './verdict.js';
 
 export interface ReportOptions extends Pick<WorkspaceOptions, 'cwd' | 'root' | 'env'>, PinOption, ProgressOption {
@@ -53,7 +54,9 @@ export async function report(options: ReportOptions = {}): Promise<ReportResult>
   return {
     path,
     repositories: subjects.map((subject) => ({ name: subject.name, ...verdictOf(subject) })),
-    notes: subjects.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`)),
+    notes: subjects.flatMap(({ name, change, notes }) =>
+      [...(change instanceof Unread ? [change.why] : []), ...notes].map((note) => `${name}: ${note}`),
+    ),
   };
 }
 

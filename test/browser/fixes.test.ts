@@ -77,6 +77,20 @@ test("a branch's older snapshot is no repair, and no second loss either", async 
   ]);
 });
 
+test('a merge that keeps a loss shows no repair', async () => {
+  const repo = Sandbox.signed().branch('early');
+  repo.commit('Other', { other: 'x' });
+  repo.sign();
+  repo.checkout('main').commit('Lose it', { 'src/cart.js': BROKEN });
+  repo.witness('regen');
+  repo.commit('Sign');
+  repo.tryGit('merge', '--no-commit', 'early');
+  repo.witness('resolve');
+  const { texts, text } = await viewed(repo);
+  expect(await texts('.map dd b')).toEqual(['lost', 'present']);
+  expect(await text('.lists')).toContain('Repaired0');
+});
+
 test('a rewritten fix is not counted as drift or said to be there, and shows its code', async () => {
   const repo = guarded().write({
     'src/cart.js': cart('first();', '  requireSome(items, limits.least);\n'),

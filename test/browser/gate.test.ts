@@ -33,6 +33,7 @@ test('a base that is not there is "could not check", as it is for the gate', asy
   expect(verdict.outcome).toBe('not-run');
   expect(await text('h1')).toMatch(/^Not checked/);
   expect(await text('#change')).toContain(error.message);
+  expect(repo.ok('report', '--base', 'nowhere').stderr).toContain(error.message);
 });
 
 test("the gate's pass does not hide what the base had lost, and a scheduled job has no change to pass", async () => {
