@@ -1,6 +1,7 @@
 import { byId } from '../../base/collections.js';
 import { type Html, html } from '../../base/html.js';
 import { counted, short } from '../../base/wording.js';
+import { EVIDENCE_WORDS } from '../../fixes/evidence.js';
 import type { ListEntry } from '../../fixes/list.js';
 import { type FixResult, type FixStatus, isRewrittenResult } from '../../fixes/results.js';
 import type { RecordedStatus, Snapshot } from '../../fixes/snapshot.js';
@@ -25,12 +26,6 @@ const TODAY: Record<FixStatus, [Tone, string]> = {
   regressed: ['failed', 'Regressed'],
   missing: ['failed', 'Missing'],
   unchecked: ['not-run', 'Not checked'],
-};
-
-const EVIDENCE = {
-  marker: 'marker',
-  patch: 'whole patch',
-  proven: 'whole patch, and tests that were proven to need it. They were not run for this page.',
 };
 
 const DRIFTS: Record<string, string> = {
@@ -137,10 +132,17 @@ function accountOf({ result, retired, row: { spells, earlier } }: Fix, snapshots
         html`<b>${RECORDED[value]}</b> in ${counted(length, 'snapshot')}: ${at(start)}${length > 1 && ` to ${at(start + length - 1)}`}<br>`,
     );
   const { file, marker, absent } = result ?? retired ?? {};
+  const kind = result?.evidence ?? (result?.hunks ? 'patch' : 'marker');
   return facts([
     ['Retired', retired && redacted(retired.retired ?? '', root)],
     ['File', file && html`<code>${file}</code>${result?.movedTo && html`, moved to <code>${result.movedTo}</code>`}`],
-    ['Evidence', result?.file && label(EVIDENCE[result.evidence ?? (result.hunks ? 'patch' : 'marker')])],
+    // Few fixes are proven, so that word is worth a search.
+    ['Evidence', result?.file && (kind === 'proven' ? EVIDENCE_WORDS[kind] : label(EVIDENCE_WORDS[kind]))],
+    [
+      'Tests',
+      kind === 'proven' &&
+        label('They failed without the fix when the proof was made. They were not run for this page.'),
+    ],
     ['Marker', marker && html`<code>${marker}</code>`],
     ['Absent', absent && html`<code>${absent}</code>`],
     ['Now', result?.status === 'drift' && label(DRIFTS[result.reason ?? ''] ?? '')],
