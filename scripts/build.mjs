@@ -21,6 +21,7 @@ if (!bundlesOnly) execFileSync(process.execPath, [tsc, '-p', 'tsconfig.build.jso
 cpSync('src/report/assets', 'dist/src/report/assets', { recursive: true });
 
 const common = {
+  absWorkingDir: process.cwd(),
   bundle: true,
   minify: true,
   platform: 'node',
@@ -38,6 +39,17 @@ await build({
 
 const inputs = [];
 
+/** As it loads, jsonc-parser fills tables for a formatter that we do not use. */
+const withoutUnusedTables = {
+  name: 'without-unused-tables',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\/(?:string-intern|format)(?:\.js)?$/ }, ({ path, resolveDir }) =>
+      resolveDir.includes('jsonc-parser')
+        ? { path: join(resolveDir, path.replace(/(?:\.js)?$/, '.js')), sideEffects: false }
+        : undefined,
+    ),
+};
+
 async function bundle(name, contents, options) {
   const { metafile, outputFiles } = await build({
     ...common,
@@ -47,12 +59,15 @@ async function bundle(name, contents, options) {
     mainFields: ['module', 'main'],
     // Large and seldom needed: Node loads them from node_modules on first use, and load.ts supplies yargs.
     external: ['isomorphic-git', 'yaml', 'yargs'],
+    // The same parser, without what reads files and takes a millisecond to start.
+    alias: { 'yargs-parser': 'yargs-parser/browser' },
+    plugins: [withoutUnusedTables],
     // Turns `import('node:…')` into `require`, which spares starting the module loader.
     supported: { 'dynamic-import': false },
     define: {
       OWNS_PROCESS: 'true',
       VERSION: JSON.stringify(readJson('package.json').version),
-      'import.meta.url': 'moduleUrl',
+      'import.meta.url': 'moduleMeta.url',
     },
     ...options,
   });
@@ -61,7 +76,8 @@ async function bundle(name, contents, options) {
     /[\u0080-\uffff]/g,
     (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-  const head = '"use strict";var module={},moduleUrl=require("node:url").pathToFileURL(__filename).href;';
+  const head =
+    '"use strict";var module={},moduleMeta={get url(){return require("node:url").pathToFileURL(__filename).href}};';
   writeFileSync(`dist/bin/${name}.js`, `(function(require,__filename){${head}${code}\nreturn module.exports})`);
   inputs.push(...Object.keys(metafile.inputs));
 }

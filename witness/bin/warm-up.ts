@@ -20,6 +20,10 @@ function commit(): void {
 async function warmUp(): Promise<void> {
   writeFileSync('a.js', '/* a */ guard(items); // a\n');
   writeFileSync('spec.md', '## Acceptance Criteria\n- AC-1: Given a, when b, then c\n');
+  writeFileSync(
+    'witness.config.json',
+    JSON.stringify({ commands: [{ name: 'test', argv: ['git', 'grep', 'lost', 'a.js'] }] }),
+  );
   await run('add --help', '--get-yargs-completions add');
   spawnSync('git', ['init', '-q']);
   // Without Git, commands would work on any repository that this folder lies in. They then start more slowly.
@@ -30,7 +34,9 @@ async function warmUp(): Promise<void> {
     commit();
     await run('add B --from HEAD', 'regen', 'verify', 'scan --base HEAD~');
     commit();
-    await run('baseline', 'flow start a --spec spec.md', 'spec approve spec.md', 'flow phase phase6_implement');
+    await run('baseline', 'flow start a --spec spec.md', 'spec approve spec.md');
+    writeFileSync('a.test.js', 'check();\n');
+    await run('flow red', 'flow phase phase6_implement');
     writeFileSync('a.js', 'lost();\n');
     await run(
       'regen',

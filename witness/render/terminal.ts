@@ -8,8 +8,8 @@ export type Line = string | { tone: Tone; text: string };
 const COLOURS: Record<Tone, number> = { good: 32, bad: 31, warn: 33, dim: 2 };
 const NAMED: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
-/** Control characters, and those that reorder text or break lines. */
-const ACTIVE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+/** Control characters, and those that reorder text or break lines. A Unicode class would take longer to compile. */
+const ACTIVE = /[^ -~\xa0-\u2027\u202f-\u2065\u206a-\uffff]/g;
 const ACTIVE_IN_JSON = /[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]|#(?=#(?:vso)?\[)/g;
 
 function escaped(character: string): string {
