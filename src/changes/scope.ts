@@ -1,4 +1,5 @@
 import { WitnessError } from '../../ledger/errors.js';
+import { mapPooled } from '../base/collections.js';
 import type { Noted } from '../base/options.js';
 import { shellWord } from '../base/wording.js';
 import { CONFIG_FILE, type Config, parseConfig, type ScopeLimits } from '../config/config.js';
@@ -15,6 +16,9 @@ import { Contents } from './contents.js';
 import { linesCounted } from './scope-line.js';
 import { countLines, type Step, withRenames } from './steps.js';
 import { survey } from './survey.js';
+
+/** Their earlier versions then come from Git in one go. */
+const FILES_AT_ONCE = 16;
 
 /** Where people and agents keep their plans, beside the folders of specs. Only Markdown is taken for one. */
 const PLANS = [
@@ -142,12 +146,12 @@ export async function measure(steps: Step[], config: Config): Promise<Scope> {
   const excluded: string[] = [];
   const uncounted: string[] = [];
   let files = 0;
-  for (const step of steps) {
+  await mapPooled(steps, FILES_AT_ONCE, async (step) => {
     // A file that is renamed out of the code, or into it, counts as code.
     const paths = [step.path, step.before?.path ?? step.path].filter((path) => !isExcluded(path));
     if (paths.length === 0) {
       excluded.push(step.path);
-      continue;
+      return;
     }
     if (step.after?.mode === SUBMODULE) uncounted.push(step.path);
     const tally = paths.every(isTest) ? tests : code;
@@ -155,7 +159,7 @@ export async function measure(steps: Step[], config: Config): Promise<Scope> {
     tally.added += added;
     tally.deleted += deleted;
     if (tally === code) files++;
-  }
+  });
   const used = {
     maxFiles: files,
     maxLoc: linesCounted(code, limits.count),

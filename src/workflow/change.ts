@@ -98,7 +98,8 @@ export async function likelySteps(
 ): Promise<{ steps: Step[]; recorded?: Step['before'] }> {
   const { workspace, state } = flow;
   const whole = baselineOf(flow);
-  const found = await suspects;
+  // The earlier versions of the suspects are read next.
+  const [found] = await Promise.all([suspects, workspace.repository?.backend()]);
   if (!whole || !found || state.start.inherited?.length) return { steps: await stepsOf(flow) };
   const paths = new Set([...found, ...whole.dirty.keys(), path]);
   const baseline = whole.narrowedTo(paths);
