@@ -23,6 +23,7 @@ const GUIDES = [
   'markers',
   'prove',
   'releases',
+  'report',
   'rules',
   'scan',
   'specs',

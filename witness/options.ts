@@ -1,3 +1,4 @@
+import type { Arguments } from './command.js';
 // Options that several commands share.
 
 /** A word that must follow the command. */
@@ -65,3 +66,17 @@ export const FLOW = { key, root } as const;
 export const flowId = operand("The workflow's id");
 export const sinceRevision = { type: 'string', describe: 'Look only at the commits after this revision' } as const;
 export const grep = { type: 'string', describe: 'A regular expression for the messages of fix commits' } as const;
+
+/** What `ci` fails on, short of running tests. */
+export const GATE = {
+  strict: {
+    type: 'boolean',
+    describe: 'Fail on rewritten fixes, amendments, retirements and unsuccessful workflows too',
+  },
+  scan: { type: 'boolean', describe: 'Also fail where a commit silently undoes an earlier fix; needs no fix list' },
+  scanIfUnlisted: { type: 'boolean', describe: 'As --scan, in a repository that has registered no fix' },
+} as const;
+
+export function scanOf({ scan, scanIfUnlisted }: Arguments<typeof GATE>): boolean | 'auto' | undefined {
+  return scan ?? (scanIfUnlisted && 'auto');
+}

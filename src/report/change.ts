@@ -1,36 +1,46 @@
 // What the gate says of the change that the page is made for.
 import { sep } from 'node:path';
 import type { Judgement } from '../gate/finding.js';
-import { runGate } from '../gate/gate.js';
+import { type GateOptions, runGate } from '../gate/gate.js';
 import type { GateResult } from '../gate/result.js';
 import type { PinOption } from '../signing/trust.js';
 import { ciEvent } from '../workspace/ci-event.js';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
 
+export interface Asked extends Pick<GateOptions, 'base' | 'strict' | 'scan'> {
+  /** Whether the repository is one of those that the caller has named. */
+  isNamed: boolean;
+}
+
 export interface Change {
+  /** The gate as a person would type it, without its base. */
+  command: string;
   result: GateResult;
   judgement: Judgement;
   /** The pull request that the CI job runs for, as its service writes it: `#303` or `!302`. */
   request: string | undefined;
 }
 
-/** Undefined where no base is named and no CI job has a change to judge. It throws what `ci` throws. */
+/** Undefined where nothing asks for the gate and no CI job has a change to judge. It throws what `ci` throws. */
 export async function readChange(
   workspace: Workspace,
-  options: WorkspaceOptions & PinOption & { base?: string; isNamed: boolean },
+  { cwd, root, publicKey }: WorkspaceOptions & PinOption,
+  { base, strict, scan, isNamed }: Asked,
 ): Promise<Change | undefined> {
-  const { cwd, root, base, publicKey } = options;
   // A job's event says nothing of the other repositories in a roll-up.
-  const isCheckout = !options.isNamed || (workspace.cwd + sep).startsWith(workspace.root + sep);
+  const isCheckout = !isNamed || (workspace.cwd + sep).startsWith(workspace.root + sep);
   const event = base === undefined && isCheckout ? ciEvent(workspace.env) : undefined;
-  if (base === undefined && (!event || (event.kind === 'other' && !event.defaultBranch))) return undefined;
+  const isWanted = base !== undefined || strict || scan;
+  if (!isWanted && (!event || (event.kind === 'other' && !event.defaultBranch))) return undefined;
 
   // The gate takes a pinned key from the environment alone.
   const env = publicKey === undefined ? workspace.env : { ...workspace.env, WITNESS_PUBLIC_KEY: publicKey };
-  const gate = await runGate({ cwd, root, env, base });
+  const gate = await runGate({ cwd, root, env, base, strict, scan });
   // A scheduled run on the default branch is its own base, against which every lost fix would pass.
   if (event?.kind === 'other' && gate.result.base === (await workspace.repository?.head())) return undefined;
-  return { ...gate, request: isCheckout ? requestOf(workspace.env) : undefined };
+  const flags = [strict && '--strict', scan && (scan === 'auto' ? '--scan-if-unlisted' : '--scan')];
+  const command = ['witness ci', ...flags.filter(Boolean)].join(' ');
+  return { ...gate, command, request: isCheckout ? requestOf(workspace.env) : undefined };
 }
 
 function requestOf(env: Workspace['env']): string | undefined {

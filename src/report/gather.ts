@@ -8,7 +8,7 @@ import { type VerifyResult, verify } from '../fixes/verify.js';
 import type { Containment } from '../releases/answer.js';
 import { type PinOption, policyOf } from '../signing/trust.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
-import { type Change, readChange } from './change.js';
+import { type Asked, type Change, readChange } from './change.js';
 import { type Lost, readLosses } from './losses.js';
 import { ifRead, type Part, partOf, Unread } from './part.js';
 import { type Past, readPast } from './past.js';
@@ -34,8 +34,7 @@ export interface Subject extends Past {
   notes: string[];
 }
 
-/** `isNamed` says that the folder is one of the command's arguments. */
-type Options = WorkspaceOptions & PinOption & ProgressOption & { in?: string[]; base?: string; isNamed: boolean };
+type Options = WorkspaceOptions & PinOption & ProgressOption & { in?: string[]; asked: Asked };
 
 export async function gather(options: Options): Promise<Subject> {
   const subject = await partOf(() => Workspace.use(options, (workspace) => read(workspace, options)));
@@ -46,9 +45,9 @@ export async function gather(options: Options): Promise<Subject> {
   return { name: basename(root), root, ...nothing, ...parts };
 }
 
-async function read(workspace: Workspace, { base, isNamed, ...options }: Options): Promise<Subject> {
+async function read(workspace: Workspace, { asked, ...options }: Options): Promise<Subject> {
   const { root, repository } = workspace;
-  const change = await partOf(() => readChange(workspace, { ...options, base, isNamed }));
+  const change = await partOf(() => readChange(workspace, options, asked));
   const now = await partOf(() => verify(options));
   const { past, audit } = await readPast(workspace, options);
   const lost = await readLosses(workspace, options, ifRead(now), ifRead(change));

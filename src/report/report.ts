@@ -3,6 +3,7 @@ import { WitnessError } from '../../ledger/errors.js';
 import { replaceFile } from '../../ledger/replace.js';
 import { type Noted, type ProgressOption, requireText } from '../base/options.js';
 import type { Condition } from '../base/outcome.js';
+import type { GateOptions } from '../gate/gate.js';
 import { type PinOption, pinnedKey } from '../signing/trust.js';
 import { refuseOverwrite } from '../workspace/overwrite.js';
 import type { WorkspaceOptions } from '../workspace/workspace.js';
@@ -11,7 +12,11 @@ import { pageOf } from './page.js';
 import { Unread } from './part.js';
 import { verdictOf } from './verdict.js';
 
-export interface ReportOptions extends Pick<WorkspaceOptions, 'cwd' | 'root' | 'env'>, PinOption, ProgressOption {
+export interface ReportOptions
+  extends Pick<WorkspaceOptions, 'cwd' | 'root' | 'env'>,
+    Pick<GateOptions, 'strict' | 'scan'>,
+    PinOption,
+    ProgressOption {
   /** Their root folders. By default the repository around `cwd`. */
   repositories?: string[];
   /** The verdict is then that of `ci` against it. By default what GitHub Actions or GitLab CI is running for, if any. */
@@ -37,8 +42,8 @@ export async function report(options: ReportOptions = {}): Promise<ReportResult>
   const base = options.base === undefined ? undefined : requireText(options.base, '--base');
   // A key that is malformed is the caller's mistake, and says nothing of any repository.
   pinnedKey(env ?? process.env, options);
-  const isNamed = repositories.length > 0;
-  if (isNamed && options.root !== undefined)
+  const asked = { base, strict: options.strict, scan: options.scan, isNamed: repositories.length > 0 };
+  if (asked.isNamed && options.root !== undefined)
     throw new WitnessError('usage', 'give either --root or repositories, not both');
   // A named folder is a root, or a submodule that is not checked out would get the verdict of the repository around it.
   const roots = repositories.map((folder) => resolve(cwd ?? '.', requireText(folder, 'a repository')));
@@ -47,7 +52,7 @@ export async function report(options: ReportOptions = {}): Promise<ReportResult>
   const wanted = roots.length > 0 ? [...new Set(roots)] : [options.root];
   for (const [done, root] of wanted.entries()) {
     const onProgress = (share: number) => options.onProgress?.((done + share) / wanted.length);
-    const subject = await gather({ cwd, env, publicKey, root, base, isNamed, in: options.in, onProgress });
+    const subject = await gather({ cwd, env, publicKey, root, asked, in: options.in, onProgress });
     subjects.push({ ...subject, name: unusedName(subject.name, subjects) });
   }
   replaceFile(path, pageOf(subjects, new Date()));

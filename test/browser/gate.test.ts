@@ -26,6 +26,25 @@ test("with a base the verdict is the gate's, and a fix that went with its entry 
   expect(await shown(page)).toEqual(['CART-1', 'CART-1', 'KEPT']);
 });
 
+test("it takes the gate's flags, and says which it had", async () => {
+  const unlisted = Sandbox.repository({ 'src/cart.js': BROKEN });
+  unlisted.commit('Fix: reject empty orders', { 'src/cart.js': FIXED });
+  unlisted.branch('work').commit('Tidy', { 'src/cart.js': BROKEN });
+  const retiring = Sandbox.signed().branch('work');
+  retiring.ok('retire', 'CART-1', '--reason', 'Gone');
+  for (const [repo, flag] of [
+    [unlisted, '--scan'],
+    [unlisted, '--scan-if-unlisted'],
+    [retiring, '--strict'],
+  ]) {
+    repo.json(1, 'ci', '--base', 'main', flag);
+    const { text, verdict } = await viewed(repo, '--base', 'main', flag);
+    expect(verdict.outcome).toBe('failed');
+    expect(await text('#change')).toMatch(new RegExp(`Fails the gate.*findings of .?witness ci ${flag}\\b`));
+  }
+  expect((await viewed(retiring, '--base', 'main')).verdict.outcome).toBe('passed');
+});
+
 test('a base that is not there is "could not check", as it is for the gate', async () => {
   const repo = reverted();
   const { error } = repo.json(2, 'ci', '--base', 'nowhere');

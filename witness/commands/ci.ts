@@ -1,6 +1,6 @@
 import { command } from '../command.js';
 import { FORMAT, formatted } from '../formats/formatted.js';
-import { FILES } from '../options.js';
+import { FILES, GATE, scanOf } from '../options.js';
 import { supervisedIf } from '../supervision.js';
 
 export const ci = command({
@@ -11,12 +11,7 @@ export const ci = command({
       type: 'string',
       describe: "The base (default: from GitHub Actions or GitLab CI, or origin's default branch)",
     },
-    strict: {
-      type: 'boolean',
-      describe: 'Fail on rewritten fixes, amendments, retirements and unsuccessful workflows too',
-    },
-    scan: { type: 'boolean', describe: 'Also fail where a commit silently undoes an earlier fix; needs no fix list' },
-    scanIfUnlisted: { type: 'boolean', describe: 'As --scan, in a repository that has registered no fix' },
+    ...GATE,
     prove: { type: 'boolean', describe: 'Run the proving tests of each fix that the change may affect' },
     proveAll: { type: 'boolean', describe: 'As --prove, for every fix that has proving tests' },
     requireProof: { type: 'boolean', describe: "With --prove, fail unless the branch's own fix commits are proven" },
@@ -28,8 +23,7 @@ export const ci = command({
   run: (args) =>
     formatted({ name: 'witness ci', args, onGitHub: process.env.GITHUB_ACTIONS === 'true' }, async () => {
       const { runGate } = await import('../../src/gate/gate.js');
-      const scan = args.scan ?? (args.scanIfUnlisted && 'auto');
       const prove = args.proveAll ? 'all' : args.prove;
-      return supervisedIf(prove, (run) => runGate({ ...args, ...run, scan, prove }));
+      return supervisedIf(prove, (run) => runGate({ ...args, ...run, scan: scanOf(args), prove }));
     }),
 });

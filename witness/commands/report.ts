@@ -1,5 +1,5 @@
 import { command, outputOf } from '../command.js';
-import { publicKey, root } from '../options.js';
+import { GATE, publicKey, root, scanOf } from '../options.js';
 import { MARKS, withProgress } from '../render/terminal.js';
 
 export const report = command({
@@ -11,6 +11,7 @@ export const report = command({
       type: 'string',
       describe: 'Give the verdict of ci against this base (default: from GitHub Actions or GitLab CI)',
     },
+    ...GATE,
     out: { type: 'string', describe: 'The file to write (default: witness-report.html)' },
     in: { type: 'list', describe: 'A target for the release table, as for contains (default: the latest tags)' },
     publicKey,
@@ -19,7 +20,7 @@ export const report = command({
   example: 'report --out team.html ../shop ../app',
   async run(args) {
     const { report } = await import('../../src/report/report.js');
-    const result = await withProgress('Reading', (onProgress) => report({ ...args, onProgress }));
+    const result = await withProgress('Reading', (onProgress) => report({ ...args, scan: scanOf(args), onProgress }));
     return outputOf(result, () => [
       ...result.repositories.map(({ name, outcome, why }) => MARKS[outcome](`${name}: ${why}`)),
       `Wrote ${result.path}`,

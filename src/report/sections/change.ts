@@ -18,7 +18,7 @@ export function changeSection({ change, root }: Subject): Html {
   if (!change) return blank('No base was named, so the gate did not run.');
   if (change instanceof Unread) return statement('not-run', 'Not checked', change.why, root);
   const items = change.judgement.findings.map((finding) => findingOf(finding, root));
-  return html`${items}${blank(`${items.some(Boolean) ? 'These are the findings of' : 'Nothing was found by'} \`witness ci\` without \`--strict\`, \`--scan\` or \`--prove\`. No test was run.`)}`;
+  return html`${items}${blank(`${items.some(Boolean) ? 'These are the findings of' : 'Nothing was found by'} \`${change.command}\`. No test was run.`)}`;
 }
 
 function findingOf({ kind, title, details = [] }: Finding, root: string): Html | false {
