@@ -8,7 +8,7 @@ import { lengthenHistory, signedProject, write } from './projects.mjs';
 const FILES = 60;
 
 /** As in a project that is worked on, each snapshot finds another file changed, and so new hashes for its fixes. */
-export function changeOneFile(fixes, snapshot) {
+function changeOneFile(fixes, snapshot) {
   const sha256 = hash('sha256', String(snapshot), 'hex');
   for (let fix = snapshot % FILES; `BUG-${fix}` in fixes; fix += FILES) fixes[`BUG-${fix}`].sha256 = sha256;
 }

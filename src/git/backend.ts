@@ -12,7 +12,7 @@ export interface IndexEntry {
 }
 
 /** The blob that each differing path had on the parent's side; undefined where it had none. */
-export type ParentBlobs = Map<string, string | undefined>;
+export type ParentBlobs = ReadonlyMap<string, string | undefined>;
 
 /** The read-only view of Git that both the `git` program and isomorphic-git provide. Paths start at the root. */
 export interface Backend {

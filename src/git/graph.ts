@@ -12,21 +12,23 @@ export interface GraphCommit {
 export class CommitGraph {
   readonly commits: GraphCommit[];
   readonly tip: GraphCommit;
-  readonly #byOid: Map<string, GraphCommit>;
+  readonly #byOid = new Map<string, GraphCommit>();
 
   static async of(repository: Repository, tip: string): Promise<CommitGraph> {
     const ancestry = await (await repository.backend()).ancestry(tip);
     const commits = ancestry.map(({ oid }, rank): GraphCommit => ({ oid, rank, parents: [] }));
     const graph = new CommitGraph(commits[0] ?? { oid: tip, rank: 0, parents: [] }, commits);
-    for (const commit of commits)
-      commit.parents = ancestry[commit.rank]?.parents.flatMap((oid) => graph.get(oid) ?? []) ?? [];
+    for (const commit of commits) {
+      const parents = ancestry[commit.rank]?.parents ?? [];
+      commit.parents = parents.map((oid) => graph.get(oid)).filter((parent) => parent !== undefined);
+    }
     return graph;
   }
 
   private constructor(tip: GraphCommit, commits: GraphCommit[]) {
     this.tip = tip;
     this.commits = commits;
-    this.#byOid = new Map(commits.map((commit) => [commit.oid, commit]));
+    for (const commit of commits) this.#byOid.set(commit.oid, commit);
   }
 
   get(oid: string): GraphCommit | undefined {

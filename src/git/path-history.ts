@@ -37,11 +37,10 @@ export class PathHistory {
   async lastEvent(path: string, version: Version): Promise<{ commit: GraphCommit; parents: Version[] }> {
     const { blob } = version;
     for (let { commit } = version; ; ) {
+      commit = this.#pastUnchanged(path, commit);
       const start = this.#starts[commit.rank] ?? 0;
-      while (this.#compared.length < start + commit.parents.length) await this.#readMore();
-      const only = commit.parents.length === 1 ? commit.parents[0] : undefined;
-      if (only && !this.#compared[start]?.has(path)) {
-        commit = only;
+      if (this.#compared.length < start + commit.parents.length) {
+        await this.#readMore();
         continue;
       }
       const parents = commit.parents.map((parent, index) => {
@@ -50,6 +49,14 @@ export class PathHistory {
       });
       return { commit, parents };
     }
+  }
+
+  /** As far as has been read. By itself, since V8 is slow to optimize a loop that awaits. */
+  #pastUnchanged(path: string, from: GraphCommit): GraphCommit {
+    let commit = from;
+    while (commit.parents.length === 1 && this.#compared[this.#starts[commit.rank] ?? 0]?.has(path) === false)
+      commit = commit.parents[0] as GraphCommit;
+    return commit;
   }
 
   #readMore(): Promise<void> {

@@ -9,6 +9,8 @@ import type { FileChange } from './repository.js';
 
 /** Git tests every tree entry against every pathspec, so with more than these it is quicker to filter ourselves. */
 const FEW_PATHS = 8;
+/** Shared by most commits of a history. */
+const NO_DIFFERENCE: ParentBlobs = new Map();
 
 /** The backend that uses the `git` program, through plumbing commands, whose output no user setting changes. */
 export async function programBackend(root: string): Promise<Backend | undefined> {
@@ -115,8 +117,8 @@ class Program implements Backend {
       .trimEnd()
       .split('\n');
     return lines.map((line) => {
-      const [oid = '', ...parents] = line.split(' ');
-      return { oid, parents };
+      const oids = line.split(' ');
+      return { oid: oids[0] ?? '', parents: oids.slice(1) };
     });
   }
 
@@ -127,13 +129,16 @@ class Program implements Backend {
   async *compare(pairs: [string, string][], paths: string[]): AsyncGenerator<ParentBlobs[], void> {
     const wanted = new Set(paths);
     const folders = paths.filter((path) => path.endsWith('/'));
-    const differing = ({ path, before }: FileChange): [string, string | undefined][] =>
-      wanted.has(path)
-        ? [[path, before]]
-        : folders.filter((one) => path.startsWith(one)).map((one) => [one, undefined]);
-    for await (const run of rawDiffs(this.#root, pairs, { paths: paths.length <= FEW_PATHS ? paths : [] })) {
-      yield run.map((files) => new Map(files.flatMap(differing)));
-    }
+    const differing = (files: FileChange[]): ParentBlobs => {
+      let blobs: Map<string, string | undefined> | undefined;
+      for (const { path, before } of files) {
+        if (wanted.has(path)) blobs = (blobs ?? new Map()).set(path, before);
+        for (const folder of folders) if (path.startsWith(folder)) blobs = (blobs ?? new Map()).set(folder, undefined);
+      }
+      return blobs ?? NO_DIFFERENCE;
+    };
+    for await (const run of rawDiffs(this.#root, pairs, { paths: paths.length <= FEW_PATHS ? paths : [] }))
+      yield run.map(differing);
   }
 
   close(): void {

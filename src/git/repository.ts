@@ -153,7 +153,7 @@ export class Repository {
     const backend = await this.backend();
     if (backend.compare) return yield* backend.compare(pairs, paths);
     for (const [commit, parent] of pairs) {
-      const differing: ParentBlobs = new Map();
+      const differing = new Map<string, string | undefined>();
       for (const path of paths) {
         const idAt = async (oid: string) =>
           path.endsWith('/')

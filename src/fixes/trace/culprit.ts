@@ -52,6 +52,11 @@ export class CulpritSearch {
     return textIfReadable(key.slice(space + 1), await readBlob(this.#repository, key.slice(0, space)));
   });
 
+  /** The same object as the search has used, if that was lately, so that its tokens are known. */
+  textOf(blob: string, path: string): Promise<SourceText | undefined> {
+    return this.#source(`${blob} ${path}`);
+  }
+
   async close(): Promise<void> {
     for (const history of new Set(this.#histories.values())) await history.close();
   }
@@ -61,7 +66,7 @@ export class CulpritSearch {
     const search = this.#searchFor(pattern, path);
     const tip = await this.#version(this.#graph.tip, path);
     if (await search.has(tip.blob)) return { kind: 'uncommitted' };
-    if (tip.blob !== undefined && !(await this.#source(`${tip.blob} ${path}`))) return { kind: 'unreadable' };
+    if (tip.blob !== undefined && !(await this.textOf(tip.blob, path))) return { kind: 'unreadable' };
     const verdict = await this.#acrossRenames(search, tip);
     if (verdict?.kind !== 'commit') return verdict ?? { kind: 'never' };
     const landing = this.#graph.landingOf(verdict.commit);
@@ -77,7 +82,7 @@ export class CulpritSearch {
     const history = this.#histories.get(path) ?? new PathHistory(this.#repository, this.#graph, [path]);
     this.#histories.set(path, history);
     const holds = typeof pattern === 'function' ? pattern : (text?: SourceText) => holdsIn(pattern, text);
-    const inBlob = memoized(4096, async (blob) => holds(await this.#source(`${blob} ${path}`)));
+    const inBlob = memoized(4096, async (blob) => holds(await this.textOf(blob, path)));
     return {
       path,
       pattern,

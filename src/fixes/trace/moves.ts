@@ -65,12 +65,15 @@ interface Step extends Change {
   text(file: FileChange, side: Side): Promise<SourceText | undefined>;
 }
 
-function stepOf(change: Change, parent: string): Step {
+function stepOf(change: Change, parent: string, search: CulpritSearch): Step {
   const byPath = new Map(change.files.map((file) => [file.path, file]));
   const textOn = (side: Side) =>
     memoized(SEARCHES_AT_ONCE, async (path) => {
       const file = byPath.get(path);
-      const text = file && textIfReadable(path, await change.read(file, side));
+      const text =
+        side === 'before' && file?.before
+          ? await search.textOf(file.before, path)
+          : file && textIfReadable(path, await change.read(file, side));
       return text && !isReport(text.text) ? text : undefined;
     });
   const texts = { before: textOn('before'), after: textOn('after') };
@@ -107,10 +110,12 @@ class Tracer {
     this.#tree = tree;
     this.#search = search;
     this.#hints = hints;
-    this.#uncommitted = once(() => uncommittedChange(repository, tip, tree).then((change) => stepOf(change, tip)));
+    this.#uncommitted = once(() =>
+      uncommittedChange(repository, tip, tree).then((change) => stepOf(change, tip, search)),
+    );
     this.#committed = memoized(64, async (step) => {
       const [parent = '', commit = ''] = step.split(' ');
-      return stepOf(await committedChange(repository, parent, commit), parent);
+      return stepOf(await committedChange(repository, parent, commit), parent, search);
     });
   }
 
