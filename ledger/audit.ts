@@ -38,6 +38,7 @@ export interface AuditOptions {
   onProgress?: (share: number) => void;
 }
 
+/** How many signatures other threads may still be checking when the reading goes on. */
 const CHECKS_ASIDE = 8;
 
 type Found = Omit<Problem, 'line'> & { offset: number };
@@ -65,7 +66,7 @@ export async function openAudited<T>(
   const forged: Entry<unknown>[] = [];
   const pending: { entry: Entry<unknown>; holds: Promise<boolean> }[] = [];
   const ledger = openChecking(path, format, options, ({ entry, signatureHolds, signatureHoldsAside }) => {
-    // Shifted lines are read without a pause, and each check that waits has a copy of its line.
+    // One batch may be the whole file, and each check that waits holds a copy of its line, so their number is capped.
     if (signatureHoldsAside && pending.length < 2 * CHECKS_ASIDE) pending.push({ entry, holds: signatureHoldsAside() });
     else if (!signatureHolds()) forged.push(entry);
   });

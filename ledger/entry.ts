@@ -40,13 +40,15 @@ export interface Parsed<T> {
   payload: string | Uint8Array;
 }
 
+export type QuickParser<T> = (line: Buffer) => Parsed<T> | undefined;
+
 /** A format whose lines are long, and much like their neighbours. */
 export interface RepetitiveFormat<T> extends RecordFormat<T> {
   /**
    * Makes a parser for one pass over a file, which may reuse its work from line to line. It gives just what `read` and
    * `hashed` would. Where it gives nothing or throws, the line is read in the usual way.
    */
-  quickParser?(): (line: Buffer) => Parsed<T> | undefined;
+  quickParser?(): QuickParser<T>;
 }
 
 export interface Disowning {

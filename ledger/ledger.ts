@@ -6,7 +6,7 @@ import {
   decodeParsed,
   type Entry,
   isTorn,
-  type Parsed,
+  type QuickParser,
   type RepetitiveFormat,
 } from './entry.js';
 import { LineFile, lineOf, type RawLine, type Span } from './lines.js';
@@ -104,7 +104,7 @@ export class Ledger<T> {
   }
 
   *#lastFirst(onLine?: (line: Decoded<T>) => void): Generator<Entry<T>, void> {
-    let parse: ((line: Buffer) => Parsed<T> | undefined) | undefined;
+    let parse: QuickParser<T> | undefined;
     let count = 0;
     for (const raw of this.file.bytesBackwards()) {
       let decoded = parse && this.#quickly(parse, raw);
@@ -124,7 +124,7 @@ export class Ledger<T> {
     }
   }
 
-  #quickly(parse: (line: Buffer) => Parsed<T> | undefined, line: RawLine): Decoded<T> | undefined {
+  #quickly(parse: QuickParser<T>, line: RawLine): Decoded<T> | undefined {
     try {
       const parsed = parse(line.bytes);
       return parsed && decodeParsed(this.format, parsed, line);

@@ -2,7 +2,7 @@
 export class Room {
   #buffer = Buffer.alloc(0);
 
-  /** It starts with what the last one held, and the next takes its place. */
+  /** A buffer that still holds what the last call's did. The next call hands out the same memory. */
   for(length: number): Buffer {
     if (this.#buffer.length < length) this.#buffer = Buffer.concat([this.#buffer], length + (length >> 2));
     return this.#buffer.subarray(0, length);

@@ -112,11 +112,12 @@ class Walk {
       const known = this.#earlier.get(path);
       const listed = known ?? this.#index.get(path);
       if (isFolder) {
-        const inner = once(() => (rules()?.ignores(`${name}/`) === false ? rules()?.enter(`${name}/`) : undefined));
+        const isOpen = once(() => rules()?.ignores(`${name}/`) === false);
+        const inner = once(() => (isOpen() ? rules()?.enter(`${name}/`) : undefined));
         const isNeeded = this.#needed.has(path);
-        const isOpen = !isNeeded && rules()?.ignores(`${name}/`) === false;
-        if (listed?.mode === SUBMODULE || (isOpen && this.#isNested(absolute + name))) this.nested.push(path);
-        else if (isOpen || isNeeded) this.folder(`${path}/`, inner);
+        const isRepository = !isNeeded && isOpen() && this.#isNested(absolute + name);
+        if (listed?.mode === SUBMODULE || isRepository) this.nested.push(path);
+        else if (isNeeded || isOpen()) this.folder(`${path}/`, inner);
         else this.ignored.push(`${path}/`);
       } else if (!listed && rules()?.ignores(name) !== false) {
         this.ignored.push(path);

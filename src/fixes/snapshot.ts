@@ -34,7 +34,7 @@ export interface Snapshot extends Pick<StoredSnapshot, 'commit' | 'issuedAt' | '
   notPassing: Map<string, 'regressed' | 'unchecked'> | undefined;
   /** Of the whole fixes. It is shared as the ids are. */
   evidence: Map<string, Evidence | undefined>;
-  /** Where the reader came to know it: the fixes whose file hash differs in the snapshot that it had read before. */
+  /** Set only by the quick parser: the fixes that have another file hash `in` a snapshot further down the file. */
   rehashed?: { in: Snapshot; ids: string[] };
 }
 
@@ -88,16 +88,20 @@ export function snapshotFormat(): RepetitiveFormat<Snapshot> {
     },
     quickParser() {
       const [lines, payloads] = [new SnapshotLines(), new SnapshotPayloads()];
-      let below: Snapshot | undefined;
+      /** The snapshot of the last line that was split, if each of its passing fixes has a file hash. */
+      let comparable: Snapshot | undefined;
       return (bytes) => {
         const line = lines.split(bytes);
         if (!line) return undefined;
-        const other = below;
-        below = undefined;
+        const previous = comparable;
+        // It stays so if this line turns out to be malformed.
+        comparable = undefined;
         const { signature, ...body } = line.rest;
         const value = kept(checked({ ...body, fixes: {} }), line.ids, (_, at) => line.members[at]?.state);
-        if (line.members.every(({ state }) => !state.markerVerified || typeof state.sha256 === 'string')) below = value;
-        if (other && below && line.rehashed.length <= MOST_REHASHED) value.rehashed = { in: other, ids: line.rehashed };
+        if (line.members.every(({ state }) => !state.markerVerified || typeof state.sha256 === 'string')) {
+          comparable = value;
+          if (previous && line.rehashed.length <= MOST_REHASHED) value.rehashed = { in: previous, ids: line.rehashed };
+        }
         return { signature, body, value, payload: payloads.of(body, line) };
       };
     },

@@ -39,8 +39,10 @@ export class CommitGraph {
   leadsTo(ancestor: GraphCommit, commit: GraphCommit): boolean {
     const [landings, reached] = [this.#landings(), new Set([commit])];
     for (const next of reached) {
-      if (next.rank > ancestor.rank || (landings[next.rank] as number) > (landings[ancestor.rank] as number)) continue;
-      if (next === ancestor || landings[next.rank] === next.rank) return true;
+      const landing = landings[next.rank] as number;
+      // No commit lands before its ancestors, and one of the first-parent line has all that have landed by then.
+      if (next.rank > ancestor.rank || landing > (landings[ancestor.rank] as number)) continue;
+      if (next === ancestor || landing === next.rank) return true;
       for (const parent of next.parents) reached.add(parent);
     }
     return false;
@@ -87,8 +89,8 @@ export class CommitGraph {
   readonly #landings = once(() => this.#landingsOn(this.tip));
 
   /**
-   * By rank, for each commit that leads to `tip`. One of its first-parent line lands by itself, and any other with
-   * the first of its children to land.
+   * For each commit's rank, the rank of its landing, or -1 if it does not lead to `tip`. A commit of the first-parent
+   * line lands by itself, and any other with the first of its children to land.
    */
   #landingsOn(tip: GraphCommit): Int32Array {
     const landings = new Int32Array(this.commits.length).fill(-1);

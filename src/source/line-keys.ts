@@ -20,6 +20,7 @@ const LAYOUT = /[ \t\v\f\r;]/;
 const TABLES = {
   isWord: tableOf((one) => /[\w\x80-\xff]/.test(one)),
   isStop: tableOf((one) => /[\n,/*#<-]/.test(one)),
+  // A character takes the hash to `hash * factor + term`, which for layout changes nothing.
   factors: tableOf((one) => (LAYOUT.test(one) ? 1 : 0x9e3779b1)),
   terms: tableOf((one) => (LAYOUT.test(one) ? 0 : Math.imul(one.replace('"', "'").charCodeAt(0) + 1, 0x85ebca6b))),
 };

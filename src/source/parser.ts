@@ -48,6 +48,7 @@ export function parse(name: string, text: string): SyntaxTree | undefined {
   const known = kept.get(text);
   if (known?.name === name) return known;
   if (!runtime) throw new ParserNeeded();
+  // The tree that another grammar has made of this text must go too.
   for (const [old, { tree }] of kept) {
     if (!kept.has(text) && keptBytes + text.length <= MOST_KEPT_BYTES) break;
     tree.delete();
