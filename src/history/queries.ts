@@ -4,11 +4,12 @@ import { counts } from '../../ledger/trust.js';
 import type { Noted } from '../base/options.js';
 import { closest } from '../base/wording.js';
 import type { Evidence } from '../fixes/evidence.js';
-import { type RecordedStatus, statusIn } from '../fixes/snapshot.js';
+import { type RecordedStatus, type Snapshot, statusIn } from '../fixes/snapshot.js';
 import { type History, openHistory } from '../fixes/snapshot-ledger.js';
 import { policyOf, trustOf } from '../signing/trust.js';
 import { type OwnFile, Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { checkedAt } from './brackets.js';
+import { mergedLine } from './merged.js';
 
 export interface HistoryEntry {
   /** The entry's id in the ledger. */
@@ -113,18 +114,31 @@ export function historySummary(options: WorkspaceOptions = {}): Promise<HistoryS
 }
 
 /** One fix's status in every snapshot. */
-export function historyTimeline(
+export async function historyTimeline(
   options: WorkspaceOptions & { id: string },
 ): Promise<{ timeline: TimelinePoint[] } & Noted> {
+  const { timeline, notes } = await mergedTimeline(options);
+  return { timeline, notes };
+}
+
+/** `timeline` is in the file's order. `line` has the same points oldest first, each with the status over all branches. */
+export function mergedTimeline(
+  options: WorkspaceOptions & { id: string },
+): Promise<{ timeline: TimelinePoint[]; line: (TimelinePoint & { merged: RecordedStatus })[] } & Noted> {
+  const pointOf = (snapshot: Snapshot) => ({
+    commit: snapshot.commit,
+    issuedAt: snapshot.issuedAt,
+    status: statusIn(snapshot, options.id),
+    ...(snapshot.evidence.has(options.id) && { evidence: snapshot.evidence.get(options.id) }),
+  });
   return queryHistory(options, (history) => {
     const snapshots = history.all().map((entry) => entry.value);
-    const timeline = snapshots.map((snapshot) => ({
-      commit: snapshot.commit,
-      issuedAt: snapshot.issuedAt,
-      status: statusIn(snapshot, options.id),
-      ...(snapshot.evidence.has(options.id) && { evidence: snapshot.evidence.get(options.id) }),
+    const timeline = snapshots.map(pointOf);
+    const line = mergedLine(history).map(({ entry, merged }) => ({
+      ...pointOf(entry.value),
+      merged: statusIn(merged, options.id),
     }));
-    if (timeline.some(({ status }) => status !== 'absent')) return { timeline };
+    if (timeline.some(({ status }) => status !== 'absent')) return { timeline, line };
     const meant = closest(options.id, snapshots.at(-1)?.ids ?? []);
     const advice = meant
       ? `Did you mean ${JSON.stringify(meant)}?`

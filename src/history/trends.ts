@@ -1,10 +1,11 @@
 import { WitnessError } from '../../ledger/errors.js';
 import { median } from '../base/collections.js';
 import type { Noted } from '../base/options.js';
-import { type FixState, statusIn } from '../fixes/snapshot.js';
+import { type FixState, type RecordedStatus, type Snapshot, statusIn } from '../fixes/snapshot.js';
 import { type History, type SnapshotEntry, storedSnapshot } from '../fixes/snapshot-ledger.js';
 import type { WorkspaceOptions } from '../workspace/workspace.js';
-import { checkedAt, standingLoss } from './brackets.js';
+import { standingLoss } from './brackets.js';
+import { mergedLine, type Step } from './merged.js';
 import { queryHistory } from './queries.js';
 
 /** A file "always" drifts when it changes in this share of at least this many steps from one snapshot to the next. */
@@ -38,14 +39,14 @@ function statesOf(history: History, entry: SnapshotEntry): States {
 
 /** The fixes that flap, always drift or stay lost, and how long repairs take. */
 export function historyTrends(options: WorkspaceOptions = {}): Promise<Trends> {
-  return queryHistory(options, trendsOf);
+  return queryHistory(options, (history) => trendsOf(history, mergedLine(history)));
 }
 
-export function trendsOf(history: History): Omit<Trends, 'notes'> {
+export function trendsOf(history: History, line: Step[]): Omit<Trends, 'notes'> {
   const entries = history.all();
   const heads = history.latest();
   const current = new Set(heads.flatMap((head) => [...head.value.ids]));
-  const { losses, repairs } = lossesAndRepairs(history, entries);
+  const { losses, repairs } = lossesAndRepairs(line);
   return {
     entries: entries.length,
     flapping: [...losses]
@@ -63,24 +64,26 @@ export function trendsOf(history: History): Omit<Trends, 'notes'> {
   };
 }
 
-function lossesAndRepairs(history: History, entries: SnapshotEntry[]) {
+/** One that several branches have recorded counts once. */
+function lossesAndRepairs(line: Step[]) {
   const losses = new Map<string, number>();
   const repairs: Trends['repairs'] = [];
-  for (const entry of entries) {
-    const parents = history.parents(entry);
-    for (const id of new Set([entry, ...parents].flatMap(({ value }) => [...(value.notPassing?.keys() ?? [])]))) {
-      const status = statusIn(entry.value, id);
-      if (status !== 'regressed' && status !== 'pass') continue;
-      const passedBefore = checkedAt(history, parents, id).some(({ value }) => statusIn(value, id) === 'pass');
-      if (status === 'regressed' && !passedBefore) continue;
-      // A merge that carries over one side's loss or repair is not another one.
-      const lost = standingLoss(history, parents, id)?.regressedAt.value;
-      if (status === 'regressed' && !lost) losses.set(id, (losses.get(id) ?? 0) + 1);
-      if (status === 'pass' && lost) {
-        const seconds = Math.max(0, (Date.parse(entry.value.issuedAt) - Date.parse(lost.issuedAt)) / 1000) || 0;
-        repairs.push({ id, lostAtCommit: lost.commit, repairedAtCommit: entry.value.commit, seconds });
-      }
+  const lostAt = new Map<string, Snapshot>();
+  const lastChecked = new Map<string, RecordedStatus>();
+  let before: Snapshot | undefined;
+  for (const { merged: now } of line) {
+    for (const id of new Set([now, before].flatMap((one) => [...(one?.notPassing?.keys() ?? [])]))) {
+      const [previous, is] = [before ? statusIn(before, id) : 'absent', statusIn(now, id)];
+      if (previous !== 'unchecked') lastChecked.set(id, previous);
+      const was = lastChecked.get(id);
+      if (is === 'regressed' && was !== 'regressed') lostAt.set(id, now);
+      if (is === 'regressed' && was === 'pass') losses.set(id, (losses.get(id) ?? 0) + 1);
+      const lost = is === 'pass' && was === 'regressed' && lostAt.get(id);
+      if (!lost) continue;
+      const seconds = Math.max(0, (Date.parse(now.issuedAt) - Date.parse(lost.issuedAt)) / 1000) || 0;
+      repairs.push({ id, lostAtCommit: lost.commit, repairedAtCommit: now.commit, seconds });
     }
+    before = now;
   }
   return { losses, repairs };
 }

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import type { ProgressOption } from '../base/options.js';
 import { type History, historyIn } from '../fixes/snapshot-ledger.js';
 import { auditIn, type HistoryAudit } from '../history/audit.js';
+import { mergedLine } from '../history/merged.js';
 import { queryHistory } from '../history/queries.js';
 import { type Trends, trendsOf } from '../history/trends.js';
 import { type PinOption, policyOf } from '../signing/trust.js';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
 import { Grid } from './grid.js';
-import { mergedLine } from './merged.js';
 import { type Part, partOf } from './part.js';
 import { type Signer, signerOf } from './signers.js';
 
@@ -33,10 +33,11 @@ export async function readPast(
   });
   const views = (history: History) => {
     const policy = policyOf(workspace, options);
+    const line = mergedLine(history);
     return {
-      grid: new Grid(mergedLine(history)),
-      signers: history.all().map((entry) => signerOf(entry.kind === 'signed' ? entry.signer : undefined, policy)),
-      trends: trendsOf(history),
+      grid: new Grid(line.map(({ merged }) => merged)),
+      signers: line.map(({ entry }) => signerOf(entry.kind === 'signed' ? entry.signer : undefined, policy)),
+      trends: trendsOf(history, line),
     };
   };
   return { audit, past: await partOf(async () => (audited ? views(audited) : queryHistory(options, views))) };

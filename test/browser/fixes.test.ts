@@ -77,6 +77,37 @@ test("a branch's older snapshot is no repair, and no second loss either", async 
   ]);
 });
 
+test('the page, the strip and the trends count what two branches have recorded once', async () => {
+  const repo = Sandbox.signed().addFix('OLD');
+  const record = (message, files) => {
+    repo.commit(message, files);
+    repo.witness('regen');
+    repo.commit('Sign');
+  };
+  record('Add another');
+  repo.branch('early').checkout('main').commit('Lose it', { 'src/cart.js': BROKEN });
+  repo.branch('late').checkout('main');
+  repo.ok('retire', 'OLD', '--reason', 'Gone');
+  record('Retire the other');
+  const sides = ['early', 'late'].map((branch) => {
+    repo.checkout(branch);
+    record('Other', { [branch]: 'x' });
+    return repo.lines().at(-1);
+  });
+  repo.checkout('main');
+  record('Repair', { 'src/cart.js': FIXED });
+  repo.write({ [HISTORY]: [...repo.lines(), ...sides] }).ok('regen');
+
+  const { texts, text } = await viewed(repo);
+  expect(await texts('.map details:has-text("CART-1") dd b')).toEqual(['present', 'lost', 'present']);
+  expect(await texts('.map details:has-text("Retired") dd b')).toEqual(['not registered', 'present', 'not registered']);
+  expect(await text('.lists')).toMatch(/Lost more than once0.*Repaired, median [^A-Z]*1CART-1/);
+  const { stdout } = repo.ok('history', 'timeline', '--id', 'CART-1');
+  expect(stdout).toContain('\n✓✓✗✗✗✗✓\n');
+  expect(stdout).toContain('regressed, though pass on its own branch');
+  expect(repo.json(0, 'history', 'trends')).toMatchObject({ flapping: [], repairs: [{ id: 'CART-1' }] });
+});
+
 test('a merge that keeps a loss shows no repair', async () => {
   const repo = Sandbox.signed().branch('early');
   repo.commit('Other', { other: 'x' });

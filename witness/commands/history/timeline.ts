@@ -1,5 +1,6 @@
 import { short } from '../../../src/base/wording.js';
 import { EVIDENCE_WORDS } from '../../../src/fixes/evidence.js';
+import type { RecordedStatus } from '../../../src/fixes/snapshot.js';
 import type { TimelinePoint } from '../../../src/history/queries.js';
 import { stripOf } from '../../../src/history/strip.js';
 import { command } from '../../command.js';
@@ -16,23 +17,23 @@ export const timeline = command({
   options: { id: { type: 'string', required: true, describe: "The fix's id" }, history, root },
   example: 'history timeline --id CART-1',
   async run(args) {
-    const { timeline, notes } = await (await import('../../../src/history/queries.js')).historyTimeline(args);
+    const { timeline, line, notes } = await (await import('../../../src/history/queries.js')).mergedTimeline(args);
     return {
       json: timeline,
-      text: () => paragraphs(timeline.map(pointLine), stripLines(timeline)),
+      text: () => paragraphs(line.map(pointLine), stripLines(line.map(({ merged }) => merged))),
       notes,
     };
   },
 });
 
-function pointLine({ issuedAt, commit, status, evidence }: TimelinePoint): Line {
+function pointLine({ issuedAt, commit, status, evidence, merged }: TimelinePoint & { merged: RecordedStatus }): Line {
   const shown = status === 'absent' ? '' : `  (${EVIDENCE_WORDS[evidence ?? 'marker']})`;
-  return MARKS[status](`${issuedAt}  ${short(commit)}  ${status}${shown}`);
+  const words = merged === status ? status : `${merged}, though ${status} on its own branch`;
+  return MARKS[merged](`${issuedAt}  ${short(commit)}  ${words}${shown}`);
 }
 
 /** It comes last, where a long list leaves it on the screen. */
-function stripLines(timeline: TimelinePoint[]): Line[] {
-  const statuses = timeline.map(({ status }) => status);
+function stripLines(statuses: RecordedStatus[]): Line[] {
   const strip = stripOf(statuses, WIDTH);
   const legend = Object.entries(CELLS).flatMap(([status, cell]) => {
     const count = statuses.filter((one) => one === status).length;
