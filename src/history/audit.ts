@@ -25,6 +25,8 @@ export interface HistoryProblem extends Omit<Problem, 'code' | 'line'> {
 
 export interface HistoryAudit extends Omit<Audit, 'problems'>, Noted {
   problems: HistoryProblem[];
+  /** How many of `signers.trusted` are by a key that has been revoked since. */
+  revokedSince: number;
 }
 
 export interface DisownResult extends Noted {
@@ -78,7 +80,15 @@ export async function auditIn(
       });
   }
   if (!manifest) workspace.note('There is no manifest to compare with, so a cut tail would not show.');
-  return { audit: { ...audit, ok: problems.length === 0, problems, notes: workspace.notes }, ledger };
+  const revoked = new Set(policy.keys.flatMap(({ publicKey, revoked }) => (revoked ? publicKey : [])));
+  const faulty = new Set(audit.problems.map(({ entry }) => entry));
+  const revokedSince = ledger
+    .all()
+    .filter(
+      (one) =>
+        one.kind === 'signed' && revoked.has(one.signer) && !faulty.has(one.id) && ledger.standing(one) === 'trusted',
+    ).length;
+  return { audit: { ...audit, ok: problems.length === 0, problems, revokedSince, notes: workspace.notes }, ledger };
 }
 
 /** The usual manifest does not belong to a history from somewhere else. */

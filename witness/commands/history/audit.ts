@@ -28,9 +28,10 @@ function remedyFor({ code, entry, line, message }: HistoryProblem): string {
   return `${restore}: witness history disown ${entry.slice(0, 12)} --reason "…"`;
 }
 
-function render({ ok, entries, signers, disowned, problems }: HistoryAudit): Line[] {
+function render({ ok, entries, signers, revokedSince, disowned, problems }: HistoryAudit): Line[] {
   const tally = {
-    'signed by a trusted key': signers.trusted,
+    'signed by a trusted key': signers.trusted - revokedSince,
+    'signed by a key since revoked': revokedSince,
     'self-attested': signers.selfAttested,
     'from version 1': signers.unsigned,
     disowned: disowned.length,
