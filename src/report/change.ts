@@ -4,8 +4,10 @@ import type { Judgement } from '../gate/finding.js';
 import { type GateOptions, runGate } from '../gate/gate.js';
 import type { GateResult } from '../gate/result.js';
 import type { PinOption } from '../signing/trust.js';
+import { findBase } from '../workspace/base.js';
 import { ciEvent } from '../workspace/ci-event.js';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
+import { ifRead, partOf } from './part.js';
 
 export interface Asked extends Pick<GateOptions, 'base' | 'strict' | 'scan'> {
   /** Whether the repository is one of those that the caller has named. */
@@ -19,6 +21,8 @@ export interface Change {
   judgement: Judgement;
   /** The pull request that the CI job runs for, as its service writes it: `#303` or `!302`. */
   request: string | undefined;
+  /** Where that request starts, whatever base was named. Undefined if the event does not say. */
+  requestBase: string | undefined;
 }
 
 /** Undefined where nothing asks for the gate and no CI job has a change to judge. It throws what `ci` throws. */
@@ -40,7 +44,9 @@ export async function readChange(
   if (event?.kind === 'other' && gate.result.base === (await workspace.repository?.head())) return undefined;
   const flags = [strict && '--strict', scan && (scan === 'auto' ? '--scan-if-unlisted' : '--scan')];
   const command = ['witness ci', ...flags.filter(Boolean)].join(' ');
-  return { ...gate, command, request: isCheckout ? requestOf(workspace.env) : undefined };
+  const request = isCheckout ? requestOf(workspace.env) : undefined;
+  const ofEvent = request ? ifRead(await partOf(() => findBase(workspace, undefined))) : undefined;
+  return { ...gate, command, request, requestBase: ofEvent?.commit };
 }
 
 function requestOf(env: Workspace['env']): string | undefined {

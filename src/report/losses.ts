@@ -44,7 +44,7 @@ export async function readLosses(
 /** The merge that a CI service checks out does not name its pull request, but the job does. */
 async function requestFor({ repository }: Workspace, { culprit }: FixResult, change: Change | undefined) {
   if (!culprit) return undefined;
-  const base = change?.result.base;
+  const base = change?.requestBase;
   const isOwn = change?.request && base && !(await repository?.holds(base, culprit.commit));
   return isOwn ? change.request : requestOf(culprit);
 }

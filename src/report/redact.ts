@@ -6,6 +6,9 @@ import { Html, html } from '../base/html.js';
 
 /** These work on escaped markup, in which `&` starts a quote or a bracket, and `</` ends an element. */
 const ABSOLUTE = /(?<![\p{L}\p{N}_.<\\/~…*}\]-])(?:file:\/\/\/|\/|[A-Za-z]:[\\/]|\\\\)(?:[^\s<>&\\/]+[\\/])+/gu;
+/** Routes start with `/workspaces/` or `/home/` too. A method before one, or a placeholder in it, tells it from a path. */
+const METHOD = /\b(?:GET|POST|PUT|PATCH|DELETE) $/;
+const PLACEHOLDER = /^\/.*\/(?::\w+|\{\w+\})\//;
 const KEY = /(?<![0-9a-f])([0-9a-f]{16})[0-9a-f]{48}(?![0-9a-f])/gi;
 
 /** Where systems and CI services keep files. Evidence may come from a machine that is not this one. */
@@ -28,7 +31,11 @@ export function redacted(prose: Html | string, root: string): Html {
     const end = folder.endsWith(sep) ? '' : '(?![\\w-])';
     text = text.replace(new RegExp(`(?<![\\w.<])${literal}${end}`, 'g'), () => html`${name}`.text);
   }
-  return new Html(text.replace(ABSOLUTE, (folder) => (isOnDisk(folder) ? '…/' : folder)).replace(KEY, '$1…'));
+  const shortened = text.replace(ABSOLUTE, (folder: string, at: number) => {
+    const isRoute = METHOD.test(text.slice(Math.max(0, at - 8), at)) || PLACEHOLDER.test(folder);
+    return !isRoute && isOnDisk(folder) ? '…/' : folder;
+  });
+  return new Html(shortened.replace(KEY, '$1…'));
 }
 
 /** A route such as `/shop/v2/basket` looks like a path, but starts in no folder of a machine's. */

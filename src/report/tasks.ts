@@ -8,8 +8,8 @@ import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
 import { ifRead, partOf, Unread } from './part.js';
 import { type Signer, signerOfAll } from './signers.js';
 
-/** A task's box as it is today. One that is 'gone' has been reworded, moved or deleted. */
-export type Box = 'ticked' | 'unticked' | 'gone' | 'unread';
+/** A task's box as it is today. One that is 'gone' has been reworded, moved or deleted. One that is 'superseded' is ticked on other evidence. */
+export type Box = 'ticked' | 'unticked' | 'superseded' | 'gone' | 'unread';
 
 export type Run = RunResult & { changedSince: string[]; signer: Signer; box: Box };
 
@@ -39,16 +39,21 @@ export async function readTasks(workspace: Workspace, options: WorkspaceOptions)
     const { absolute } = workspace.fileAt(file);
     if (!existsSync(absolute)) continue;
     const list = ifRead(await partOf(() => listTasks({ ...options, file: absolute })));
-    for (const run of runs)
-      run.box = list ? boxOf(list.tasks.filter((task) => isEvidenceFor(workspace, run, file, task))) : 'unread';
     const audit = await partOf(() => auditTasks({ ...options, file: absolute }));
+    for (const run of runs) {
+      const candidates = list?.tasks.filter((task) => isEvidenceFor(workspace, run, file, task));
+      run.box = candidates ? boxOf(run, candidates, ifRead(audit)?.tasks) : 'unread';
+    }
     if (audit instanceof Unread) workspace.note(`The boxes in ${file} were not checked: ${audit.why}`);
     else for (const task of audit.tasks) if (task.evidence === 'none') tasks.unearned.push({ ...task, file });
   }
   return tasks;
 }
 
-function boxOf(candidates: Task[]): Box {
+/** The audit says which run a tick rests on. */
+function boxOf({ runId }: Run, candidates: Task[], audited: AuditedTask[] | undefined): Box {
   if (candidates.length === 0) return 'gone';
-  return candidates.some(({ state }) => state === 'done') ? 'ticked' : 'unticked';
+  if (audited?.some((task) => task.runId === runId)) return 'ticked';
+  if (candidates.some(({ state }) => state !== 'done')) return 'unticked';
+  return audited ? 'superseded' : 'unread';
 }

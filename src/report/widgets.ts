@@ -36,8 +36,10 @@ export function disclosure(tones: Tone | Tone[], summary: Html, body: Html, open
   return html`<details data-item="${[...new Set([tones].flat())].join(' ')}"${open && html` open`}><summary>${summary}</summary><div class="more">${body}</div></details>\n`;
 }
 
-export function statement(tone: Tone, title: string, words: string, root: string, more?: Html | false): Html {
-  return html`<div class="statement" data-item="${tone}" tabindex="-1">${badge(tone, title)} <div>${withCode(redacted(words, root))}${more}</div></div>\n`;
+/** A message is redacted. The repository's own text is given as `Html`, and is shown as it is. */
+export function statement(tone: Tone, title: string, words: string | Html, root: string, more?: Html | false): Html {
+  const shown = words instanceof Html ? words : withCode(redacted(words, root));
+  return html`<div class="statement" data-item="${tone}" tabindex="-1">${badge(tone, title)} <div>${shown}${more}</div></div>\n`;
 }
 
 export function blank(words: string): Html {

@@ -1,23 +1,30 @@
+import type { Outcome } from '../base/outcome.js';
 import { fileNameFor } from '../base/wording.js';
 import { FLOWS } from '../workflow/events.js';
-import type { Flow } from '../workflow/flow.js';
+import { Flow } from '../workflow/flow.js';
+import { Gates } from '../workflow/gates.js';
 import { readableFlows } from '../workflow/status.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+import { ifRead, type Part, partOf } from './part.js';
 import { type Signer, signerOfAll } from './signers.js';
 
 export interface Workflows {
-  /** Oldest first. */
-  flows: { flow: Flow; signer: Signer }[];
+  /** Oldest first. `gate` is as `flow status` has it, and only of a reviewed workflow that is active here. */
+  flows: { flow: Flow; signer: Signer; gate: Part<Outcome> | undefined }[];
   problems: string[];
 }
 
 /** In a workspace of its own, whose only notes are the workflows that do not verify. */
 export function readWorkflows(options: WorkspaceOptions): Promise<Workflows> {
-  return Workspace.use(options, async (workspace) => ({
-    flows: readableFlows(workspace).map((flow) => ({
+  return Workspace.use(options, async (workspace) => {
+    const flows = readableFlows(workspace).map((flow) => ({
       flow,
       signer: signerOfAll(FLOWS.read(workspace, fileNameFor(flow.id)).records, workspace.config()),
-    })),
-    problems: workspace.notes,
-  }));
+    }));
+    const problems = [...workspace.notes];
+    const current = ifRead(await partOf(async () => Flow.current(workspace)));
+    const isReviewed = current?.state.review && !current.state.closed;
+    const gate = isReviewed ? await partOf(() => new Gates(current).review()) : undefined;
+    return { flows: flows.map((one) => ({ ...one, gate: one.flow.id === current?.id ? gate : undefined })), problems };
+  });
 }

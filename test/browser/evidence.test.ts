@@ -33,6 +33,7 @@ test('only a key that is trusted today gets a tick', async () => {
     expect(await text(section)).toContain('signed by the key old, which has since been revoked');
     expect(await text(section)).not.toContain('trusted key');
   }
+  expect(repo.ok('history', 'audit').stdout).toContain('2 entries · 1 signed by a key since revoked · 1 self-attested');
   expect(await page.locator('#signatures .passed, .verdict .badge.passed').count()).toBe(0);
 });
 
@@ -48,15 +49,19 @@ test('a task that was unticked or reworded is no longer shown as verified', asyn
     const { texts } = await viewed(repo.write({ 'tasks.md': list }));
     expect((await texts('#tasks summary .badge'))[0]).toBe(badge);
   }
+  repo.write({ 'tasks.md': ticked.replace('[x]', '[ ]') }).ok('task', 'accept', 'tasks.md', '1.1', '--reason', 'Seen');
+  expect(await (await viewed(repo)).texts('#tasks summary .badge:first-child')).toEqual([
+    '✎ Accepted by hand',
+    '○ Superseded',
+  ]);
 });
 
 test("a route is shown as it was written, and a machine's path is not", async () => {
   const repo = planned();
-  const reason = 'GET /shop/v2/basket and /users/{id}/orders/new answer; see /home/ci/logs/run.txt';
+  const routes = '/shop/v2/basket, GET /home/feed/new and /workspaces/:id/members';
+  const reason = `${routes} answer; see /home/ci/logs/run.txt`;
   repo.ok('task', 'accept', 'tasks.md', '2', '--reason', reason);
-  expect(await (await viewed(repo)).text('#tasks')).toContain(
-    'GET /shop/v2/basket and /users/{id}/orders/new answer; see …/run.txt',
-  );
+  expect(await (await viewed(repo)).text('#tasks')).toContain(`${routes} answer; see …/run.txt`);
 });
 
 test('every review keeps its findings, and "By hand" finds an overridden one in a workflow that is open', async () => {
@@ -70,4 +75,12 @@ test('every review keeps its findings, and "By hand" finds an overridden one in 
   );
   await page.selectOption('#status', { label: 'By hand' });
   expect(await shown(page)).toEqual(['total']);
+});
+
+test('a review that the code has outrun is shown as stale, as `flow status` has it', async () => {
+  const repo = reviewed('VERIFIED');
+  expect(await (await viewed(repo)).text('#workflows dl')).toContain('Gate ✓ Open VERIFIED');
+  repo.write({ 'src/total.js': [...CODE['src/total.js'], 'round();'] });
+  const { gate } = repo.json(0, 'flow', 'status');
+  expect(await (await viewed(repo)).text('#workflows dl')).toContain(`Gate ✗ Shut ${gate.why}`);
 });

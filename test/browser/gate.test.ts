@@ -43,6 +43,7 @@ test("it takes the gate's flags, and says which it had", async () => {
     expect(await text('#change')).toMatch(new RegExp(`Fails the gate.*findings of .?witness ci ${flag}\\b`));
   }
   expect((await viewed(retiring, '--base', 'main')).verdict.outcome).toBe('passed');
+  expect(await (await viewed(unlisted, '--base', 'main', '--scan')).text('.tallies')).toMatch(/^– Lost/);
 });
 
 test('a base that is not there is "could not check", as it is for the gate', async () => {
@@ -64,8 +65,10 @@ test("the gate's pass does not hide what the base had lost, and a scheduled job 
   const { text, verdict } = await viewed(repo.branch('work'), '--base', 'main');
   expect(verdict.outcome).toBe('passed');
   expect(await text('.verdict')).toMatch(
-    /Passes the gate: 0 present · 1 lost before.*✗ Apart from this change: 1 fix lost/,
+    /Passes the gate: 0 present · 1 lost before.*✗ The repository as it is: 1 fix lost/,
   );
+  const team = await viewed(repo, '--base', 'main', '.', Sandbox.signed().root);
+  expect(await team.text('h1')).toBe('2 repositories: 2 pass the gate');
 });
 
 test('in CI it finds the base, and names the request whose merge is checked out', async () => {
@@ -98,4 +101,30 @@ test.each([
   repo.checkout('work').merge('main');
   expect(await (await viewed(repo)).text('#now dd')).toContain(`Tidy, as #303 asks (${request})`);
   expect(repo.witness('verify').stdout).toContain(`"Tidy, as #303 asks" (${request})`);
+});
+
+test("against an older base, a loss on the target is not given to the job's request", async () => {
+  const repo = Sandbox.signed();
+  const release = repo.git('rev-parse', 'HEAD');
+  repo.commit('Tidy', { 'src/cart.js': BROKEN });
+  const env = { CI_MERGE_REQUEST_DIFF_BASE_SHA: repo.git('rev-parse', 'HEAD'), CI_MERGE_REQUEST_IID: '302' };
+  repo.branch('work').commit('Other', { other: 'x' });
+  const { texts } = await viewed(repo.withEnv(env), '--base', release);
+  expect(await texts('#now dd b')).toEqual(['Tidy']);
+});
+
+test("a path or a hash in a fix's description and markers is shown as it is", async () => {
+  const [folder, hash] = ["under('/etc/ssl/private/')", `sum('${'e3'.repeat(32)}')`];
+  const fixes = [folder, hash].map((marker, at) => ({
+    id: `F-${at}`,
+    desc: 'Hide /etc/ssl/keys',
+    file: 'a.js',
+    marker,
+  }));
+  const repo = Sandbox.repository({ 'a.js': [folder, hash], [LIST]: { fixes } }).branch('work');
+  repo
+    .write({ 'a.js': ["under('/etc/ssh/');"] })
+    .ok('amend', 'F-0', '--marker', "under('/etc/ssh/')", '--reason', 'Moved');
+  const change = await (await viewed(repo, '--base', 'main')).text('#change');
+  for (const kept of [folder, hash, '/etc/ssh/', 'Hide /etc/ssl/keys']) expect(change).toContain(kept);
 });

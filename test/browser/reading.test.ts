@@ -15,7 +15,11 @@ function store() {
       file: 'guards.js',
       marker: `guard(${at + 500})`,
     }));
-    const old = { id: 'OLD', desc: 'Escape coupon codes', retired: 'Vouchers have replaced them' };
+    const old = {
+      id: 'OLD',
+      desc: 'Escape coupon codes of the cafe\u0301 since 4f2a91c',
+      retired: 'Vouchers have replaced them',
+    };
     const repo = Sandbox.repository({
       'guards.js': fixes.map(({ marker }) => `${marker};`),
       [LIST]: { fixes: [...fixes, old] },
@@ -63,6 +67,8 @@ test('search finds retired fixes and whole numbers, and passes over labels', asy
   for (const [words, ids] of [
     ['coupon', ['OLD']],
     ['vouchers', ['OLD']],
+    ['café', ['OLD']],
+    ['4f2a91c07be3', ['OLD']],
     ['#303', ['BUG-0']],
     ['303', ['BUG-0']],
     ['bug-1', ['BUG-1']],

@@ -182,7 +182,7 @@ describe('evidence', () => {
     const tasks = reported(repo).section('tasks');
     expect(tasks).toMatch(/✓ Verified 1\.1 Add the total \? Changed since/);
     expect(tasks).toMatch(/✎ Accepted by hand 2 Ship.*Checked on the device.*No check was run/);
-    expect(tasks).toMatch(/\? Ticked, no evidence Cart/);
+    expect(tasks).toMatch(/✗ Ticked, no evidence Cart/);
 
     const forged = reported(repo.write({ [evidence]: repo.read(evidence).replace('"added":1', '"added":2') }));
     expect(forged.verdict.outcome).toBe('failed');

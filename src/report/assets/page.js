@@ -16,11 +16,14 @@ function textOf(node) {
   return node.matches(LABELS) ? '' : [...node.childNodes].map(textOf).join(' ');
 }
 
+/** A file's name from macOS may have its accents apart from their letters, and a keyboard does not. */
+const folded = (text) => text.normalize('NFKC').toLowerCase();
+
 const cards = [...document.querySelectorAll('[data-repository]')].map((card) => ({
   card,
   items: [...card.querySelectorAll('[data-item]')].map((element) => ({
     element,
-    text: textOf(element).toLowerCase(),
+    text: folded(textOf(element)),
     tones: ['', ...element.dataset.item.split(' ')],
   })),
 }));
@@ -28,7 +31,7 @@ const everything = cards.flatMap(({ items }) => items.map(({ element }) => eleme
 
 /** A number matches whole, so that #303 does not find #3031. A commit matches by as much of its id as the page shows. */
 function patternOf(word) {
-  if (/^[0-9a-f]{40,64}$/.test(word)) return new RegExp(word.slice(0, 7));
+  if (/^(?=.*[a-f])[0-9a-f]{8,64}$/.test(word)) return new RegExp(`${word}|\\b${word.slice(0, 7)}\\b`);
   const literal = word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   if (/^(?=.*[a-f])[0-9a-f]{4,}$/.test(word)) return new RegExp(literal);
   if (/^\d+$/.test(word)) return new RegExp(`(?<!\\d|\\d[a-f]+)${word}(?!\\d|[a-f]+\\d)`);
@@ -36,7 +39,7 @@ function patternOf(word) {
 }
 
 function filter() {
-  const words = search.value.toLowerCase().split(/\s+/).filter(Boolean).map(patternOf);
+  const words = folded(search.value).split(/\s+/).filter(Boolean).map(patternOf);
   let shown = 0;
   for (const { card, items } of cards) {
     card.hidden = repository.value !== '' && card.dataset.repository !== repository.value;

@@ -14,6 +14,9 @@ const OUTCOMES: Record<Exclude<Outcome, 'passed'>, [Tone, string]> = {
 /** Their culprits and their code are under "Broken now". */
 const SHOWN_BELOW: unknown[] = ['newlyRegressed', 'stillRegressed'];
 
+/** These quote descriptions and code. A path or a hash in them is the repository's, and a changed marker may differ just there. */
+const QUOTING: unknown[] = [...SHOWN_BELOW, 'rewritten', 'moved', 'undone', 'dropped', 'changed', 'amended'];
+
 export function changeSection({ change, root }: Subject): Html {
   if (!change) return blank('No base was named, so the gate did not run.');
   if (change instanceof Unread) return statement('not-run', 'Not checked', change.why, root);
@@ -24,6 +27,10 @@ export function changeSection({ change, root }: Subject): Html {
 function findingOf({ kind, title, details = [] }: Finding, root: string): Html | false {
   if (kind.outcome === 'passed') return false;
   const lines = SHOWN_BELOW.includes(kind.key) ? details.slice(0, 1) : details;
-  const more = lines.length > 0 && html`<pre class="dim">${redacted(lines.join('\n'), root)}</pre>`;
-  return statement(...OUTCOMES[kind.outcome], title, root, more);
+  const isQuoting = QUOTING.includes(kind.key);
+  const text = lines.join('\n');
+  const more = text !== '' && html`<pre class="dim">${isQuoting ? text : redacted(text, root)}</pre>`;
+  // The title of an amendment is its reason.
+  const words = isQuoting && kind.key !== 'amended' ? html`${title}` : title;
+  return statement(...OUTCOMES[kind.outcome], words, root, more);
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/collections.js';
 import { type Html, html } from '../../base/html.js';
 import { counted, short } from '../../base/wording.js';
 import { type FixResult, isRewrittenResult } from '../../fixes/results.js';
@@ -11,6 +12,11 @@ export const WORST_FIRST = ['failed', 'not-run', 'passed'] as const;
 
 const LABELS = { failed: 'Broken', 'not-run': 'Not checked', passed: 'Holds' };
 const GATE_LABELS = { ...LABELS, failed: 'Fails the gate', passed: 'Passes the gate' };
+const PLURALS: Record<string, string> = {
+  Holds: 'hold',
+  'Fails the gate': 'fail the gate',
+  'Passes the gate': 'pass the gate',
+};
 
 const TALLIES: [name: string, counts: (result: FixResult) => boolean][] = [
   ['Rewritten', isRewrittenResult],
@@ -22,7 +28,10 @@ const TALLIES: [name: string, counts: (result: FixResult) => boolean][] = [
 /** A dash, where a zero would claim that nothing was found. */
 function talliesOf({ now, lost }: Subject): [name: string, count: number | string][] {
   const ids = new Set(lost.map(({ id }) => id));
-  const others = ifRead(now)?.results.filter(({ id, status }) => status === 'unchecked' || !ids.has(id));
+  const results = ifRead(now)?.results;
+  const others = (results?.length ? results : undefined)?.filter(
+    ({ id, status }) => status === 'unchecked' || !ids.has(id),
+  );
   return [
     ['Lost', others || lost.length > 0 ? lost.length : '–'],
     ...TALLIES.map(([name, counts]): [string, number | string] => [name, others?.filter(counts).length ?? '–']),
@@ -43,11 +52,11 @@ function sealOf({ signer }: Subject): Html | undefined {
   return tone && badge(tone, `Manifest ${words}`);
 }
 
-/** The gate fails only on what is new, so its pass must not be read as a word on the rest. */
+/** The gate fails only on what is new, so its pass is no word on the rest. Which of that is this change's doing is not said. */
 function besidesGate(subject: Subject): Html | false {
   const { outcome, why } = stateOf(subject);
   if (!subject.change || WORST_FIRST.indexOf(outcome) >= WORST_FIRST.indexOf(verdictOf(subject).outcome)) return false;
-  return html`<p class="besides">${mark(outcome)} Apart from this change: ${why}</p>`;
+  return html`<p class="besides">${mark(outcome)} The repository as it is: ${why}</p>`;
 }
 
 /** A pass that no trusted key has signed gets a hollow mark. */
@@ -66,11 +75,9 @@ function single(subject: Subject): Html {
 
 function rollUp(subjects: Subject[]): Html {
   const verdicts = subjects.map((subject) => ({ subject, ...verdictOf(subject) }));
-  const counts = WORST_FIRST.flatMap((wanted) => {
-    const count = verdicts.filter(({ outcome }) => outcome === wanted).length;
-    const words = { failed: 'broken', 'not-run': 'not checked', passed: count === 1 ? 'holds' : 'hold' };
-    return count > 0 ? `${count} ${words[wanted]}` : [];
-  });
+  const counts = [...groupBy(subjects, labelOf)].map(([label, { length }]) =>
+    counted(length, label.toLowerCase(), PLURALS[label] ?? label.toLowerCase()),
+  );
   const rows = verdicts.map(({ subject, outcome, why }, index) => {
     const link = html`<a class="row-link" href="#${subject.change ? 'change' : 'now'}-${index}">${subject.name}</a>`;
     const tallies = talliesOf(subject).map(

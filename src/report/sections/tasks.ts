@@ -22,9 +22,10 @@ const STATUSES: Record<RunStatus, [Tone, string]> = {
   'timed-out': ['failed', 'Timed out'],
 };
 
-/** What a run that earned its box is called once the list no longer says that the task is done. */
+/** What a run that earned its box is called once no ticked box rests on it. */
 const BOXES: Record<Exclude<Box, 'ticked'>, [Tone, string]> = {
   unticked: ['not-run', 'Unticked since'],
+  superseded: ['other', 'Superseded'],
   gone: ['other', 'No longer listed'],
   unread: ['not-run', 'List not read'],
 };
@@ -36,7 +37,7 @@ export function tasksSection({ tasks, root }: Subject): Html {
   const items = [
     ...tasks.problems.map((problem) => statement('failed', 'Does not verify', problem, root)),
     ...tasks.unearned.map(({ file, line, text }) =>
-      statement('not-run', 'Ticked, no evidence', `${text} (${file}:${line})`, root),
+      statement('failed', 'Ticked, no evidence', html`${text} (${file}:${line})`, root),
     ),
     ...tasks.runs.map((run) => runOf(run, root)),
   ];

@@ -1,10 +1,11 @@
 import { type Html, html } from '../../base/html.js';
+import type { Outcome } from '../../base/outcome.js';
 import { counted, duration } from '../../base/wording.js';
 import { type FlowSummary, summaryOf, timelineOf } from '../../workflow/derived.js';
 import type { ReviewFinding } from '../../workflow/events.js';
 import { type State, staysOf } from '../../workflow/state.js';
 import type { Subject } from '../gather.js';
-import { Unread } from '../part.js';
+import { type Part, Unread } from '../part.js';
 import { redacted } from '../redact.js';
 import { describeSigner } from '../signers.js';
 import { badge, blank, day, disclosure, facts, label, SIGNERS, statement, type Tone } from '../widgets.js';
@@ -28,6 +29,8 @@ const FINDINGS: Record<ReviewFinding['status'], [Tone, string]> = {
   'false-positive': ['manual', 'False positive'],
 };
 
+const GATES = { passed: 'Open', failed: 'Shut', 'not-run': 'Not checked' };
+
 export function workflowsSection({ flows, root }: Subject): Html {
   if (flows instanceof Unread) return statement('not-run', 'Not read', flows.why, root);
   const items = [
@@ -37,7 +40,7 @@ export function workflowsSection({ flows, root }: Subject): Html {
   return items.length > 0 ? html`${items}` : blank('No workflow. `witness flow start` begins one.');
 }
 
-function workflowOf({ flow, signer }: Workflows['flows'][number], root: string, open: boolean): Html {
+function workflowOf({ flow, signer, gate }: Workflows['flows'][number], root: string, open: boolean): Html {
   const summary = summaryOf(flow);
   const { id, preset, outcome, phase, verdict, override_used: overridden } = summary;
   const [tone, status]: [Tone, string] = outcome ? OUTCOMES[outcome] : ['other', 'Open'];
@@ -47,6 +50,7 @@ function workflowOf({ flow, signer }: Workflows['flows'][number], root: string, 
   );
   const account = facts([
     ['Verdict', label(verdict ? `${verdict}, ${counted(summary.fix_loop_iterations, 'fix loop')}` : 'no review')],
+    ['Gate', gate && gateOf(gate, root)],
     ...reviewsOf(flow.state, root),
     ['Red tests', label(summary.tdd_red_confirmed ? 'confirmed' : 'not confirmed')],
     ['Skipped', summary.phases_skipped.join(', ')],
@@ -58,6 +62,12 @@ function workflowOf({ flow, signer }: Workflows['flows'][number], root: string, 
     html`<ol class="phases label">${stays}</ol>${account}<div class="scroll events">${redacted(timelineOf(flow.state), root)}</div>`,
     open,
   );
+}
+
+/** A review speaks only for the change that it saw. */
+function gateOf(gate: Part<Outcome>, root: string): Html {
+  const outcome = gate instanceof Unread ? 'not-run' : gate.outcome;
+  return html`${badge(outcome, GATES[outcome])} ${redacted(gate.why, root)}`;
 }
 
 /** Every review with its own findings, the newest first. */
