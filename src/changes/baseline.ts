@@ -42,6 +42,9 @@ export interface Baseline extends Omit<StoredBaseline, 'v' | 'config' | 'dirty' 
   config: Config;
   dirty: Map<string, Stored | null>;
   readonly files: Map<string, FileState>;
+}
+
+export interface LoadedBaseline extends Baseline {
   /** The same with only these files, which spares indexing the others. */
   narrowedTo(paths: Set<string>): Baseline;
 }
@@ -109,7 +112,7 @@ async function record(workspace: Workspace, name: string): Promise<{ stored: Sto
 }
 
 /** With a digest, only the baseline that has it will do. */
-export function loadBaseline(workspace: Workspace, name: string, digest?: string): Baseline {
+export function loadBaseline(workspace: Workspace, name: string, digest?: string): LoadedBaseline {
   const { prefix, location } = workspace.requireRepository('a baseline');
   const path = pathOf(workspace, name);
   const text = ifExists(() => readFileSync(path, 'utf8'));
@@ -136,7 +139,7 @@ export function loadBaseline(workspace: Workspace, name: string, digest?: string
   );
 }
 
-function opened(name: string, { v: _, files: all, ...stored }: StoredBaseline, text: string): Baseline {
+function opened(name: string, { v: _, files: all, ...stored }: StoredBaseline, text: string): LoadedBaseline {
   const rest = {
     ...stored,
     name,
@@ -144,7 +147,7 @@ function opened(name: string, { v: _, files: all, ...stored }: StoredBaseline, t
     config: configFromText(stored.config),
     dirty: new Map(stored.dirty),
   };
-  const having = (rows: StoredBaseline['files']): Baseline => {
+  const having = (rows: StoredBaseline['files']): LoadedBaseline => {
     const files = once(
       () => new Map(rows.map(([path, mode, sha256, blob, target]) => [path, { mode, sha256, blob, target }])),
     );

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { WitnessError } from '../../ledger/errors.js';
 import { isRegular } from '../changes/against-commit.js';
 import { Since } from '../changes/attribution.js';
-import { type Baseline, loadBaseline } from '../changes/baseline.js';
+import { type Baseline, type LoadedBaseline, loadBaseline } from '../changes/baseline.js';
 import { type FileState, stateOf } from '../changes/hashing.js';
 import { measure, type Scope, stepsSinceCommit, testMatcher } from '../changes/scope.js';
 import type { Step } from '../changes/steps.js';
@@ -34,7 +34,7 @@ export function classifier({ config, spec }: State): (path: string) => Purpose {
 }
 
 /** Undefined in a clone or worktree that the workflow has been resumed in. */
-function baselineOf({ workspace, state, id }: Flow): Baseline | undefined {
+function baselineOf({ workspace, state, id }: Flow): LoadedBaseline | undefined {
   try {
     return loadBaseline(workspace, `flow:${id}`, state.start.baseline);
   } catch (error) {
