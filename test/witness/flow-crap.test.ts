@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { submitVerdict } from '../../src/index.js';
-import { project } from '../support/flows.js';
+import { project, SPEC, SPEC_FILE } from '../support/flows.js';
 import { shell } from '../support/scripts.js';
 
 const PRESET = {
@@ -33,9 +33,13 @@ function review(files, { crap, named = true } = {}) {
       commands: [{ name: 'test', argv: shell(`mkdir -p coverage; cp .git/lcov ${REPORT}; true`) }],
       workflow: { presets: { own: PRESET }, coverage: named ? REPORT : undefined },
     },
-    { '.gitignore': ['coverage/'], 'src/old.js': [...branching('legacy', 9), ...branching('untouched', 4)] },
+    {
+      [SPEC_FILE]: SPEC,
+      '.gitignore': ['coverage/'],
+      'src/old.js': [...branching('legacy', 9), ...branching('untouched', 4)],
+    },
   );
-  repo.ok('flow', 'start', 'total', '--preset', 'own');
+  repo.ok('flow', 'start', 'total', '--preset', 'own', '--spec', SPEC_FILE);
   repo.write({ 'src/total.js': branching('total', 4), ...files });
   const verdict = JSON.stringify({
     agent: 'review',
