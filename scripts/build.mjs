@@ -50,6 +50,22 @@ const withoutUnusedTables = {
     ),
 };
 
+/** markdown-it unpacks the table of HTML's entities as it loads, and only its inline rules ask for one. */
+const withLateEntities = {
+  name: 'with-late-entities',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^entities$/ }, ({ path, resolveDir }) => ({
+      path,
+      namespace: 'late',
+      pluginData: resolveDir,
+    }));
+    onLoad({ filter: /./, namespace: 'late' }, ({ pluginData }) => ({
+      contents: "export const decodeHTMLStrict = (text) => require('entities/decode').decodeHTMLStrict(text);",
+      resolveDir: pluginData,
+    }));
+  },
+};
+
 async function bundle(name, contents, options) {
   const { metafile, outputFiles } = await build({
     ...common,
@@ -61,7 +77,7 @@ async function bundle(name, contents, options) {
     external: ['isomorphic-git', 'yaml', 'yargs'],
     // The same parser, without what reads files and takes a millisecond to start.
     alias: { 'yargs-parser': 'yargs-parser/browser' },
-    plugins: [withoutUnusedTables],
+    plugins: [withoutUnusedTables, withLateEntities],
     // Turns `import('node:…')` into `require`, which spares starting the module loader.
     supported: { 'dynamic-import': false },
     define: {

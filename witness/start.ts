@@ -15,8 +15,6 @@ export async function start(top: Group, argv: string[]): Promise<void> {
     process.exitCode = EXIT.unchecked;
     printLines('stderr', [{ tone: 'bad', text: `witness: standard output cannot be written: ${messageOf(error)}` }]);
   });
-  // Unhandled, this would end the process with 1, which says that the claim does not hold.
-  process.stderr.on('error', () => {});
   const status = await main(top, argv);
   if (!outputLost) process.exitCode = status;
 }

@@ -1,4 +1,5 @@
 import type { Supervision } from '../src/checks/execute.js';
+import { standardError } from './render/terminal.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -13,7 +14,7 @@ export async function supervised<T>(work: (supervision: Supervision) => Promise<
   const abort = () => controller.abort();
   for (const signal of SIGNALS) process.on(signal, abort);
   try {
-    const onOutput = process.stderr.isTTY ? (chunk: Uint8Array) => void process.stderr.write(chunk) : undefined;
+    const onOutput = standardError().isTTY ? (chunk: Uint8Array) => void standardError().write(chunk) : undefined;
     return await work({ signal: controller.signal, onOutput });
   } finally {
     for (const signal of SIGNALS) process.off(signal, abort);

@@ -75,7 +75,7 @@ export function baseline(options: WorkspaceOptions & { name?: string } = {}): Pr
 
 export async function takeBaseline(workspace: Workspace, name: string): Promise<Baseline> {
   const { stored, text } = await record(workspace, name);
-  return opened(name, stored, text);
+  return opened(name, stored, sha256(text));
 }
 
 async function record(workspace: Workspace, name: string): Promise<{ stored: StoredBaseline; text: string }> {
@@ -115,16 +115,16 @@ async function record(workspace: Workspace, name: string): Promise<{ stored: Sto
 export function loadBaseline(workspace: Workspace, name: string, digest?: string): LoadedBaseline {
   const { prefix, location } = workspace.requireRepository('a baseline');
   const path = pathOf(workspace, name);
-  const text = ifExists(() => readFileSync(path, 'utf8'));
-  if (text === undefined) {
+  const bytes = ifExists(() => readFileSync(path));
+  if (!bytes) {
     const remedy = name.includes(':')
       ? ''
       : ` Take it first: witness baseline${name === DEFAULT_BASELINE ? '' : ` ${shellWord(name)}`}`;
     throw new WitnessError('not-found', `this worktree has no baseline named "${name}".${remedy}`);
   }
   try {
-    const stored: StoredBaseline = JSON.parse(text);
-    const loaded = stored.v === 1 ? opened(name, stored, text) : undefined;
+    const stored: StoredBaseline = JSON.parse(bytes.toString());
+    const loaded = stored.v === 1 ? opened(name, stored, sha256(bytes)) : undefined;
     if (loaded && loaded.root !== prefix.join('/')) {
       const root = shellWord(join(location.top, loaded.root));
       throw new WitnessError('usage', `the baseline "${name}" is of another folder. Pass --root ${root}`);
@@ -139,11 +139,11 @@ export function loadBaseline(workspace: Workspace, name: string, digest?: string
   );
 }
 
-function opened(name: string, { v: _, files: all, ...stored }: StoredBaseline, text: string): LoadedBaseline {
+function opened(name: string, { v: _, files: all, ...stored }: StoredBaseline, digest: string): LoadedBaseline {
   const rest = {
     ...stored,
     name,
-    digest: sha256(text),
+    digest,
     config: configFromText(stored.config),
     dirty: new Map(stored.dirty),
   };

@@ -2,7 +2,7 @@ import { sha256 } from '../../ledger/canonical.js';
 import { WitnessError } from '../../ledger/errors.js';
 import { groupBy, mapPooled } from '../base/collections.js';
 import { once } from '../base/memo.js';
-import { mayOccur } from '../source/layout.js';
+import { mayOccur } from '../source/bare-text.js';
 import { LONGEST_PROBE, SEARCHES_PER_INDEX } from '../source/search.js';
 import { type SourceText, sourceText } from '../source/text.js';
 import type { Tree } from '../workspace/tree.js';

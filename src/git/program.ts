@@ -14,9 +14,11 @@ const NO_DIFFERENCE: ParentBlobs = new Map();
 
 /** The backend that uses the `git` program, through plumbing commands, whose output no user setting changes. */
 export async function programBackend(root: string): Promise<Backend | undefined> {
+  const catFile = new CatFile(root);
   try {
-    await runGit(root, ['rev-parse', '--git-dir']);
-    return new Program(root);
+    // No object has the empty name. That Git says so shows that it is installed, and will work in this repository.
+    await catFile.read('', 0);
+    return new Program(root, catFile);
   } catch (error) {
     if (error instanceof NoGitProgram) return undefined;
     throw error;
@@ -25,10 +27,11 @@ export async function programBackend(root: string): Promise<Backend | undefined>
 
 class Program implements Backend {
   readonly #root: string;
-  #catFile: CatFile | undefined;
+  readonly #catFile: CatFile;
 
-  constructor(root: string) {
+  constructor(root: string, catFile: CatFile) {
     this.#root = root;
+    this.#catFile = catFile;
   }
 
   async resolve(revision: string): Promise<string | undefined> {
@@ -60,7 +63,6 @@ class Program implements Backend {
   }
 
   object(oid: string, limit: number): Promise<Buffer | 'too-large' | undefined> {
-    this.#catFile ??= new CatFile(this.#root);
     return this.#catFile.read(oid, limit);
   }
 
@@ -142,7 +144,7 @@ class Program implements Backend {
   }
 
   close(): void {
-    this.#catFile?.close();
+    this.#catFile.close();
   }
 
   async #line(args: string[], accept = [1]): Promise<string | undefined> {

@@ -1,7 +1,7 @@
 // The hunks of a fix as line keys. They tell which commits deserve the verdict, and decide nothing.
 import { IMPORT } from '../fixes/patch/minor.js';
 import type { Hunk } from '../git/patches.js';
-import { withoutLayout } from '../source/layout.js';
+import { withoutLayout } from '../source/bare-text.js';
 import { keysOf, type Lines } from '../source/line-keys.js';
 
 const GUARD_WORD = /\b(?:if|unless|assert\w*|try|finally|catch|except|defer)\b/g;

@@ -1,16 +1,15 @@
 // Finds a marker in code that a formatter has been over. A marker is a fragment that no tokenizer can be trusted with,
 // so the two are compared character by character and the file's tokens decide what may differ where.
+import { bareTextOf, mayOccur, withoutLayout } from './bare-text.js';
 import { isBoundary, isQuote, isSpace } from './boundaries.js';
 import { gapAt, gapsAgree } from './gaps.js';
 import { type Indents, indentAt, indentationAgrees } from './indentation.js';
 import { unwrapped } from './parentheses.js';
 import { Part } from './parts.js';
-import { indexOf, type Searched, stepCounter } from './search.js';
+import { indexOf, stepCounter } from './search.js';
 import type { Source } from './source.js';
-import { asBytes, type SourceText, type Span } from './text.js';
+import { asBytes, type Span } from './text.js';
 
-/** The characters that a formatter may add or take away. */
-const LAYOUT = /[ \t\n\r\f'",;\\()]+/g;
 const IS_LAYOUT = Uint8Array.from({ length: 256 }, (_, code) => Number(!withoutLayout(String.fromCharCode(code))));
 
 /** A marker and the file's text, both as written or both without their spare parentheses. */
@@ -19,29 +18,7 @@ interface Pair {
   text: string;
 }
 
-const bareTexts = new WeakMap<SourceText, Searched>();
 const unwrappedTexts = new WeakMap<Source, string>();
-
-/** Two pieces of code that differ in this are never the same. Whether two that agree are, their tokens decide. */
-export function withoutLayout(text: string): string {
-  return text.replace(LAYOUT, '');
-}
-
-function bareTextOf(source: SourceText): Searched {
-  const bare = bareTexts.get(source) ?? { text: withoutLayout(source.text) };
-  bareTexts.set(source, bare);
-  return bare;
-}
-
-/** False is certain, and takes no tokens: the text is not in the file in any layout. */
-export function mayOccur(typed: string, source: SourceText): boolean {
-  const [needle, spend] = [asBytes(typed, source), stepCounter(source.path)];
-  if (indexOf(source, needle, 0, spend) >= 0) return true;
-  // No formatter splits a word, so most files are spared the rest.
-  const words = needle.match(/\w{3,100}/g)?.slice(0, 8) ?? [];
-  if (!source.language || words.some((word) => !source.text.includes(word))) return false;
-  return indexOf(bareTextOf(source), withoutLayout(needle), 0, spend) >= 0;
-}
 
 /** The places that have the text letter for letter, and then those that have it in another layout. None overlap. */
 export function* occurrences(

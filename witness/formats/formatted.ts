@@ -3,7 +3,7 @@ import type { Noted } from '../../src/base/options.js';
 import type { Judgement } from '../../src/gate/finding.js';
 import type { WorkspaceOptions } from '../../src/workspace/workspace.js';
 import { type Arguments, EXIT, type Output } from '../command.js';
-import { printRaw } from '../render/terminal.js';
+import { printRaw, standardError } from '../render/terminal.js';
 import type { Audience } from './publish.js';
 import { textOf } from './text.js';
 
@@ -53,7 +53,7 @@ function audienceOf({ name, args, onGitHub }: Request): Audience | undefined {
   if (format === 'text') return undefined;
   if (format === 'github') return { name, options: args, document: undefined, annotations: process.stdout };
   // The runner obeys commands on either stream, so stdout can stay one document.
-  const annotations = onGitHub ? process.stderr : undefined;
+  const annotations = onGitHub ? standardError() : undefined;
   const document = format === 'json' ? undefined : format;
   return document || annotations ? { name, options: args, document, annotations } : undefined;
 }

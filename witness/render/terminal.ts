@@ -1,4 +1,5 @@
 // All output goes through here, where users' text is kept from acting on a terminal or a CI log.
+import { once } from '../../src/base/memo.js';
 import type { Wording } from '../../src/base/wording.js';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'dim';
@@ -24,10 +25,15 @@ export function inert(text: string): string {
     .replace(/##(vso)?\[/g, '##$1\\[');
 }
 
-/** By name, since Node takes some milliseconds to open a stream that may not be needed. */
+/**
+ * Node takes some milliseconds to open it, and a run that passes has no use for it. An unhandled error on it would end
+ * the process with 1, which says that the claim does not hold.
+ */
+export const standardError = once(() => process.stderr.on('error', () => {}));
+
 export function printLines(name: 'stdout' | 'stderr', lines: Line[]): void {
   if (lines.length === 0) return;
-  const stream = process[name];
+  const stream = name === 'stdout' ? process.stdout : standardError();
   const coloured = stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
   const painted = lines.map((line) => {
     if (typeof line === 'string') return inert(line);
@@ -50,16 +56,16 @@ export async function withProgress<T>(
   label: string,
   work: (onProgress?: (share: number) => void) => Promise<T>,
 ): Promise<T> {
-  if (!process.stderr.isTTY) return work();
+  if (!standardError().isTTY) return work();
   let shown = -1;
   try {
     return await work((share) => {
       const percent = Math.floor(share * 100);
-      if (percent > shown) process.stderr.write(`\r${label} ${percent}%`);
+      if (percent > shown) standardError().write(`\r${label} ${percent}%`);
       shown = Math.max(shown, percent);
     });
   } finally {
-    if (shown >= 0) process.stderr.write('\r\x1b[K');
+    if (shown >= 0) standardError().write('\r\x1b[K');
   }
 }
 

@@ -2,6 +2,7 @@ import { WitnessError } from '../../../ledger/errors.js';
 import { command } from '../../command.js';
 import { FLOW } from '../../options.js';
 import { statusOutput } from '../../render/flow.js';
+import { standardError } from '../../render/terminal.js';
 
 export const overrideAmbiguous = command({
   name: 'override-ambiguous',
@@ -20,13 +21,13 @@ export const overrideAmbiguous = command({
 });
 
 async function confirm(): Promise<boolean> {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) {
+  if (!process.stdin.isTTY || !standardError().isTTY) {
     throw new WitnessError(
       'refused',
       'only a person can override a review: at a terminal, or by sending their agent the prompt "override <reason>"',
     );
   }
-  process.stderr.write('Override the AMBIGUOUS review, on the record? [y/N] ');
+  standardError().write('Override the AMBIGUOUS review, on the record? [y/N] ');
   const { createInterface } = await import('node:readline');
   const lines = createInterface({ input: process.stdin });
   const { value } = await lines[Symbol.asyncIterator]().next();
