@@ -49,6 +49,11 @@ export function verify(options: VerifyOptions = {}): Promise<VerifyResult> {
     const policy = policyOf(workspace, options);
     const records = await readRecords(workspace, policy, 'read');
     const { signature, problems } = checkSeal(records.manifest, records.history, policy);
+    const signer = policy.keys.find(({ publicKey }) => publicKey === signature?.publicKey);
+    if (signer?.revoked && problems.length === 0)
+      workspace.note(
+        `The key ${signer.name} has been revoked since it signed ${files.manifest.name}. Run \`witness regen\` with a trusted key.`,
+      );
     for (const { code, message } of await patchProblems(workspace, records.declared.fixes))
       problems.push({ code, message });
     const proofs = await provenAmong(workspace, records.reconciled.fixes);

@@ -22,6 +22,7 @@ export class Repository {
   readonly prefix: string[];
   readonly #submodules = new Map<string, Repository | undefined>();
   #backend: Promise<Backend> | undefined;
+  #isClosed = false;
 
   static at(root: string): Repository | undefined {
     const location = locate(root);
@@ -51,13 +52,17 @@ export class Repository {
       const prefix = this.prefix.map((name) => `${name}/`).join('');
       return (await import('./embedded.js')).embeddedBackend(this.location, prefix, this.boundary());
     };
-    this.#backend ??= import('./program.js').then(
-      async ({ programBackend }) => (await programBackend(this.root)) ?? embedded(),
-    );
+    this.#backend ??= import('./program.js').then(async ({ programBackend }) => {
+      const backend = (await programBackend(this.root)) ?? (await embedded());
+      // Work that goes on beside a failure may get here late, and its process would keep ours from ending.
+      if (this.#isClosed) backend.close();
+      return backend;
+    });
     return this.#backend;
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true;
     for (const submodule of this.#submodules.values()) await submodule?.close();
     (await this.#backend?.catch(() => undefined))?.close();
   }

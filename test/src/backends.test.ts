@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { embeddedBackend } from '../../src/git/embedded.js';
 import { locate } from '../../src/git/location.js';
 import { programBackend } from '../../src/git/program.js';
+import { Repository } from '../../src/git/repository.js';
 import { BROKEN, FIXED, MANIFEST, Sandbox, temporaryFolder } from '../support/sandbox.js';
 
 const BACKENDS = [
@@ -107,4 +108,17 @@ describe('without a git program', () => {
       one.ok('regen');
     }
   });
+});
+
+test('a question that comes after the repository is closed leaves no process running', async () => {
+  const repo = Sandbox.repository({ 'a.txt': 'one\n' });
+  const repository = Repository.at(repo.root);
+  await repository.close();
+  await expect(repository.object(repo.head())).rejects.toThrow('git cat-file has ended');
+});
+
+test("a repository that Git refuses is reported in Git's words, and not as one without commits", () => {
+  const repo = Sandbox.repository({ 'a.txt': 'one\n' });
+  repo.write({ '.git/config': '[core\n' });
+  expect(repo.json(2, 'scan').error).toMatchObject({ code: 'git', message: expect.stringContaining('bad config') });
 });

@@ -55,6 +55,13 @@ describe('flow red', () => {
     });
   });
 
+  test('says whose output it shows, with no cross for a command that is meant to fail', () => {
+    const { stdout } = approved()
+      .write(tests(`assert.equal(${CART}, 3)`))
+      .witness('flow', 'red');
+    expect(stdout).toMatch(/^The end of the test command's output:\n {4}\| [^✗]*\n✓ 1 red test/);
+  });
+
   test('takes a failing test that the spec names, though it is older than the workflow', () => {
     const repo = approved(tests(`assert.equal(${CART}, 3)`));
     expect(repo.json(0, 'flow', 'red').tests).toEqual([{ file: FILE, name: 'sums' }]);

@@ -219,7 +219,9 @@ describe('key revoke', () => {
     const { repo, key } = keyed();
     repo.trust('next');
     repo.ok('key', 'revoke', 'release', '--reason', 'Leaked');
-    repo.ok('verify');
+    expect(repo.json(0, 'verify').notes).toEqual([
+      'The key release has been revoked since it signed verification.md.json. Run `witness regen` with a trusted key.',
+    ]);
     repo.ok('history', 'audit');
     expect(repo.json(2, 'regen', '--key', key.path).error.message).toContain('revoked');
 

@@ -12,8 +12,10 @@ export const red = command({
   async run(args) {
     const { confirmRed } = await import('../../../src/workflow/phases.js');
     const result = await supervised((supervision) => confirmRed({ ...args, ...supervision }));
-    const text = () =>
-      paragraphs(result.commands.flatMap(commandLines).slice(1), [(result.ok ? passed : failed)(result.why)]);
+    // Here a command is meant to fail, so its own line, which would have a cross, gives way to a heading.
+    const [, ...output] = result.commands.flatMap(commandLines);
+    const shown = output.length > 0 ? ["The end of the test command's output:", ...output] : [];
+    const text = () => paragraphs(shown, [(result.ok ? passed : failed)(result.why)]);
     return outputOf(result, text, exitFor(result.ok));
   },
 });
