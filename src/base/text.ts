@@ -18,3 +18,6 @@ export function placeIn(name: string, text: string, offset: number): string {
   const lines = text.slice(0, Math.max(0, offset)).split(/\r\n|\r|\n/);
   return `${name}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
 }
+
+/** A regular expression that matches just this text. */
+export const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');

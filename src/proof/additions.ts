@@ -1,7 +1,7 @@
 // A test of something that the fix adds must fail without it, whatever that thing does. Such a failure proves nothing.
 import { posix } from 'node:path';
+import { literally } from '../base/text.js';
 import { missingIn } from '../checks/runners/failures.js';
-import { literally } from '../checks/runners/runner.js';
 import { roleOf } from '../source/role.js';
 import { blocksOf } from '../source/test-outline.js';
 import { type ChangedFile, textOf } from './change.js';

@@ -1,6 +1,6 @@
 // Finds the files of a change that serve only its tests, though their paths look like source.
 import { join, posix } from 'node:path';
-import { literally } from '../checks/runners/runner.js';
+import { literally } from '../base/text.js';
 import { pathsMatching } from '../git/checkout.js';
 import type { Repository } from '../git/repository.js';
 import { roleOf } from '../source/role.js';

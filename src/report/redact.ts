@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, resolve, sep } from 'node:path';
 import { Html, html } from '../base/html.js';
+import { literally } from '../base/text.js';
 
 /** These work on escaped markup, in which `&` starts a quote or a bracket, and `</` ends an element. */
 const ABSOLUTE = /(?<![\p{L}\p{N}_.<\\/~…*}\]-])(?:file:\/\/\/|\/|[A-Za-z]:[\\/]|\\\\)(?:[^\s<>&\\/]+[\\/])+/gu;
@@ -27,7 +28,7 @@ export function redacted(prose: Html | string, root: string): Html {
   ] as const) {
     // A folder such as `/app` gives nothing away, and routes start like that too.
     if (resolve(folder) === resolve(folder, '..') || /^\/[\w-]+\/?$/.test(folder)) continue;
-    const literal = html`${folder}`.text.replace(/[^\w\s]/g, '\\$&');
+    const literal = literally(html`${folder}`.text);
     const end = folder.endsWith(sep) ? '' : '(?![\\w-])';
     text = text.replace(new RegExp(`(?<![\\w.<])${literal}${end}`, 'g'), () => html`${name}`.text);
   }

@@ -4,7 +4,6 @@ import { counted, sample, shellWord } from '../base/wording.js';
 import { describeScope } from '../changes/scope-line.js';
 import type { Step } from '../changes/steps.js';
 import { statusOf } from '../specs/approvals.js';
-import { checkSpec } from '../specs/check.js';
 import { CommitTree } from '../workspace/tree.js';
 import { boundOf, scopeOf, stepsOf } from './change.js';
 import type { NewEvent, Part } from './events.js';
@@ -48,6 +47,7 @@ export class Gates {
     const { workspace } = this.#flow;
     if (this.#spec === null || !(await workspace.tree.read(this.#spec)))
       return failed('there is no spec to take criteria from');
+    const { checkSpec } = await import('../specs/check.js');
     const { criteria, problems, dialect } = await checkSpec(workspace, this.#spec, { requireTests });
     const errors = problems
       // Other tools' specs have no place for a test, and the red tests stand for their criteria.

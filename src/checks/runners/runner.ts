@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { ifExists } from '../../../ledger/errors.js';
+import { literally } from '../../base/text.js';
 import type { Execution } from '../execute.js';
 
 /** One test, as its runner reports it. */
@@ -70,8 +71,6 @@ export function foldersAbove({ root, file, top }: Site): string[] {
 }
 
 export const inUserTree = ({ top, userTop }: Site, path: string) => userTop + path.slice(top.length);
-
-export const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
 /** For runners that match a pattern against a test's groups and title, joined by spaces. */
 export function titleFilter(flag: string, { only }: Job): string[] {

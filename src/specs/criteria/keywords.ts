@@ -1,3 +1,4 @@
+import { literally } from '../../base/text.js';
 import type { SpecsConfig } from '../../config/specs.js';
 
 export const CLAUSES = ['given', 'when', 'then'] as const;
@@ -24,7 +25,7 @@ function anyOf(words: string[]): string {
     .map((word) => word.trim())
     .sort((a, b) => b.length - a.length)
     .map((word) => {
-      const literal = word.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/\s+/g, '\\s{1,9}');
+      const literal = literally(word).replace(/\s+/g, '\\s{1,9}');
       const spellings = `(?:${[...new Set([literal.normalize('NFC'), literal.normalize('NFD')])].join('|')})`;
       return UNSPACED.test(word) ? spellings : `(?<![\\p{L}\\p{N}]_?)${spellings}(?!_?[\\p{L}\\p{N}])`;
     });

@@ -1,5 +1,6 @@
 // Parts a name such as "cart with tax rounds" into the groups and the title that the source declares.
 import { posix } from 'node:path';
+import { literally } from '../../base/text.js';
 import type { TestCase } from '../../checks/reports/test-case.js';
 import type { Declaration } from '../../source/declarations.js';
 import type { Suite } from './suite.js';
@@ -53,7 +54,7 @@ function groupsIn(text: string, { chain, computed }: Declaration): string[] | un
   // Between two computed names any space is as good as another, so the first is taken.
   const patterns = groups.map((name, at) => {
     if (computed[at]) return computed[at + 1] ? '(\\S+)' : '(.+)';
-    return `(${name.replace(/[^\w\s]/g, '\\$&')})`;
+    return `(${literally(name)})`;
   });
   return new RegExp(`^${patterns.join(' ')}$`, 's').exec(text)?.slice(1);
 }
