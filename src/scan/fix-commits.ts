@@ -38,21 +38,42 @@ export const TRAILER = 'Undoes-Fix';
 /** Any key of that meaning will do. */
 const UNDO_TRAILER =
   /^[\w-]*(?:undo|revert|retire|remove|drop|witness)[\w-]*: *([0-9a-f]{7,})\b[ \t:,(-]*(\S.*?)\)?[ \t\r]*$/gim;
+const ANY_UNDO_TRAILER = /^(?:undo|revert)\w*(?:-\w+)+:.*/gim;
+const REVERTED_COMMIT = /(?<=^This reverts commit )[0-9a-f]{40,}/gm;
 
 /** The reason that a trailer of this message gives for undoing the fix. */
 export function reasonFor(message: string, fix: Commit): string | undefined {
   return [...message.matchAll(UNDO_TRAILER)].find(([, oid = '']) => fix.oid.startsWith(oid.toLowerCase()))?.[2];
 }
 
-/** Whether `undoer` says that it takes something back. */
+/** Whether `undoer` says that it takes something back. A trailer speaks only of the fix that it names. */
 export function announces(undoer: Commit, fix: Commit): boolean {
-  const { message, subject } = undoer;
-  if (REVERTING.test(subject) || reasonFor(message, fix) !== undefined) return true;
+  if (reasonFor(undoer.message, fix) !== undefined) return true;
+  const message = undoer.message.replace(ANY_UNDO_TRAILER, '');
+  if (REVERTING.test(subjectOf(message))) return true;
   const names = [fix.oid.slice(0, 7), fix.subject, ...(fix.subject.match(/#\d+/g) ?? [])];
   return (
     REVERTING.test(message) &&
     (message.length < LONGEST_TELLING_MESSAGE || names.some((name) => message.includes(name)))
   );
+}
+
+/**
+ * Whether `undoer` is a `git revert` of commits that have not changed any of these files, and says no more than that.
+ * A commit that this clone lacks may be a copy of the fix.
+ */
+export async function revertsOthers(repository: Repository, undoer: Commit, fix: Commit, paths: string[]) {
+  const named = undoer.message.match(REVERTED_COMMIT);
+  const rest = undoer.message.replace(/^.*(?:Revert ".*"|This reverts commit ).*/gm, '');
+  if (!named || named.includes(fix.oid) || announces({ ...undoer, message: rest }, fix)) return false;
+  for (const oid of named) {
+    if (!(await repository.resolve(oid)) || repository.boundary().has(oid)) return false;
+    const { parents } = await repository.commit(oid);
+    // The files may have been renamed since, so one that is gone may be among them.
+    for (const { path, after } of await repository.changedFiles(parents[0], oid))
+      if (paths.includes(path) || (after && !(await repository.blobAt(undoer.parents[0] ?? oid, path)))) return false;
+  }
+  return true;
 }
 
 /** What a commit's message says of it, should it be an ordinary commit and should it be a merge. */
@@ -80,7 +101,7 @@ export async function readMessages(
       const reading: Reading = pattern
         ? { isFix: pattern.test(message), mergesFixes: pattern.test(subject), isRevert: false }
         : { isFix: soundsLikeFix(subject), mergesFixes: namesFixBranch(subject), isRevert: REVERT.test(subject) };
-      reading.reverts = message.match(/(?<=^This reverts commit )[0-9a-f]{40,}/gm) ?? undefined;
+      reading.reverts = message.match(REVERTED_COMMIT) ?? undefined;
       readings.set(oid, reading);
     }
   }

@@ -80,7 +80,7 @@ async function describe(
   const undone = lost.some(isAbsent) ? lost.filter(isAbsent) : lost;
   const uncut = weighing(change, kindOf).filter((file) => !parts.some((part) => part.change === file));
   const landing = graph.landingOf(step);
-  const loss = lostFix({
+  const loss = await lostFix(repository, {
     fix,
     undoer,
     landedIn: landing === step ? undefined : await repository.commit(landing.oid),

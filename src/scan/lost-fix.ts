@@ -3,7 +3,8 @@ import type { Hunk } from '../fixes/patch/hunk.js';
 import type { ShownHunk } from '../fixes/patch/shown.js';
 import type { Located } from '../fixes/patch/verdict.js';
 import type { Commit } from '../git/objects.js';
-import { announces, isSecurityFix, reasonFor } from './fix-commits.js';
+import type { Repository } from '../git/repository.js';
+import { announces, isSecurityFix, reasonFor, revertsOthers } from './fix-commits.js';
 import { changedLines } from './pieces.js';
 
 export interface LostFix {
@@ -45,16 +46,19 @@ export function sizeOf(hunks: Hunk[]): number {
   }, 0);
 }
 
-export function lostFix({ fix, undoer, landedIn, undone, size, stillLost, said }: Loss): LostFix {
+export async function lostFix(repository: Repository, loss: Loss): Promise<LostFix> {
+  const { fix, undoer, landedIn, undone, size, stillLost, said } = loss;
   const reason = said.map((message) => reasonFor(message, fix)).find(Boolean);
   const extent = sizeOf(undone.map(({ hunk }) => hunk)) / size;
+  const paths = undone.flatMap(({ path, hunk }) => [path, hunk.file]);
+  const saysSo = [undoer, landedIn].some((commit) => commit && announces(commit, fix));
   return {
     fix: { commit: fix.oid, subject: fix.subject },
     undoneBy: { commit: undoer.oid, subject: undoer.subject },
     files: [...new Set(undone.map(({ path }) => path))].sort(),
     extent: Math.min(1, Math.max(0.01, Math.round(100 * extent) / 100)),
     stillLost,
-    announced: reason !== undefined || announces(undoer, fix) || (landedIn !== undefined && announces(landedIn, fix)),
+    announced: reason !== undefined || (saysSo && !(await revertsOthers(repository, undoer, fix, paths))),
     ...(reason !== undefined && { reason }),
     ...(undone.every(({ verdict }) => verdict === 'rewritten') && { rewritten: true }),
     ...(isSecurityFix(fix) && { security: true }),

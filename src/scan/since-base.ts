@@ -71,10 +71,12 @@ export async function scanSince(workspace: Workspace, since: string, head: strin
   const lost: LostFix[] = [];
   const tip = await repository.commit(head);
   for (const { fix, undone, size } of found) {
-    const deeds = losses.splice(0, undone.length).map((loss) => {
-      const [undoer, landedIn] = loss.kind === 'commit' ? [loss.commit, loss.landedIn] : [tip];
-      return lostFix({ fix, undoer, landedIn, undone, size, stillLost: true, said });
-    });
+    const deeds = await Promise.all(
+      losses.splice(0, undone.length).map((loss) => {
+        const [undoer, landedIn] = loss.kind === 'commit' ? [loss.commit, loss.landedIn] : [tip];
+        return lostFix(repository, { fix, undoer, landedIn, undone, size, stillLost: true, said });
+      }),
+    );
     lost.push({
       // A revert of one hunk does not speak for the commit that undoes another.
       ...(deeds.find(({ announced }) => !announced) ?? (deeds[0] as LostFix)),

@@ -78,6 +78,37 @@ describe('an undo that says so is shown, and passes:', () => {
   });
 });
 
+describe('words about something else announce nothing:', () => {
+  test.each(['Undoes-Fix: 0123456 Another fix', 'Undoes-Fix: FIX', 'Undoes-Fix:', 'Reverts-Fix: 0123456 Another fix'])(
+    '%s on the undoing commit',
+    (trailer) => {
+      const repo = fixedView().branch('work');
+      repo.commit(`Tidy\n\n${trailer.replace('FIX', repo.git('rev-parse', 'fix'))}`, UNDO);
+      expect(scanned(repo, 1).lost).toMatchObject([{ announced: false }]);
+      expect(repo.json(1, 'scan').lost).toMatchObject([{ announced: false }]);
+    },
+  );
+
+  test('the revert of a commit to other files, unless it says more', () => {
+    const repo = fixedView();
+    repo.commit('Add a style', { 'a.css': ['a {}'] });
+    repo.branch('work').git('revert', '--no-edit', 'HEAD');
+    repo.write(UNDO).git('commit', '--all', '--amend', '--no-edit');
+    expect(scanned(repo, 1).lost).toMatchObject([{ announced: false }]);
+    repo.git('commit', '--amend', '-m', repo.git('log', '-1', '--format=%B'), '-m', 'Also revert the new layout.');
+    expect(scanned(repo, 0).lost).toMatchObject([{ announced: true }]);
+  });
+});
+
+test('the revert of a merge announces the undo of its fixes, also after a rename', () => {
+  const repo = Sandbox.repository({ 'a.js': view(LAYOUT.old) }).branch('width');
+  repo.commit('Fix the width', { 'a.js': view() });
+  const merge = repo.checkout('main').merge('width');
+  repo.commit('Rename', { 'a.js': null, [FILE]: view() });
+  repo.branch('work').git('revert', '--no-edit', '-m', '1', merge);
+  expect(scanned(repo, 0).lost).toMatchObject([{ announced: true }]);
+});
+
 test('a shallow clone is no pass, and the remedy works', () => {
   const repo = fixedView();
   repo.commit('More', { 'src/other.js': ['more();'] });
