@@ -27,11 +27,12 @@ export function rangesOf(all: Containment[]): string | undefined {
     if (verdict === results[index - 1]?.verdict) continue;
     const isLater = fixed && follows(result, fixed);
     if (verdict === 'present') parts.push(`fixed from ${target}`);
-    else if (verdict === 'rewritten') parts.push(`${isLater ? 'rewritten' : 'cannot tell'} in ${target}`);
+    else if (verdict === 'rewritten') parts.push(`${isLater ? 'rewritten in' : 'cannot tell from'} ${target}`);
     else if (isLater) parts.push(`${AFTER_A_FIX[verdict]} in ${target}`);
     else if (verdict === 'partial') parts.push(`partly fixed in ${target}`);
     else if (verdict === 'absent' && index > 0) parts.push(`unfixed from ${target}`);
     if (verdict === 'present') fixed = result;
   }
-  return (fixed ? parts : [...parts, 'fixed in none']).join('; ');
+  const mayBeFixed = fixed || results.some(({ verdict }) => verdict === 'rewritten');
+  return (mayBeFixed ? parts : [...parts, 'fixed in none of these versions']).join('; ');
 }
