@@ -34,6 +34,36 @@ test('answers by content for each tag, in version order', () => {
   );
 });
 
+test('the imports of a fix count where the rest of it is in settings', () => {
+  const code = (from) => ({
+    'lib/body.js': [`const { Buffer } = require('${from}');`, '', 'exports.body = (text) => Buffer.from(text);'],
+  });
+  const settings = (more) => ({
+    'package.json': JSON.stringify(
+      { name: 'shop', dependencies: { router: '^2.0.0', ...more, send: '^1.1.0' } },
+      null,
+      2,
+    ),
+  });
+  const repo = Sandbox.repository({ ...code('old-buffer'), ...settings({ 'old-buffer': '5.2.1' }) });
+  const fix = repo.commit('Fix: use the built-in buffer', { ...code('node:buffer'), ...settings() });
+  repo.branch('work').commit('Sync', code('old-buffer'));
+  expect(verdicts(repo.json(1, 'contains', fix, '--in', 'main', '--in', 'work'))).toEqual([
+    'main present',
+    'work partial',
+  ]);
+  expect(repo.json(1, 'scan', '--base', 'main').lost).toMatchObject([{ files: ['lib/body.js'] }]);
+});
+
+test('the summary calls no release unfixed that it cannot judge, and does not speak of branches', () => {
+  const repo = released();
+  for (const tag of ['v3.0.0', 'v3.1.0']) repo.git('tag', tag, 'next');
+  const summary = (...targets) =>
+    /^fix: (.*)/m.exec(repo.witness('contains', 'fix', ...targets.flatMap((one) => ['--in', one])).stdout)[1];
+  expect(summary('v3.*')).toBe('cannot tell from v3.0.0');
+  expect(summary('v1.9.0', 'v2.0.0', 'fix')).toBe('fixed in none of these versions');
+});
+
 test('a release line that came out before the fix has not lost it', () => {
   const repo = released().branch('old', 'v1.9.0');
   repo.git(

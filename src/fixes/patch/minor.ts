@@ -1,5 +1,6 @@
 // Hunks that follow from a fix and are not the fix: they come and go with ordinary work, while the behaviour stays.
 import { isWord, lex } from '../../source/code.js';
+import { isData } from '../../source/role.js';
 import { VERSION_NUMBER } from '../markers/choose.js';
 import type { Hunk } from './hunk.js';
 
@@ -26,12 +27,14 @@ const linesOf = (text: string) =>
 const tokensOf = (text: string) => lex(text).ids.join();
 const bracketsOnly = (text: string) => !lex(text).ids.some(isWord);
 
+const onlyDeclares = ({ above, removed, added }: Hunk) =>
+  OPEN_IMPORT.test(above) ||
+  [removed, added]
+    .flatMap((text) => linesOf(text.replace(LONG_IMPORT, '').replace(CONDITIONAL, '$1')))
+    .every((line) => IMPORT.test(line) || DECLARATION.test(line));
+
 const MINOR: ((hunk: Hunk, all: Hunk[]) => boolean)[] = [
-  ({ above }) => OPEN_IMPORT.test(above),
-  ({ removed, added }) =>
-    [removed, added]
-      .flatMap((text) => linesOf(text.replace(LONG_IMPORT, '').replace(CONDITIONAL, '$1')))
-      .every((line) => IMPORT.test(line) || DECLARATION.test(line)),
+  onlyDeclares,
   ({ removed, added, exact }) => {
     const [was, is] = [removed, added].map((text) => tokensOf(text.replace(CAST, '').replace(/[()]/g, ' ')));
     return !exact && was === is && !bracketsOnly(removed + added);
@@ -56,8 +59,10 @@ export function majorOf(hunks: Hunk[]): Hunk[] {
   return hunks.filter((hunk) => !MINOR.some((applies) => applies(hunk, hunks)));
 }
 
-/** All of them, if the fix has nothing more. */
+/** All of them, if the fix has nothing more. Where the rest is settings, as when a dependency is swapped, imports are its code. */
 export function withoutMinor(hunks: Hunk[]): Hunk[] {
   const major = majorOf(hunks);
-  return major.length > 0 ? major : hunks;
+  if (major.length === 0) return hunks;
+  if (major.some(({ file }) => !isData(file))) return major;
+  return hunks.filter((hunk) => major.includes(hunk) || (!isData(hunk.file) && onlyDeclares(hunk)));
 }

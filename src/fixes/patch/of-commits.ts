@@ -5,6 +5,7 @@ import { short } from '../../base/wording.js';
 import type { Commit } from '../../git/objects.js';
 import { otherName } from '../../git/renames.js';
 import type { Repository } from '../../git/repository.js';
+import { isData } from '../../source/role.js';
 import { committedChange, readBlob } from '../../workspace/change.js';
 import { commitFiles } from '../../workspace/file-set.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -53,7 +54,9 @@ export async function patchBetween(
   const own = commitFiles(repository, to);
   const kindOf = (path: string) => workspace.kindOf(path);
   const isAsked = ({ path }: ChangedFile) => only?.has(path) ?? true;
-  const hasMore = files.some((file) => !isAsked(file) && standingOf(file.path, kindOf) === 'source');
+  const hasMore = files.some(
+    (file) => !isAsked(file) && !isData(file.path) && standingOf(file.path, kindOf) === 'source',
+  );
   const hunks = await hunksOf(files.filter(isAsked), kindOf);
   return {
     hunks: hasMore ? majorOf(hunks) : hunks,
