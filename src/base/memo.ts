@@ -7,8 +7,8 @@ export function once<T>(compute: () => T): () => T {
 }
 
 /** Remembers the results for the last `capacity` keys. */
-export function memoized<T>(capacity: number, compute: (key: string) => T): (key: string) => T {
-  const results = new Map<string, { value: T }>();
+export function memoized<T, K = string>(capacity: number, compute: (key: K) => T): (key: K) => T {
+  const results = new Map<K, { value: T }>();
   return (key) => {
     let result = results.get(key);
     if (!result) {

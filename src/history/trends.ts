@@ -1,5 +1,6 @@
 import { WitnessError } from '../../ledger/errors.js';
 import { median } from '../base/collections.js';
+import { memoized } from '../base/memo.js';
 import type { Noted } from '../base/options.js';
 import { type FixState, type RecordedStatus, type Snapshot, statusIn } from '../fixes/snapshot.js';
 import { type History, type SnapshotEntry, storedSnapshot } from '../fixes/snapshot-ledger.js';
@@ -17,8 +18,8 @@ export interface Trends extends Noted {
   flapping: { id: string; losses: number }[];
   alwaysDrifting: { id: string; changes: number; steps: number }[];
   stillLost: { id: string; sinceCommit: string; since: string }[];
-  /** Each loss that was repaired, with the time between the two snapshots. */
-  repairs: { id: string; lostAtCommit: string; repairedAtCommit: string; seconds: number }[];
+  /** Each loss that was repaired, with the time between the two snapshots. `amended` is the reason, where the fix was redefined in between. */
+  repairs: { id: string; lostAtCommit: string; repairedAtCommit: string; seconds: number; amended?: string }[];
   medianRepairSeconds: number | null;
 }
 
@@ -46,7 +47,7 @@ export function trendsOf(history: History, line: Step[]): Omit<Trends, 'notes'> 
   const entries = history.all();
   const heads = history.latest();
   const current = new Set(heads.flatMap((head) => [...head.value.ids]));
-  const { losses, repairs } = lossesAndRepairs(line);
+  const { losses, repairs } = lossesAndRepairs(history, line);
   return {
     entries: entries.length,
     flapping: [...losses]
@@ -65,23 +66,32 @@ export function trendsOf(history: History, line: Step[]): Omit<Trends, 'notes'> 
 }
 
 /** One that several branches have recorded counts once. */
-function lossesAndRepairs(line: Step[]) {
+function lossesAndRepairs(history: History, line: Step[]) {
   const losses = new Map<string, number>();
   const repairs: Trends['repairs'] = [];
-  const lostAt = new Map<string, Snapshot>();
+  const lostAt = new Map<string, SnapshotEntry>();
+  const fixesOf = memoized(4, (entry: SnapshotEntry) => storedSnapshot(history.ledger, entry).fixes);
   const lastChecked = new Map<string, RecordedStatus>();
   let before: Snapshot | undefined;
-  for (const { merged: now } of line) {
+  for (const { entry, merged: now } of line) {
     for (const id of new Set([now, before].flatMap((one) => [...(one?.notPassing?.keys() ?? [])]))) {
       const [previous, is] = [before ? statusIn(before, id) : 'absent', statusIn(now, id)];
       if (previous !== 'unchecked') lastChecked.set(id, previous);
       const was = lastChecked.get(id);
-      if (is === 'regressed' && was !== 'regressed') lostAt.set(id, now);
+      if (is === 'regressed' && was !== 'regressed') lostAt.set(id, entry);
       if (is === 'regressed' && was === 'pass') losses.set(id, (losses.get(id) ?? 0) + 1);
       const lost = is === 'pass' && was === 'regressed' && lostAt.get(id);
       if (!lost) continue;
-      const seconds = Math.max(0, (Date.parse(now.issuedAt) - Date.parse(lost.issuedAt)) / 1000) || 0;
-      repairs.push({ id, lostAtCommit: lost.commit, repairedAtCommit: now.commit, seconds });
+      const seconds = Math.max(0, (Date.parse(now.issuedAt) - Date.parse(lost.value.issuedAt)) / 1000) || 0;
+      const amended = fixesOf(entry)[id]?.amended;
+      const isRedefined = amended !== undefined && amended !== fixesOf(lost)[id]?.amended;
+      repairs.push({
+        id,
+        lostAtCommit: lost.value.commit,
+        repairedAtCommit: now.commit,
+        seconds,
+        ...(isRedefined && { amended }),
+      });
     }
     before = now;
   }

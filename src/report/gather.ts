@@ -1,9 +1,10 @@
 // Asks the engine for all that the page shows of one repository.
 
 import { basename, resolve } from 'node:path';
+import { byId } from '../base/collections.js';
 import type { ProgressOption } from '../base/options.js';
 import type { ListEntry } from '../fixes/list.js';
-import { readList } from '../fixes/records.js';
+import { readList, readManifest } from '../fixes/records.js';
 import { type VerifyResult, verify } from '../fixes/verify.js';
 import type { Containment } from '../releases/answer.js';
 import { type PinOption, policyOf } from '../signing/trust.js';
@@ -27,7 +28,10 @@ export interface Subject extends Past {
   /** Of the manifest, if it has one and that verifies. */
   signer: Signer | undefined;
   lost: Lost[];
-  retired: ListEntry[];
+  /** The entries of the fix list, with the retired ones. */
+  entries: ListEntry[];
+  /** The fixes that the list has retired since the manifest was signed. */
+  unsignedRetirements: string[];
   releases: Part<Containment[]>;
   tasks: Part<Tasks>;
   flows: Part<Workflows>;
@@ -41,7 +45,15 @@ export async function gather(options: Options): Promise<Subject> {
   if (!(subject instanceof Unread)) return subject;
   const root = resolve(options.cwd ?? '.', options.root ?? '.');
   const parts = { now: subject, past: subject, audit: subject, releases: subject, tasks: subject, flows: subject };
-  const nothing = { head: undefined, change: undefined, signer: undefined, lost: [], retired: [], notes: [] };
+  const nothing = {
+    head: undefined,
+    change: undefined,
+    signer: undefined,
+    lost: [],
+    entries: [],
+    unsignedRetirements: [],
+    notes: [],
+  };
   return { name: basename(root), root, ...nothing, ...parts };
 }
 
@@ -49,27 +61,31 @@ async function read(workspace: Workspace, { asked, ...options }: Options): Promi
   const { root, repository } = workspace;
   const change = await partOf(() => readChange(workspace, options, asked));
   const now = await partOf(() => verify(options));
-  const { past, audit } = await readPast(workspace, options);
+  const keyChanges = ifRead(change)?.result.keyChanges ?? [];
+  const proposed = keyChanges.flatMap(({ change, publicKey }) => (change === 'removed' ? [] : publicKey));
+  const { past, audit } = await readPast(workspace, { ...options, proposed });
   const lost = await readLosses(workspace, options, ifRead(now), ifRead(change));
   const releases = await partOf(() => readReleases(workspace, options.in));
   if (releases instanceof Unread && options.in?.length)
     workspace.note(`The page has no release table: ${releases.why}`);
   const signature = manifestProblems(now).length === 0 ? ifRead(now)?.signature : undefined;
   const entries = ifRead(await partOf(async () => readList(workspace)))?.entries ?? [];
+  const signed = byId(ifRead(await partOf(async () => readManifest(workspace)))?.fixes ?? []);
   return {
     name: basename(root),
     root,
     head: ifRead(await partOf(async () => repository?.head())),
     change,
     now,
-    signer: signature ? signerOf(signature.publicKey, policyOf(workspace, options)) : undefined,
+    signer: signature ? signerOf(signature.publicKey, { ...policyOf(workspace, options), proposed }) : undefined,
     lost,
-    retired: entries.filter(({ retired }) => retired !== undefined),
+    entries,
+    unsignedRetirements: entries.flatMap(({ id, retired }) => (retired !== undefined && signed.has(id) ? id : [])),
     past,
     audit,
     releases,
-    tasks: await partOf(() => readTasks(workspace, options)),
-    flows: await partOf(() => readWorkflows(options)),
+    tasks: await partOf(() => readTasks(workspace, { ...options, proposed })),
+    flows: await partOf(() => readWorkflows({ ...options, proposed })),
     notes: [...new Set([...(ifRead(change)?.result.notes ?? []), ...(ifRead(now)?.notes ?? []), ...workspace.notes])],
   };
 }
@@ -77,4 +93,9 @@ async function read(workspace: Workspace, { asked, ...options }: Options): Promi
 /** `verify` lists damaged patches and proofs beside them, which are files of their own. */
 export function manifestProblems(now: Part<VerifyResult>): VerifyResult['problems'] {
   return ifRead(now)?.problems.filter(({ code }) => code !== 'bad-patch' && code !== 'bad-proof') ?? [];
+}
+
+/** How many fixes the list has added, amended or retired since the manifest was signed. */
+export function unsignedIn({ now, unsignedRetirements }: Subject): number {
+  return unsignedRetirements.length + (ifRead(now)?.results.filter(({ signed }) => !signed).length ?? 0);
 }

@@ -9,7 +9,7 @@ import { type PinOption, policyOf } from '../signing/trust.js';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
 import { Grid } from './grid.js';
 import { type Part, partOf } from './part.js';
-import { type Signer, signerOf } from './signers.js';
+import { type ProposedKeys, type Signer, signerOf } from './signers.js';
 
 /** Both are null where there is no history. */
 export interface Past {
@@ -21,7 +21,7 @@ export interface Past {
 /** The audit reads every line, so the heat map and the trends take their entries from it. */
 export async function readPast(
   workspace: Workspace,
-  options: WorkspaceOptions & PinOption & ProgressOption,
+  options: WorkspaceOptions & PinOption & ProgressOption & ProposedKeys,
 ): Promise<Past> {
   const file = workspace.files().history;
   if (!file || !existsSync(file.absolute)) return { past: null, audit: null };
@@ -32,7 +32,7 @@ export async function readPast(
     return audit;
   });
   const views = (history: History) => {
-    const policy = policyOf(workspace, options);
+    const policy = { ...policyOf(workspace, options), proposed: options.proposed };
     const line = mergedLine(history);
     return {
       grid: new Grid(line.map(({ merged }) => merged)),

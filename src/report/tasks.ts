@@ -6,7 +6,7 @@ import { RUNS } from '../tasks/evidence.js';
 import { type RunResult, resultOf } from '../tasks/show.js';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
 import { ifRead, partOf, Unread } from './part.js';
-import { type Signer, signerOfAll } from './signers.js';
+import { type ProposedKeys, type Signer, signerOfAll } from './signers.js';
 
 /** A task's box as it is today. One that is 'gone' has been reworded, moved or deleted. One that is 'superseded' is ticked on other evidence. */
 export type Box = 'ticked' | 'unticked' | 'superseded' | 'gone' | 'unread';
@@ -22,7 +22,7 @@ export interface Tasks {
   problems: string[];
 }
 
-export async function readTasks(workspace: Workspace, options: WorkspaceOptions): Promise<Tasks> {
+export async function readTasks(workspace: Workspace, options: WorkspaceOptions & ProposedKeys): Promise<Tasks> {
   const tasks: Tasks = { runs: [], unearned: [], problems: [] };
   for (const name of RUNS.names(workspace)) {
     const { records, problem = `${RUNS.pathOf(name)} is empty` } = RUNS.read(workspace, name);
@@ -30,7 +30,7 @@ export async function readTasks(workspace: Workspace, options: WorkspaceOptions)
     const run = newest && resultOf(workspace, newest, records[0]?.value);
     if (run) {
       const changedSince = run.ok ? await changedAfter(workspace, run) : [];
-      tasks.runs.push({ ...run, changedSince, signer: signerOfAll(records, workspace.config()), box: 'gone' });
+      tasks.runs.push({ ...run, changedSince, signer: signerOfAll(records, workspace.config(), options), box: 'gone' });
     } else tasks.problems.push(problem);
   }
   tasks.runs.sort((a, b) => Date.parse(b.at) - Date.parse(a.at));

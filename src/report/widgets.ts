@@ -13,6 +13,7 @@ export const SIGNERS: Record<Signer['kind'], [Tone, string]> = {
   unsigned: ['other', 'unsigned'],
   'self-attested': ['other', 'self-attested'],
   revoked: ['not-run', 'under a revoked key'],
+  proposed: ['not-run', 'under a proposed key'],
   pinned: ['passed', 'signed'],
   trusted: ['passed', 'signed'],
 };

@@ -6,7 +6,7 @@ import { Gates } from '../workflow/gates.js';
 import { readableFlows } from '../workflow/status.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { ifRead, type Part, partOf } from './part.js';
-import { type Signer, signerOfAll } from './signers.js';
+import { type ProposedKeys, type Signer, signerOfAll } from './signers.js';
 
 export interface Workflows {
   /** Oldest first. `gate` is as `flow status` has it, and only of a reviewed workflow that is active here. */
@@ -15,11 +15,11 @@ export interface Workflows {
 }
 
 /** In a workspace of its own, whose only notes are the workflows that do not verify. */
-export function readWorkflows(options: WorkspaceOptions): Promise<Workflows> {
+export function readWorkflows(options: WorkspaceOptions & ProposedKeys): Promise<Workflows> {
   return Workspace.use(options, async (workspace) => {
     const flows = readableFlows(workspace).map((flow) => ({
       flow,
-      signer: signerOfAll(FLOWS.read(workspace, fileNameFor(flow.id)).records, workspace.config()),
+      signer: signerOfAll(FLOWS.read(workspace, fileNameFor(flow.id)).records, workspace.config(), options),
     }));
     const problems = [...workspace.notes];
     const current = ifRead(await partOf(async () => Flow.current(workspace)));

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { CODE, FINDING, prompt, review, reviewed } from '../support/flows.js';
-import { Sandbox } from '../support/sandbox.js';
+import { BROKEN, Sandbox } from '../support/sandbox.js';
 import { attempt, planned, WORK } from '../support/tasks.js';
 import { shown, viewed } from './chromium.js';
 
@@ -35,6 +35,35 @@ test('only a key that is trusted today gets a tick', async () => {
   }
   expect(repo.ok('history', 'audit').stdout).toContain('2 entries · 1 signed by a key since revoked · 1 self-attested');
   expect(await page.locator('#signatures .passed, .verdict .badge.passed').count()).toBe(0);
+});
+
+test('a key that the change itself brings in gets no tick', async () => {
+  const repo = Sandbox.signed({ 'tasks.md': ['- [ ] 1. Ship'] }).branch('work');
+  repo.trust('mine');
+  repo.sign();
+  repo.ok('task', 'accept', 'tasks.md', '1', '--reason', 'Seen');
+  repo.ok('flow', 'start', 'limits');
+  const { text, page } = await viewed(repo, '--base', 'main');
+  for (const section of ['#signatures', '#tasks', '#workflows'])
+    expect(await text(section)).toContain('signed by the key mine, whose trust this very change adds');
+  expect(await page.locator('#signatures .passed, .verdict .badge.passed').count()).toBe(0);
+});
+
+test.each([
+  ['Amended', 'amend', '--marker', 'export function total'],
+  ['Retired', 'retire'],
+])('a lost fix that is %s gets no solid tick until that is signed', async (fact, command, ...flags) => {
+  const repo = Sandbox.signed({ 'kept.js': ['guardTheRest(order);'] });
+  repo.ok('add', 'KEPT', '--file', 'kept.js', '--marker', 'guardTheRest(order)');
+  repo.trust('release');
+  repo.sign();
+  repo.write({ 'src/cart.js': BROKEN }).ok(command, 'CART-1', ...flags, '--reason', 'Not needed');
+  const { text, page } = await viewed(repo);
+  expect(await text('.verdict')).toMatch(/Holds.*✓ Manifest signed \? 1 not signed yet/);
+  expect(await page.locator('.emblem.hollow').count()).toBe(1);
+  expect(await text('.map details:has-text("CART-1")')).toMatch(new RegExp(`${fact} Not needed.*Signed not yet`));
+  repo.sign();
+  expect(await (await viewed(repo)).page.locator('.emblem.hollow').count()).toBe(0);
 });
 
 test('a task that was unticked or reworded is no longer shown as verified', async () => {

@@ -108,6 +108,17 @@ test('the page, the strip and the trends count what two branches have recorded o
   expect(repo.json(0, 'history', 'trends')).toMatchObject({ flapping: [], repairs: [{ id: 'CART-1' }] });
 });
 
+test('a repair says so if an amendment has made it', async () => {
+  const repo = Sandbox.signed();
+  const record = (files) => repo.write(files).witness('regen');
+  record({ 'src/cart.js': BROKEN });
+  repo.ok('amend', 'CART-1', '--marker', 'export function total', '--reason', 'Wider');
+  for (const files of [{}, { 'src/cart.js': ['other();'] }, { 'src/cart.js': FIXED }]) record(files);
+  expect(repo.json(0, 'history', 'trends').repairs.map(({ amended }) => amended)).toEqual(['Wider', undefined]);
+  expect(repo.ok('history', 'trends').stdout).toMatch(/CART-1 +was repaired by an amendment at \w+: Wider/);
+  expect((await (await viewed(repo)).texts('.lists li')).at(-1)).toMatch(/^CART-1 after .*, by an amendment: Wider$/);
+});
+
 test('a merge that keeps a loss shows no repair', async () => {
   const repo = Sandbox.signed().branch('early');
   repo.commit('Other', { other: 'x' });

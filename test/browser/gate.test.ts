@@ -26,6 +26,18 @@ test("with a base the verdict is the gate's, and a fix that went with its entry 
   expect(await shown(page)).toEqual(['CART-1', 'CART-1', 'KEPT']);
 });
 
+test('a branch that reverts the only fix is not told to register one', async () => {
+  const repo = Sandbox.repository({ 'src/cart.js': BROKEN, [LIST]: { fixes: [] } });
+  repo.commit('Fix', {
+    'src/cart.js': FIXED,
+    [LIST]: { fixes: [{ id: 'CART-1', file: 'src/cart.js', marker: MARKER }] },
+  });
+  repo.branch('work').git('revert', '--no-edit', 'HEAD');
+  const now = await (await viewed(repo, '--base', 'main')).text('#now');
+  expect(now).toContain('CART-1');
+  expect(now).not.toContain('No fix is registered');
+});
+
 test("it takes the gate's flags, and says which it had", async () => {
   const unlisted = Sandbox.repository({ 'src/cart.js': BROKEN });
   unlisted.commit('Fix: reject empty orders', { 'src/cart.js': FIXED });

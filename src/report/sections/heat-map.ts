@@ -39,6 +39,9 @@ interface Fix {
   id: string;
   result: FixResult | undefined;
   retired: ListEntry | undefined;
+  /** The reason for its newest amendment. */
+  amended: string | undefined;
+  isUnsigned: boolean;
   row: Row;
 }
 
@@ -46,9 +49,21 @@ export function heatMapSection(subject: Subject): Html {
   const { now, past, audit, lost, root } = subject;
   const grid = ifRead(past)?.grid ?? new Grid([]);
   const results = byId([...(ifRead(now)?.results ?? []), ...lost.flatMap(({ result }) => result ?? [])]);
-  const retired = byId(subject.retired);
+  const entries = byId(subject.entries);
+  const retired = byId(subject.entries.filter((entry) => entry.retired !== undefined));
   const fixes = [...new Set([...results.keys(), ...grid.ids, ...retired.keys()])].map((id) => {
-    const fix = { id, result: results.get(id), retired: retired.get(id), row: grid.rowOf(id) };
+    const result = results.get(id);
+    const isUnsigned = result
+      ? result.status !== 'regressed' && !result.signed
+      : subject.unsignedRetirements.includes(id);
+    const fix = {
+      id,
+      result,
+      retired: retired.get(id),
+      amended: entries.get(id)?.amended,
+      isUnsigned,
+      row: grid.rowOf(id),
+    };
     return { ...fix, today: todayOf(fix, subject) };
   });
   const rank = ({ today: [tone], row }: (typeof fixes)[number]) =>
@@ -123,7 +138,14 @@ function stripOf(cells: Run<string>[], words: string): Html {
   )}</span>`;
 }
 
-function accountOf({ result, retired, row: { spells, earlier } }: Fix, snapshots: Snapshot[], root: string): Html {
+function accountOf(fix: Fix, snapshots: Snapshot[], root: string): Html {
+  const {
+    result,
+    retired,
+    amended,
+    isUnsigned,
+    row: { spells, earlier },
+  } = fix;
   const at = (index: number) => `${short(snapshots[index]?.commit ?? '')} (${day(snapshots[index]?.issuedAt ?? '')})`;
   const lines = spells
     .toReversed()
@@ -135,6 +157,7 @@ function accountOf({ result, retired, row: { spells, earlier } }: Fix, snapshots
   const kind = result?.evidence ?? (result?.hunks ? 'patch' : 'marker');
   return facts([
     ['Retired', retired && redacted(retired.retired ?? '', root)],
+    ['Amended', amended && redacted(amended, root)],
     ['File', file && html`<code>${file}</code>${result?.movedTo && html`, moved to <code>${result.movedTo}</code>`}`],
     // Few fixes are proven, so that word is worth a search.
     ['Evidence', result?.file && (kind === 'proven' ? EVIDENCE_WORDS[kind] : label(EVIDENCE_WORDS[kind]))],
@@ -146,7 +169,7 @@ function accountOf({ result, retired, row: { spells, earlier } }: Fix, snapshots
     ['Marker', marker && html`<code>${marker}</code>`],
     ['Absent', absent && html`<code>${absent}</code>`],
     ['Now', result?.status === 'drift' && label(DRIFTS[result.reason ?? ''] ?? '')],
-    ['Signed', result?.status !== 'regressed' && result?.signed === false && label('not yet')],
+    ['Signed', isUnsigned && label('not yet')],
     [
       'History',
       lines.length > 0 &&

@@ -46,9 +46,9 @@ function problemsOf({ now, audit, tasks, flows }: Subject): string[] {
   ];
 }
 
-function gapsOf({ now, past, audit, tasks, flows }: Subject): string[] {
+function gapsOf({ now, lost, past, audit, tasks, flows }: Subject): string[] {
   const whys = [now, past, audit, tasks, flows].flatMap((part) => (part instanceof Unread ? part.why : []));
-  if (ifRead(now)?.results.length === 0)
+  if (ifRead(now)?.results.length === 0 && lost.length === 0)
     whys.push('No fix is registered. Start with `witness add` or `witness scan --add`.');
   return [...new Set(whys)];
 }

@@ -2,7 +2,7 @@ import { groupBy } from '../../base/collections.js';
 import { type Html, html } from '../../base/html.js';
 import { counted, short } from '../../base/wording.js';
 import { type FixResult, isRewrittenResult } from '../../fixes/results.js';
-import type { Subject } from '../gather.js';
+import { type Subject, unsignedIn } from '../gather.js';
 import { ifRead } from '../part.js';
 import { isVouchedFor } from '../signers.js';
 import { stateOf, verdictOf } from '../verdict.js';
@@ -47,9 +47,13 @@ function labelOf(subject: Subject): string {
   return (subject.change ? GATE_LABELS : LABELS)[verdictOf(subject).outcome];
 }
 
-function sealOf({ signer }: Subject): Html | undefined {
-  const [tone, words] = signer ? SIGNERS[signer.kind] : [];
-  return tone && badge(tone, `Manifest ${words}`);
+function sealOf(subject: Subject): Html | undefined {
+  const [tone, words] = subject.signer ? SIGNERS[subject.signer.kind] : [];
+  const unsigned = unsignedIn(subject);
+  return (
+    tone &&
+    html`${badge(tone, `Manifest ${words}`)}${unsigned > 0 && html` ${badge('not-run', `${unsigned} not signed yet`)}`}`
+  );
 }
 
 /** The gate fails only on what is new, so its pass is no word on the rest. Which of that is this change's doing is not said. */
@@ -59,9 +63,10 @@ function besidesGate(subject: Subject): Html | false {
   return html`<p class="besides">${mark(outcome)} The repository as it is: ${why}</p>`;
 }
 
-/** A pass that no trusted key has signed gets a hollow mark. */
+/** A pass that no trusted key has signed, with the list as it is, gets a hollow mark. */
 function markOf(subjects: Subject[], outcome: (typeof WORST_FIRST)[number]): Html {
-  const isHollow = outcome === 'passed' && !subjects.every(({ signer }) => signer && isVouchedFor(signer));
+  const isSealed = (subject: Subject) => subject.signer && isVouchedFor(subject.signer) && unsignedIn(subject) === 0;
+  const isHollow = outcome === 'passed' && !subjects.every(isSealed);
   return html`<div class="emblem${isHollow && ' hollow'}">${mark(outcome)}</div>`;
 }
 

@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/collections.js';
 import { type Html, html } from '../../base/html.js';
 import { counted } from '../../base/wording.js';
-import { manifestProblems, type Subject } from '../gather.js';
+import { manifestProblems, type Subject, unsignedIn } from '../gather.js';
 import { ifRead, Unread } from '../part.js';
 import { describeSigner, type Signer } from '../signers.js';
 import { SIGNERS, statement } from '../widgets.js';
@@ -29,15 +29,25 @@ function signed(what: string, subject: string, signer: Signer, root: string): Ht
   );
 }
 
-function manifestState({ now, signer, root }: Subject): Html[] {
+function manifestState(subject: Subject): Html[] {
+  const { now, signer, root } = subject;
   if (now instanceof Unread) return [statement('not-run', 'Manifest not checked', now.why, root)];
   const problems = manifestProblems(now);
   if (problems.length > 0) return problems.map(({ message }) => statement('failed', 'Manifest fails', message, root));
   if (!signer) return [statement('not-run', 'No manifest', 'The fixes were checked from the list alone.', root)];
-  const unsigned = now.results.filter(({ signed }) => !signed).length;
+  const unsigned = unsignedIn(subject);
   return [
     signed('Manifest', 'It is', signer, root),
-    ...(unsigned > 0 ? [statement('not-run', 'Not signed yet', counted(unsigned, 'fix', 'fixes'), root)] : []),
+    ...(unsigned > 0
+      ? [
+          statement(
+            'not-run',
+            'Not signed yet',
+            `${counted(unsigned, 'fix', 'fixes')} added, amended or retired since`,
+            root,
+          ),
+        ]
+      : []),
   ];
 }
 

@@ -4,6 +4,7 @@ import type { Snapshot } from '../../fixes/snapshot.js';
 import type { Subject } from '../gather.js';
 import type { Grid } from '../grid.js';
 import { ifRead } from '../part.js';
+import { redacted } from '../redact.js';
 import { day } from '../widgets.js';
 import { datesOf, historyCaveat } from './heat-map.js';
 
@@ -34,7 +35,12 @@ ${list(
 )}
 ${list(
   median === null ? 'Repaired' : `Repaired, median ${duration(median)}`,
-  repairs.toReversed().map(({ id, seconds }) => [id, `after ${duration(seconds)}`]),
+  repairs
+    .toReversed()
+    .map(({ id, seconds, amended }) => [
+      id,
+      html`after ${duration(seconds)}${amended && html`, by an amendment: ${redacted(amended, subject.root)}`}`,
+    ]),
 )}
 </div>`;
 }
@@ -52,7 +58,7 @@ function chart(title: string, kind: string, { snapshots, columns }: Grid, measur
 <svg viewBox="0 0 ${values.length * 10} 100" preserveAspectRatio="none" role="img" aria-label="${title}: ${words}">${bars}</svg>${datesOf(snapshots)}</figure>`;
 }
 
-function list(title: string, rows: [id: string, words: string][]): Html {
+function list(title: string, rows: [id: string, words: string | Html][]): Html {
   const items = rows.slice(0, MOST).map(([id, words]) => html`<li><b>${id}</b> <span class="dim">${words}</span></li>`);
   const rest =
     rows.length > MOST &&

@@ -31,6 +31,11 @@ function render({
     alwaysDrifting.map(({ id, changes, steps }) =>
       notable(`${id}  always drifts: its file changed in ${changes} of ${steps} snapshots`),
     ),
+    repairs.flatMap(({ id, repairedAtCommit, amended }) =>
+      amended === undefined
+        ? []
+        : notable(`${id}  was repaired by an amendment at ${short(repairedAtCommit)}: ${amended}`),
+    ),
     [
       `${counted(entries, 'snapshot')} · ${counted(repairs.length, 'repair')}${median === null ? '' : ` · median time to repair ${duration(median)}`}`,
     ],
