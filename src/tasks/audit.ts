@@ -27,6 +27,8 @@ export interface AuditedTask extends Task {
   authenticity: Authenticity | null;
   /** Of a manual acceptance. */
   reason: string | null;
+  /** Why no test bears out a run that was verified by its commands alone. */
+  unproven: string | null;
   /** Whether files that the run changed, or specs that it worked to, have changed since. */
   stale: boolean;
   changedSince: string[];
@@ -171,12 +173,15 @@ async function audited(
 ): Promise<AuditedTask> {
   const value = found?.value;
   const changedSince = first && 'changes' in first ? await changedAfter(workspace, first) : [];
+  const proof =
+    value && 'conditions' in value ? value.conditions.find(({ name }) => name === 'work-proven') : undefined;
   return {
     ...task,
     evidence: value ? (value.status === 'verified' ? 'verified' : 'manually-accepted') : 'none',
     runId: value?.runId ?? null,
     authenticity: found?.authenticity ?? null,
     reason: value && 'reason' in value ? value.reason : null,
+    unproven: proof?.outcome === 'not-run' ? proof.why : null,
     stale: changedSince.length > 0,
     changedSince,
   };

@@ -53,7 +53,7 @@ export async function judgeWork(
   const proof = isCheckpoint ? undefined : await proofOfTask(states, brief);
   if (proof?.outcome === 'failed') noteSourcesAmong(workspace, states.parts, 'task');
   return {
-    substance: isCheckpoint || brief.kind === 'docs' ? undefined : await substanceOf(changed, brief),
+    substance: isCheckpoint ? undefined : await substanceOf(changed, brief),
     proof,
     testsKept: await testsKept(states, [...baseline.files.keys()], renames),
     scope: (scope.ok ? passed : failed)(describeScope(scope).replace('Scope: ', scope.ok ? '' : 'over budget: ')),
@@ -78,7 +78,8 @@ async function filesOf(steps: Step[]): Promise<ChangedFile[]> {
   return files;
 }
 
-async function substanceOf(changed: ChangedFile[], { text }: Brief): Promise<Outcome> {
+async function substanceOf(changed: ChangedFile[], { text, kind }: Brief): Promise<Outcome> {
+  if (kind === 'docs') return notRun('the title seems to ask for documentation, so comments count as work');
   const paths = changed.map(({ path }) => path);
   if (paths.length > 0 && paths.every((path) => isUnaskedNote(text, path)))
     return failed(`only notes have changed, in ${sample(paths)}`);

@@ -90,9 +90,10 @@ describe('ticks', () => {
     expect(problems(repo)).toEqual(['2 no-evidence']);
   });
 
-  test('patterns that match nothing are shown as not run', () => {
+  test('patterns that match nothing are shown as not run, and are no pass for a strict gate', () => {
     const repo = Sandbox.repository({ [CONFIG]: { tasks: ['taks.md'] } });
     expect(repo.ok('ci', '--base', 'main').stdout).toContain('? no file matches "tasks"');
+    expect(repo.json(2, 'ci', '--base', 'main', '--strict').error.message).toContain('no file matches "tasks"');
   });
 });
 

@@ -130,6 +130,16 @@ describe('the proof', () => {
   });
 });
 
+test('the audit tells a box that no test bears out from one that is proven', () => {
+  const audited = (work) => {
+    const repo = started('- [ ] 1. Add the total');
+    finish(repo, 0, { 'src/cart.js': [COUNT, TOTAL], ...work });
+    return [repo.json(0, 'task', 'audit', 'tasks.md').tasks[0].unproven, repo.ok('task', 'audit', 'tasks.md').stdout];
+  };
+  expect(audited({})).toEqual(Array(2).fill(expect.stringContaining('nothing proves the work')));
+  expect(audited({ 'test/a.test.js': suite('cart', SUMS) })).toEqual([null, expect.not.stringContaining('nothing')]);
+});
+
 test('comments are no work, unless the task asks for them', () => {
   const work = {
     'src/cart.js': ['/** Counts. */', '', `${COUNT} // TODO`],
@@ -137,7 +147,7 @@ test('comments are no work, unless the task asks for them', () => {
     'NOTES.md': ['x'],
   };
   expect(finish(started('- [ ] 1. Let users leave comments'), 1, work)['work-done']).toMatch(/^failed: only comments/);
-  finish(started('- [ ] 1. Add JSDoc to the cart'), 0, work);
+  expect(finish(started('- [ ] 1. Add JSDoc to the cart'), 0, work)['work-done']).toMatch(/^not-run: .*documentation/);
 });
 
 test.each([

@@ -1,5 +1,6 @@
 // Ticked boxes and approved specs, where the config names task lists.
 import { existsSync } from 'node:fs';
+import { WitnessError } from '../../../ledger/errors.js';
 import { matcher } from '../../config/patterns.js';
 import { otherName } from '../../git/renames.js';
 import { visibleFiles } from '../../git/visible-files.js';
@@ -29,11 +30,16 @@ const TASK_REVIEW: Rule = {
   help: 'Check that a person has meant it.',
 };
 
+const NO_LIST = 'no file matches "tasks" in the config, so no box was checked';
+
 export async function tasks(gate: GateContext): Promise<Finding[]> {
   const { workspace, found, tip, config, review } = gate;
   workspace.adopt(found ? tip.config : config);
   const base = found && new CommitTree(workspace.requireRepository('a base'), found.commit);
   const paths = await listsOf(gate);
+  // The first list may be yet to come, so that only a strict gate takes this for a mistake.
+  if (paths.length === 0 && review === 'failed')
+    gate.doubts.push({ error: new WitnessError('not-found', NO_LIST), told: true });
   const remarks = [
     ...(await compareTicks(gate, base, paths)),
     ...(await compareSpecs(workspace, base)),
@@ -52,7 +58,7 @@ export async function tasks(gate: GateContext): Promise<Finding[]> {
   const problem = { outcome: 'failed', key: 'taskProblems' } as const;
   const nothing: Finding = {
     subject: 'tasks',
-    title: 'no file matches "tasks" in the config, so no box was checked',
+    title: NO_LIST,
     place: { own: 'config' },
     kind: { rule: TASK_EARNED, outcome: 'not-run' },
   };

@@ -28,12 +28,14 @@ export const audit = command({
   },
 });
 
-function taskLines({ id, text, evidence, runId, authenticity, reason, stale, changedSince }: AuditedTask): Line[] {
+function taskLines(task: AuditedTask): Line[] {
+  const { id, text, evidence, runId, authenticity, reason, unproven, stale, changedSince } = task;
   const title = `${id}  ${clipped(text)}`;
   if (evidence === 'none') return [failed(title), detail('ticked without valid evidence')];
   return [
     (reason === null && !stale ? passed : notable)(title),
     detail(`${evidence} in ${runId}, ${signedAs(authenticity)}${reason === null ? '' : `: ${reason}`}`),
+    ...(unproven === null ? [] : [detail(unproven)]),
     ...(stale ? [detail(`stale, changed since: ${sample(changedSince)}`)] : []),
   ];
 }
