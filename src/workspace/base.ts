@@ -40,7 +40,7 @@ class BaseFinder {
 
   async named(ref: string, revision = ref): Promise<Base> {
     const tip = await this.#repository.resolveTyped(revision);
-    if (!tip) throw this.#absent(`the base ${ref} is not in this clone`, ref);
+    if (!tip) throw this.#absent(`the base ${ref} is not in this clone`, ref, await this.#otherMain(ref));
     const commit = await this.#mergeBase(tip);
     if (commit) return { ref, tip, commit: await this.#onceMerged(commit, tip) };
     if (this.#shallow) throw this.#absent(`this shallow clone does not reach back to where HEAD and ${ref} part`, ref);
@@ -133,7 +133,13 @@ class BaseFinder {
     return brought && (await backend.mergeBase(commit, brought)) === commit ? brought : commit;
   }
 
-  #absent(problem: string, ref: string): WitnessError {
+  /** The name that this clone has for its main branch, if `ref` is the other usual one. */
+  async #otherMain(ref: string): Promise<string | undefined> {
+    const other = ref.replace(/(?<=^|^origin\/)(?:main|master)$/, (name) => (name === 'main' ? 'master' : 'main'));
+    return other !== ref && (await this.#repository.resolve(other)) ? other : undefined;
+  }
+
+  #absent(problem: string, ref: string, meant?: string): WitnessError {
     const branch = ref.replace(/^(?:refs\/remotes\/)?origin\//, '');
     const fetch = (...what: string[]) =>
       ['git fetch', ...(this.#shallow ? ['--unshallow'] : []), 'origin', ...what.map(shellWord)].join(' ');
@@ -142,6 +148,9 @@ class BaseFinder {
     else if (/^[0-9a-f]{7,}$|[~^@]/.test(ref)) remedy = `Run: ${fetch()}`;
     else if (branch === ref)
       remedy = `If it is a branch of origin, pass --base ${shellWord(`origin/${ref}`)}. ${remedy}`;
-    return new WitnessError('no-base', `${problem}, so nothing was checked. ${remedy}`);
+    return new WitnessError(
+      'no-base',
+      `${problem}, so nothing was checked. ${meant ? `Did you mean ${meant}? ` : ''}${remedy}`,
+    );
   }
 }

@@ -109,6 +109,13 @@ test('the revert of a merge announces the undo of its fixes, also after a rename
   expect(scanned(repo, 0).lost).toMatchObject([{ announced: true }]);
 });
 
+test('the wrong name for the main branch gets the right one', () => {
+  const clone = fixedView().clone();
+  const said = (base) => clone.json(2, 'scan', '--base', base).error.message;
+  expect(said('origin/master')).toContain('Did you mean origin/main?');
+  expect(said('origin/trunk')).not.toContain('Did you mean');
+});
+
 test('a shallow clone is no pass, and the remedy works', () => {
   const repo = fixedView();
   repo.commit('More', { 'src/other.js': ['more();'] });
