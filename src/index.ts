@@ -1,6 +1,47 @@
 /// <reference types="node" preserve="true" />
 // The public face of `git-witness`. Every export here is kept for good.
 export { type ErrorCode, WitnessError } from '../ledger/errors.js';
+export { approveSpecs, type SpecStatus, type SpecStatusResult, specStatus } from './agents/specs/approvals.js';
+export { auditSpec, type SpecAudit, type SpecAuditOptions } from './agents/specs/audit.js';
+export {
+  type Criterion,
+  checkSpecs,
+  type SpecCheckOptions,
+  type SpecCheckResult,
+  type TracedCriterion,
+  traceSpecs,
+} from './agents/specs/check.js';
+export { type RatifyOptions, type RatifyResult, ratifySpec } from './agents/specs/ratifications.js';
+export type { Task, TaskList } from './agents/specs/task-list.js';
+export { type AcceptOptions, acceptTask } from './agents/tasks/accept.js';
+export { type AuditedTask, auditTasks, listTasks, type TaskAudit } from './agents/tasks/audit.js';
+export type { RunStatus } from './agents/tasks/evidence.js';
+export {
+  type FinishOptions,
+  finishTask,
+  type RunOptions,
+  runTask,
+  type StartResult,
+  startTask,
+  type TaskOptions,
+} from './agents/tasks/run.js';
+export { type RunResult, showTask } from './agents/tasks/show.js';
+export { abortTask, type OpenRun, type TaskStatus, taskStatus } from './agents/tasks/status.js';
+export { abandonFlow, type CompleteResult, completeFlow } from './agents/workflow/complete.js';
+export type { Directive } from './agents/workflow/directive.js';
+export type { FlowOptions } from './agents/workflow/flow.js';
+export { confirmRed, enterPhase, type PhaseOptions, type RedResult } from './agents/workflow/phases.js';
+export { recordReview, resolveFinding } from './agents/workflow/review.js';
+export { resumeFlow, type StartFlowOptions, startFlow } from './agents/workflow/start.js';
+export { type FlowStats, flowStats } from './agents/workflow/stats.js';
+export { type FlowList, type FlowStatus, flowStatus, listFlows } from './agents/workflow/status.js';
+export {
+  answerFlow,
+  nextDirective,
+  type SubmitOptions,
+  type SubmitResult,
+  submitVerdict,
+} from './agents/workflow/supervisor.js';
 export type { Noted, ProgressOption } from './base/options.js';
 export type { Condition } from './base/outcome.js';
 export type { Change } from './changes/attribution.js';
@@ -62,45 +103,4 @@ export { type ResolveOptions, type ResolveResult, resolve } from './resolve/reso
 export { type LostFix, type ScanOptions, type ScanResult, scan } from './scan/scan.js';
 export type { KeyOption } from './signing/private-keys.js';
 export type { PinOption } from './signing/trust.js';
-export { approveSpecs, type SpecStatus, type SpecStatusResult, specStatus } from './specs/approvals.js';
-export { auditSpec, type SpecAudit, type SpecAuditOptions } from './specs/audit.js';
-export {
-  type Criterion,
-  checkSpecs,
-  type SpecCheckOptions,
-  type SpecCheckResult,
-  type TracedCriterion,
-  traceSpecs,
-} from './specs/check.js';
-export { type RatifyOptions, type RatifyResult, ratifySpec } from './specs/ratifications.js';
-export type { Task, TaskList } from './specs/task-list.js';
-export { type AcceptOptions, acceptTask } from './tasks/accept.js';
-export { type AuditedTask, auditTasks, listTasks, type TaskAudit } from './tasks/audit.js';
-export type { RunStatus } from './tasks/evidence.js';
-export {
-  type FinishOptions,
-  finishTask,
-  type RunOptions,
-  runTask,
-  type StartResult,
-  startTask,
-  type TaskOptions,
-} from './tasks/run.js';
-export { type RunResult, showTask } from './tasks/show.js';
-export { abortTask, type OpenRun, type TaskStatus, taskStatus } from './tasks/status.js';
-export { abandonFlow, type CompleteResult, completeFlow } from './workflow/complete.js';
-export type { Directive } from './workflow/directive.js';
-export type { FlowOptions } from './workflow/flow.js';
-export { confirmRed, enterPhase, type PhaseOptions, type RedResult } from './workflow/phases.js';
-export { recordReview, resolveFinding } from './workflow/review.js';
-export { resumeFlow, type StartFlowOptions, startFlow } from './workflow/start.js';
-export { type FlowStats, flowStats } from './workflow/stats.js';
-export { type FlowList, type FlowStatus, flowStatus, listFlows } from './workflow/status.js';
-export {
-  answerFlow,
-  nextDirective,
-  type SubmitOptions,
-  type SubmitResult,
-  submitVerdict,
-} from './workflow/supervisor.js';
 export type { WorkspaceOptions } from './workspace/workspace.js';

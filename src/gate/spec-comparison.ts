@@ -1,5 +1,5 @@
+import { type SpecStatus, statusOf } from '../agents/specs/approvals.js';
 import { shellWord } from '../base/wording.js';
-import { type SpecStatus, statusOf } from '../specs/approvals.js';
 import type { CommitTree } from '../workspace/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { inCopyOf, ledgersIn } from './base-copy.js';

@@ -1,11 +1,11 @@
 // The ticked boxes of the branch, against those of its base.
 import { WitnessError } from '../../ledger/errors.js';
+import { Markdown } from '../agents/specs/markdown.js';
+import { hasUnreadTick, parseTasks, type Task } from '../agents/specs/task-list.js';
+import { earningsOf, listAt, sameAmong } from '../agents/tasks/audit.js';
+import type { RunRecord } from '../agents/tasks/evidence.js';
+import { Reverts } from '../agents/tasks/reverted.js';
 import { sample, shellWord } from '../base/wording.js';
-import { Markdown } from '../specs/markdown.js';
-import { hasUnreadTick, parseTasks, type Task } from '../specs/task-list.js';
-import { earningsOf, listAt, sameAmong } from '../tasks/audit.js';
-import type { RunRecord } from '../tasks/evidence.js';
-import { Reverts } from '../tasks/reverted.js';
 import { attempt } from '../workspace/committed.js';
 import { type CommitTree, readIfReadable } from '../workspace/tree.js';
 import type { Workspace } from '../workspace/workspace.js';

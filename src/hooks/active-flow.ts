@@ -1,7 +1,7 @@
 // Whether a workflow is open here. Most events come where none is, and must not pay for loading the engine.
 import { existsSync } from 'node:fs';
+import { pointerPath, readPointer } from '../agents/workflow/pointer.js';
 import { locate } from '../git/location.js';
-import { pointerPath, readPointer } from '../workflow/pointer.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 export function mayHaveActiveFlow(folder: string): boolean {
@@ -17,7 +17,7 @@ export async function activeFlow(workspace: Workspace) {
   const gitDir = workspace.repository?.location.gitDir;
   if (gitDir === undefined || !existsSync(pointerPath(gitDir))) return undefined;
   const flow = mayHaveActiveFlow(workspace.root)
-    ? (await import('../workflow/flow.js')).Flow.current(workspace)
+    ? (await import('../agents/workflow/flow.js')).Flow.current(workspace)
     : undefined;
   return flow?.state.closed ? undefined : flow;
 }

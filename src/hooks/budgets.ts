@@ -1,13 +1,13 @@
 // The scope limits outside a workflow. Their defaults bind only those who have started a run.
 import * as v from 'valibot';
 import { WitnessError } from '../../ledger/errors.js';
+import { activeRun } from '../agents/tasks/active-run.js';
 import { Since } from '../changes/attribution.js';
 import { measure } from '../changes/scope.js';
 import { describeScope } from '../changes/scope-line.js';
 import type { Step } from '../changes/steps.js';
 import { survey } from '../changes/survey.js';
 import { CONFIG_FILE, type Config, parseConfig } from '../config/config.js';
-import { activeRun } from '../tasks/active-run.js';
 import { attempt, documentAt } from '../workspace/committed.js';
 import type { Workspace } from '../workspace/workspace.js';
 
@@ -33,7 +33,7 @@ export async function overLimits(steps: Step[], config: Config): Promise<string[
 export async function runOverBudget(workspace: Workspace): Promise<string[]> {
   const run = activeRun(workspace);
   if (!run) return [];
-  const baseline = (await import('../tasks/attempts.js')).baselineOf(workspace, run);
+  const baseline = (await import('../agents/tasks/attempts.js')).baselineOf(workspace, run);
   const { files } = await survey(workspace.requireRepository('a task'), baseline);
   const steps = await new Since(workspace, baseline, files).steps();
   const measured = await measure(

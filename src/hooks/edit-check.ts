@@ -1,6 +1,12 @@
 // Whether an agent may make an edit, judged before it is made. The final gates judge what was really done.
 import * as v from 'valibot';
 import { sha256 } from '../../ledger/canonical.js';
+import { activeRun } from '../agents/tasks/active-run.js';
+import { differInOwnBox } from '../agents/tasks/tick.js';
+import { classifier, likelySteps, scopeOf, stepsOf, suspectsOf } from '../agents/workflow/change.js';
+import type { Flow } from '../agents/workflow/flow.js';
+import { Gates } from '../agents/workflow/gates.js';
+import { broughtIn } from '../agents/workflow/trunk.js';
 import { shellWord } from '../base/wording.js';
 import { Contents, contentOfBytes, type Version } from '../changes/contents.js';
 import { stateOf } from '../changes/hashing.js';
@@ -9,12 +15,6 @@ import { describeScope, linesCounted } from '../changes/scope-line.js';
 import type { Step } from '../changes/steps.js';
 import { Protection } from '../checks/protection.js';
 import { REGULAR } from '../git/checkout.js';
-import { activeRun } from '../tasks/active-run.js';
-import { differInOwnBox } from '../tasks/tick.js';
-import { classifier, likelySteps, scopeOf, stepsOf, suspectsOf } from '../workflow/change.js';
-import type { Flow } from '../workflow/flow.js';
-import { Gates } from '../workflow/gates.js';
-import { broughtIn } from '../workflow/trunk.js';
 import { readIfReadable } from '../workspace/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 

@@ -1,3 +1,7 @@
+import { commitObjections, type Staged } from '../agents/workflow/commit-gate.js';
+import { Flow } from '../agents/workflow/flow.js';
+import { logPath } from '../agents/workflow/log.js';
+import { flowRootAround, followBranch } from '../agents/workflow/pointer.js';
 import { SOURCE_LIMIT } from '../base/limits.js';
 import type { Noted } from '../base/options.js';
 import { isRegular } from '../changes/against-commit.js';
@@ -8,10 +12,6 @@ import type { FixResult } from '../fixes/results.js';
 import { filesOf, indexOf, stagedChanges } from '../git/checkout.js';
 import { isMergingByItself } from '../git/operation.js';
 import { standIn } from '../source/text.js';
-import { commitObjections, type Staged } from '../workflow/commit-gate.js';
-import { Flow } from '../workflow/flow.js';
-import { logPath } from '../workflow/log.js';
-import { flowRootAround, followBranch } from '../workflow/pointer.js';
 import type { ListedTree, Tree } from '../workspace/tree.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { overLimits, runOverBudget, scopedConfigAt } from './budgets.js';

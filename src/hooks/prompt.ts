@@ -1,11 +1,11 @@
 import { WitnessError } from '../../ledger/errors.js';
+import { approve } from '../agents/specs/approvals.js';
+import { specOf } from '../agents/workflow/change.js';
+import { Flow } from '../agents/workflow/flow.js';
+import { Gates, noSpec } from '../agents/workflow/gates.js';
+import { overrideAmbiguous } from '../agents/workflow/review.js';
 import { parseConfig } from '../config/config.js';
 import { evidenceSigner } from '../evidence/journal.js';
-import { approve } from '../specs/approvals.js';
-import { specOf } from '../workflow/change.js';
-import { Flow } from '../workflow/flow.js';
-import { Gates, noSpec } from '../workflow/gates.js';
-import { overrideAmbiguous } from '../workflow/review.js';
 import { attempt } from '../workspace/committed.js';
 import { refuseInsideRun } from '../workspace/current-run.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';

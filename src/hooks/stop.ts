@@ -1,11 +1,12 @@
 // What an agent may not leave behind at the end of its turn.
+
+import { activeRun } from '../agents/tasks/active-run.js';
+import { readAttempts } from '../agents/tasks/attempts.js';
+import type { Flow } from '../agents/workflow/flow.js';
+import { flowRootAround } from '../agents/workflow/pointer.js';
 import { stepsSinceCommit } from '../changes/scope.js';
 import { ruleIds } from '../checks/rules/rule.js';
 import { describeHunks, describeLoss } from '../fixes/wording.js';
-import { activeRun } from '../tasks/active-run.js';
-import { readAttempts } from '../tasks/attempts.js';
-import type { Flow } from '../workflow/flow.js';
-import { flowRootAround } from '../workflow/pointer.js';
 import { ROLE_VARIABLE } from '../workspace/current-run.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { activeFlow } from './active-flow.js';
@@ -62,7 +63,7 @@ function openTask(workspace: Workspace): string[] {
 async function unfinished(flow: Flow | undefined): Promise<string[]> {
   if (!flow) return [];
   const { id, state, workspace } = flow;
-  const scope = await new (await import('../workflow/gates.js')).Gates(flow).scope();
+  const scope = await new (await import('../agents/workflow/gates.js')).Gates(flow).scope();
   const canMend = !workspace.env[ROLE_VARIABLE] && !state.waiting && !state.exhausted;
   return [
     ...(canMend && state.verdict === 'BROKEN'
@@ -79,7 +80,7 @@ async function againstLimits(workspace: Workspace, commit: string | undefined, f
   const scoped = flow || activeRun(workspace) ? undefined : await scopedConfigAt(workspace, commit);
   if (!scoped && ruleIds(workspace).length === 0) return [];
   const steps = await stepsSinceCommit(workspace, commit ?? null);
-  const last = scoped && (await import('../workflow/flow.js')).Flow.current(workspace)?.state.closed;
+  const last = scoped && (await import('../agents/workflow/flow.js')).Flow.current(workspace)?.state.closed;
   const passed = last?.outcome === 'success' ? last.change : [];
   const rest = steps.filter(
     ({ path, after }) => !passed.some((bound) => bound.path === path && bound.sha256 === (after?.sha256 ?? null)),

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
+import type { Task } from '../agents/specs/task-list.js';
+import { type AuditedTask, auditTasks, changedAfter, isEvidenceFor, listTasks } from '../agents/tasks/audit.js';
+import { RUNS } from '../agents/tasks/evidence.js';
+import { type RunResult, resultOf } from '../agents/tasks/show.js';
 import { groupBy } from '../base/collections.js';
-import type { Task } from '../specs/task-list.js';
-import { type AuditedTask, auditTasks, changedAfter, isEvidenceFor, listTasks } from '../tasks/audit.js';
-import { RUNS } from '../tasks/evidence.js';
-import { type RunResult, resultOf } from '../tasks/show.js';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
 import { ifRead, partOf, Unread } from './part.js';
 import { type ProposedKeys, type Signer, signerOfAll } from './signers.js';

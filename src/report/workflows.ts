@@ -1,9 +1,9 @@
+import { FLOWS } from '../agents/workflow/events.js';
+import { Flow } from '../agents/workflow/flow.js';
+import { Gates } from '../agents/workflow/gates.js';
+import { readableFlows } from '../agents/workflow/status.js';
 import type { Outcome } from '../base/outcome.js';
 import { fileNameFor } from '../base/wording.js';
-import { FLOWS } from '../workflow/events.js';
-import { Flow } from '../workflow/flow.js';
-import { Gates } from '../workflow/gates.js';
-import { readableFlows } from '../workflow/status.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { ifRead, type Part, partOf } from './part.js';
 import { type ProposedKeys, type Signer, signerOfAll } from './signers.js';

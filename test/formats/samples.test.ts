@@ -2,7 +2,7 @@
 // have stored must open in every later release.
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { Flow } from '../../src/workflow/flow.js';
+import { Flow } from '../../src/agents/workflow/flow.js';
 import { Workspace } from '../../src/workspace/workspace.js';
 import { CONFIG, ids, Sandbox } from '../support/sandbox.js';
 import { outcomes } from '../support/scripts.js';

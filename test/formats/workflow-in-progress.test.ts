@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { Flow } from '../../src/agents/workflow/flow.js';
 import { startFlow } from '../../src/index.js';
-import { Flow } from '../../src/workflow/flow.js';
 import { Workspace } from '../../src/workspace/workspace.js';
 import { CODE, project, review, SPEC, SPEC_FILE, TESTS } from '../support/flows.js';
 import { PROJECT, Sandbox } from '../support/sandbox.js';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { WitnessError } from '../../ledger/errors.js';
+import { Keywords } from '../../src/agents/specs/criteria/keywords.js';
+import { parseCriteria } from '../../src/agents/specs/criteria/parse.js';
+import { Markdown } from '../../src/agents/specs/markdown.js';
 import { configFromText } from '../../src/config/config.js';
-import { Keywords } from '../../src/specs/criteria/keywords.js';
-import { parseCriteria } from '../../src/specs/criteria/parse.js';
-import { Markdown } from '../../src/specs/markdown.js';
 import { codes, ids } from '../support/sandbox.js';
 
 const HEADING = '## Acceptance Criteria';

@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
+import { Markdown } from '../../src/agents/specs/markdown.js';
+import { parseTasks } from '../../src/agents/specs/task-list.js';
+import { tickFor } from '../../src/agents/tasks/tick.js';
 import { JsonDocument } from '../../src/base/json/document.js';
 import { AS_SIGNED, AS_WRITTEN, isAsWritten } from '../../src/fixes/as-written.js';
 import { FixSchema } from '../../src/fixes/list.js';
@@ -9,9 +12,6 @@ import { filesOf, indexOf } from '../../src/git/checkout.js';
 import { records } from '../../src/git/process.js';
 import { Repository } from '../../src/git/repository.js';
 import { WitnessError } from '../../src/index.js';
-import { Markdown } from '../../src/specs/markdown.js';
-import { parseTasks } from '../../src/specs/task-list.js';
-import { tickFor } from '../../src/tasks/tick.js';
 import { Sandbox } from '../support/sandbox.js';
 
 test('any text gives tasks or a clear error, and each open task can be ticked by one byte', () => {

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { parseReview } from '../../src/agents/workflow/review-file.js';
 import { WitnessError } from '../../src/index.js';
-import { parseReview } from '../../src/workflow/review-file.js';
 import { FINDING, implementing, prompt, review, reviewed } from '../support/flows.js';
 import { CLI } from '../support/sandbox.js';
 

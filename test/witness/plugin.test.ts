@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { presetNamed } from '../../src/agents/workflow/presets.js';
 import { parseConfig } from '../../src/config/config.js';
 import { rolesOf } from '../../src/config/workflow.js';
 import { claudeHooks } from '../../src/hooks/install.js';
-import { presetNamed } from '../../src/workflow/presets.js';
 import { project } from '../support/flows.js';
 import { PROJECT, Sandbox } from '../support/sandbox.js';
 

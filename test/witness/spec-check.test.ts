@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { checkSpec } from '../../src/agents/specs/check.js';
 import { checkSpecs, traceSpecs } from '../../src/index.js';
-import { checkSpec } from '../../src/specs/check.js';
 import { Workspace } from '../../src/workspace/workspace.js';
 import { CONFIG, codes, Sandbox } from '../support/sandbox.js';
 import { specOf } from '../support/specs.js';

@@ -1,12 +1,12 @@
 import * as v from 'valibot';
 import { describe, expect, test } from 'vitest';
+import { citationsIn } from '../../src/agents/specs/citations.js';
+import { Keywords } from '../../src/agents/specs/criteria/keywords.js';
+import { parseCriteria } from '../../src/agents/specs/criteria/parse.js';
+import { Markdown } from '../../src/agents/specs/markdown.js';
+import { parseTasks } from '../../src/agents/specs/task-list.js';
 import { SpecsSchema } from '../../src/config/specs.js';
 import { checkSpecs } from '../../src/index.js';
-import { citationsIn } from '../../src/specs/citations.js';
-import { Keywords } from '../../src/specs/criteria/keywords.js';
-import { parseCriteria } from '../../src/specs/criteria/parse.js';
-import { Markdown } from '../../src/specs/markdown.js';
-import { parseTasks } from '../../src/specs/task-list.js';
 import { project } from '../support/flows.js';
 import { CONFIG, codes, ids, Sandbox } from '../support/sandbox.js';
 

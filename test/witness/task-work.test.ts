@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { kindOf } from '../../src/tasks/kinds.js';
+import { kindOf } from '../../src/agents/tasks/kinds.js';
 import { CONFIG, PROJECT, Sandbox } from '../support/sandbox.js';
 import { outcomes, shell } from '../support/scripts.js';
 import { attempt, planned, TASKS, WORK } from '../support/tasks.js';

@@ -1,10 +1,10 @@
+import type { RunResult } from '../../src/agents/tasks/show.js';
 import type { Condition } from '../../src/base/outcome.js';
 import { clipped, sample, shellWord } from '../../src/base/wording.js';
 import type { Change } from '../../src/changes/attribution.js';
 import type { CommandResult } from '../../src/checks/commands.js';
 import type { RuleFinding } from '../../src/checks/rules/executor.js';
 import type { Authenticity } from '../../src/evidence/journal.js';
-import type { RunResult } from '../../src/tasks/show.js';
 import type { Output } from '../command.js';
 import { exitFor, outputOf } from '../command.js';
 import { detail, failed, type Line, MARKS, notable, paragraphs, passed } from './terminal.js';

@@ -1,9 +1,9 @@
+import type { CompleteResult } from '../../src/agents/workflow/complete.js';
+import type { Directive } from '../../src/agents/workflow/directive.js';
+import type { ReviewFinding } from '../../src/agents/workflow/events.js';
+import type { FlowStatus } from '../../src/agents/workflow/status.js';
 import { clipped } from '../../src/base/wording.js';
 import { describeScope } from '../../src/changes/scope-line.js';
-import type { CompleteResult } from '../../src/workflow/complete.js';
-import type { Directive } from '../../src/workflow/directive.js';
-import type { ReviewFinding } from '../../src/workflow/events.js';
-import type { FlowStatus } from '../../src/workflow/status.js';
 import { exitFor, type Output, outputOf } from '../command.js';
 import { commandLines, conditionLines, signedAs } from './evidence.js';
 import { detail, failed, type Line, MARKS, notable, paragraphs, passed } from './terminal.js';

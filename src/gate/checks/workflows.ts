@@ -1,10 +1,10 @@
+import { classifier } from '../../agents/workflow/change.js';
+import { changedLedgers, logFault } from '../../agents/workflow/commit-gate.js';
+import { FLOWS } from '../../agents/workflow/events.js';
+import { Flow } from '../../agents/workflow/flow.js';
+import { ledgerPathOf } from '../../agents/workflow/ledger-path.js';
+import type { State } from '../../agents/workflow/state.js';
 import { sample, shellWord } from '../../base/wording.js';
-import { classifier } from '../../workflow/change.js';
-import { changedLedgers, logFault } from '../../workflow/commit-gate.js';
-import { FLOWS } from '../../workflow/events.js';
-import { Flow } from '../../workflow/flow.js';
-import { ledgerPathOf } from '../../workflow/ledger-path.js';
-import type { State } from '../../workflow/state.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { GateContext } from '../context.js';
 import { type Finding, findings, type Outcome, type Rule } from '../finding.js';

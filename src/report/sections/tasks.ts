@@ -1,7 +1,7 @@
+import type { RunStatus } from '../../agents/tasks/evidence.js';
 import { type Html, html } from '../../base/html.js';
 import type { Outcome } from '../../base/outcome.js';
 import { sample, short } from '../../base/wording.js';
-import type { RunStatus } from '../../tasks/evidence.js';
 import type { Subject } from '../gather.js';
 import { Unread } from '../part.js';
 import { redacted } from '../redact.js';

@@ -1,9 +1,9 @@
+import { type FlowSummary, summaryOf, timelineOf } from '../../agents/workflow/derived.js';
+import type { ReviewFinding } from '../../agents/workflow/events.js';
+import { type State, staysOf } from '../../agents/workflow/state.js';
 import { type Html, html } from '../../base/html.js';
 import type { Outcome } from '../../base/outcome.js';
 import { counted, duration } from '../../base/wording.js';
-import { type FlowSummary, summaryOf, timelineOf } from '../../workflow/derived.js';
-import type { ReviewFinding } from '../../workflow/events.js';
-import { type State, staysOf } from '../../workflow/state.js';
 import type { Subject } from '../gather.js';
 import { type Part, Unread } from '../part.js';
 import { redacted } from '../redact.js';

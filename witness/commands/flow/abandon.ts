@@ -8,6 +8,6 @@ export const abandon = command({
   options: { reason, ...FLOW },
   example: "flow abandon --reason 'No longer wanted'",
   async run(args) {
-    return completionOutput(await (await import('../../../src/workflow/complete.js')).abandonFlow(args));
+    return completionOutput(await (await import('../../../src/agents/workflow/complete.js')).abandonFlow(args));
   },
 });

@@ -9,7 +9,10 @@ export const answer = command({
   example: "flow answer 'Ten items at most'",
   async run(args) {
     return directiveOutput(
-      await (await import('../../../src/workflow/supervisor.js')).answerFlow({ ...args, text: args.text.join(' ') }),
+      await (await import('../../../src/agents/workflow/supervisor.js')).answerFlow({
+        ...args,
+        text: args.text.join(' '),
+      }),
     );
   },
 });

@@ -8,7 +8,7 @@ export const checkpoint = command({
   options: FLOW,
   example: 'flow checkpoint',
   async run(args) {
-    const result = await (await import('../../../src/workflow/checkpoint.js')).checkpointFlow(args);
+    const result = await (await import('../../../src/agents/workflow/checkpoint.js')).checkpointFlow(args);
     return { json: result, text: () => result.written.map((path) => passed(`wrote ${path}`)) };
   },
 });

@@ -16,7 +16,7 @@ export const complete = command({
   },
   example: 'flow complete',
   async run(args) {
-    const { completeFlow } = await import('../../../src/workflow/complete.js');
+    const { completeFlow } = await import('../../../src/agents/workflow/complete.js');
     return completionOutput(await supervised((supervision) => completeFlow({ ...args, ...supervision })));
   },
 });

@@ -10,7 +10,7 @@ export const drive = command({
   options: FLOW,
   example: 'flow drive',
   async run(args) {
-    const { driveFlow } = await import('../../../src/workflow/drive.js');
+    const { driveFlow } = await import('../../../src/agents/workflow/drive.js');
     const result = await supervised((supervision) => driveFlow({ ...args, ...supervision }));
     const { root, turns, completion, next } = result;
     const text = () =>

@@ -13,6 +13,6 @@ export const finding = command({
   },
   example: "flow finding 2 false-positive --reason 'Checked by the caller'",
   async run(args) {
-    return statusOutput(await (await import('../../../src/workflow/review.js')).resolveFinding(args));
+    return statusOutput(await (await import('../../../src/agents/workflow/review.js')).resolveFinding(args));
   },
 });

@@ -14,6 +14,6 @@ export const limit = command({
   },
   example: "flow limit --loc 400 --reason 'A table of constants'",
   async run(args) {
-    return statusOutput(await (await import('../../../src/workflow/phases.js')).raiseLimits(args));
+    return statusOutput(await (await import('../../../src/agents/workflow/phases.js')).raiseLimits(args));
   },
 });

@@ -7,7 +7,7 @@ export const list = command({
   options: { root },
   example: 'flow list',
   async run(args) {
-    const result = await (await import('../../../src/workflow/status.js')).listFlows(args);
+    const result = await (await import('../../../src/agents/workflow/status.js')).listFlows(args);
     const lines = result.workflows.map(
       ({ id, active, started_at, preset, phase, outcome }) =>
         `${active ? '*' : ' '} ${started_at.slice(0, 10)}  ${id}  ${preset}  ${outcome ?? `in ${phase}`}`,

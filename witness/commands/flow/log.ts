@@ -8,7 +8,7 @@ export const log = command({
   options: { id: flowId, root },
   example: 'flow log cart-limits',
   async run(args) {
-    const result = await (await import('../../../src/workflow/complete.js')).restoreLog(args);
+    const result = await (await import('../../../src/agents/workflow/complete.js')).restoreLog(args);
     return { json: result, text: () => [passed(`wrote ${result.log}`)] };
   },
 });

@@ -8,6 +8,6 @@ export const next = command({
   options: FLOW,
   example: 'flow next --json',
   async run(args) {
-    return directiveOutput(await (await import('../../../src/workflow/supervisor.js')).nextDirective(args));
+    return directiveOutput(await (await import('../../../src/agents/workflow/supervisor.js')).nextDirective(args));
   },
 });

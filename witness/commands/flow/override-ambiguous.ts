@@ -11,7 +11,7 @@ export const overrideAmbiguous = command({
   example: "flow override-ambiguous 'Checked on the device'",
   async run(args) {
     return statusOutput(
-      await (await import('../../../src/workflow/review.js')).overrideAmbiguous({
+      await (await import('../../../src/agents/workflow/review.js')).overrideAmbiguous({
         ...args,
         reason: args.reason.join(' '),
         confirm,

@@ -12,7 +12,7 @@ export const phase = command({
   },
   example: 'flow phase phase6_implement',
   async run(args) {
-    const { enterPhaseBy } = await import('../../../src/workflow/phases.js');
+    const { enterPhaseBy } = await import('../../../src/agents/workflow/phases.js');
     return statusOutput(await enterPhaseBy(process.stdin.isTTY ? 'manual' : 'command', args));
   },
 });

@@ -10,7 +10,7 @@ export const red = command({
   options: FLOW,
   example: 'flow red',
   async run(args) {
-    const { confirmRed } = await import('../../../src/workflow/phases.js');
+    const { confirmRed } = await import('../../../src/agents/workflow/phases.js');
     const result = await supervised((supervision) => confirmRed({ ...args, ...supervision }));
     // Here a command is meant to fail, so its own line, which would have a cross, gives way to a heading.
     const [, ...output] = result.commands.flatMap(commandLines);

@@ -8,6 +8,6 @@ export const resume = command({
   options: { id: flowId, ...FLOW },
   example: 'flow resume cart-limits',
   async run(args) {
-    return statusOutput(await (await import('../../../src/workflow/start.js')).resumeFlow(args));
+    return statusOutput(await (await import('../../../src/agents/workflow/start.js')).resumeFlow(args));
   },
 });

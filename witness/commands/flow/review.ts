@@ -11,6 +11,6 @@ export const review = command({
   },
   example: 'flow review review.md',
   async run(args) {
-    return statusOutput(await (await import('../../../src/workflow/review.js')).recordReview(args));
+    return statusOutput(await (await import('../../../src/agents/workflow/review.js')).recordReview(args));
   },
 });

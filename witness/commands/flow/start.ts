@@ -14,6 +14,6 @@ export const start = command({
   },
   example: 'flow start cart-limits --spec specs/cart.md',
   async run(args) {
-    return statusOutput(await (await import('../../../src/workflow/start.js')).startFlow(args));
+    return statusOutput(await (await import('../../../src/agents/workflow/start.js')).startFlow(args));
   },
 });

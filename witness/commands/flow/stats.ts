@@ -1,6 +1,6 @@
+import type { FlowStats } from '../../../src/agents/workflow/stats.js';
 import { counted, duration } from '../../../src/base/wording.js';
 import { cells } from '../../../src/export/cells.js';
-import type { FlowStats } from '../../../src/workflow/stats.js';
 import { command } from '../../command.js';
 import { root } from '../../options.js';
 import { type Line, paragraphs } from '../../render/terminal.js';
@@ -15,7 +15,7 @@ export const stats = command({
   },
   example: 'flow stats ../shop ../app --csv',
   async run(args) {
-    const result = await (await import('../../../src/workflow/stats.js')).flowStats(args);
+    const result = await (await import('../../../src/agents/workflow/stats.js')).flowStats(args);
     return { json: result, text: () => render(result), raw: args.csv ? csvOf(result) : undefined, notes: result.notes };
   },
 });

@@ -11,6 +11,6 @@ export const status = command({
   },
   example: 'flow status --json',
   async run(args) {
-    return statusOutput(await (await import('../../../src/workflow/status.js')).flowStatus(args));
+    return statusOutput(await (await import('../../../src/agents/workflow/status.js')).flowStatus(args));
   },
 });

@@ -14,7 +14,7 @@ export const submit = command({
   },
   example: 'flow submit verdict.json',
   async run(args) {
-    const { submitVerdict } = await import('../../../src/workflow/supervisor.js');
+    const { submitVerdict } = await import('../../../src/agents/workflow/supervisor.js');
     const source = args.file === '-' ? { file: undefined, verdict: await standardInput() } : {};
     const result = await supervised((supervision) => submitVerdict({ ...args, ...source, ...supervision }));
     const { ok, claimed, status, why, next } = result;

@@ -12,7 +12,7 @@ export const validate = command({
   },
   example: 'flow validate .claude/workflows/_log/2026-03-04_cart-limits.yaml',
   async run(args) {
-    const result = await (await import('../../../src/workflow/validate-log.js')).validateLog(args);
+    const result = await (await import('../../../src/agents/workflow/validate-log.js')).validateLog(args);
     return outputOf(result, () => conditionLines(result.conditions), exitFor(result.ok));
   },
 });

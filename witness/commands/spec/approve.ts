@@ -12,6 +12,6 @@ export const approve = command({
   },
   example: 'spec approve specs/cart.md',
   async run(args) {
-    return statusOutput(await (await import('../../../src/specs/approvals.js')).approveSpecs(args));
+    return statusOutput(await (await import('../../../src/agents/specs/approvals.js')).approveSpecs(args));
   },
 });

@@ -1,6 +1,6 @@
+import type { AuditedClaim } from '../../../src/agents/specs/claims/candidates.js';
+import type { RatifiedClaim } from '../../../src/agents/specs/ratifications.js';
 import { counted, shellWord } from '../../../src/base/wording.js';
-import type { AuditedClaim } from '../../../src/specs/claims/candidates.js';
-import type { RatifiedClaim } from '../../../src/specs/ratifications.js';
 import { command, exitFor, outputOf } from '../../command.js';
 import { operand, root } from '../../options.js';
 import { signedAs } from '../../render/evidence.js';
@@ -19,7 +19,7 @@ export const audit = command({
   },
   example: 'spec audit specs/cart.md --intent request.txt',
   async run(args) {
-    const result = await (await import('../../../src/specs/audit.js')).auditSpec(args);
+    const result = await (await import('../../../src/agents/specs/audit.js')).auditSpec(args);
     const { ok, path, markers, ratified } = result;
     const text = () =>
       paragraphs(

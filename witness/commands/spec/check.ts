@@ -1,6 +1,6 @@
+import type { CheckedSpec, SpecCheckResult } from '../../../src/agents/specs/check.js';
+import type { SpecProblem } from '../../../src/agents/specs/criteria/problem.js';
 import { counted } from '../../../src/base/wording.js';
-import type { CheckedSpec, SpecCheckResult } from '../../../src/specs/check.js';
-import type { SpecProblem } from '../../../src/specs/criteria/problem.js';
 import { command, EXIT, type Output } from '../../command.js';
 import { root } from '../../options.js';
 import { failed, type Line, notable, notRun, paragraphs, passed } from '../../render/terminal.js';
@@ -19,7 +19,7 @@ export const check = command({
   options: SPECS,
   example: 'spec check specs --base origin/main --junit junit.xml',
   async run(args) {
-    const result = await (await import('../../../src/specs/check.js')).checkSpecs(args);
+    const result = await (await import('../../../src/agents/specs/check.js')).checkSpecs(args);
     return checkOutput(result, () => []);
   },
 });
@@ -27,7 +27,7 @@ export const check = command({
 /** `table` stands above the problems. */
 export async function checkOutput(result: SpecCheckResult, table: () => Line[]): Promise<Output> {
   const { ok, specs, notes } = result;
-  const { hasFailed } = await import('../../../src/specs/check.js');
+  const { hasFailed } = await import('../../../src/agents/specs/check.js');
   const exit = ok ? EXIT.holds : hasFailed(specs) ? EXIT.fails : EXIT.unchecked;
   const problems = () => specs.flatMap((spec) => spec.problems.map((problem) => problemLine(spec.path, problem)));
   return { json: result, text: () => paragraphs(table(), problems(), tally(specs, exit)), exit, notes };

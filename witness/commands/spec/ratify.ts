@@ -13,7 +13,7 @@ export const ratify = command({
   },
   example: 'spec ratify specs/cart.md "30 seconds"',
   async run(args) {
-    const result = await (await import('../../../src/specs/ratifications.js')).ratifySpec(args);
+    const result = await (await import('../../../src/agents/specs/ratifications.js')).ratifySpec(args);
     const text = () => result.ratified.flatMap((found) => ratifiedLines(result.path, found));
     return outputOf(result, text);
   },

@@ -1,4 +1,4 @@
-import type { SpecStatusResult } from '../../../src/specs/approvals.js';
+import type { SpecStatusResult } from '../../../src/agents/specs/approvals.js';
 import { command, exitFor, type Output, outputOf } from '../../command.js';
 import { root } from '../../options.js';
 import { signedAs } from '../../render/evidence.js';
@@ -15,7 +15,7 @@ export const status = command({
   },
   example: 'spec status',
   async run(args) {
-    return statusOutput(await (await import('../../../src/specs/approvals.js')).specStatus(args));
+    return statusOutput(await (await import('../../../src/agents/specs/approvals.js')).specStatus(args));
   },
 });
 

@@ -1,4 +1,4 @@
-import type { CheckedSpec, TracedCriterion } from '../../../src/specs/check.js';
+import type { CheckedSpec, TracedCriterion } from '../../../src/agents/specs/check.js';
 import { command } from '../../command.js';
 import { type Line, MARKS, notRun } from '../../render/terminal.js';
 import { checkOutput, SPECS } from './check.js';
@@ -9,7 +9,7 @@ export const trace = command({
   options: SPECS,
   example: 'spec trace specs/cart.md --junit junit.xml',
   async run(args) {
-    const result = await (await import('../../../src/specs/check.js')).traceSpecs(args);
+    const result = await (await import('../../../src/agents/specs/check.js')).traceSpecs(args);
     return checkOutput(result, () => result.specs.flatMap((spec, at) => [...(at > 0 ? [''] : []), ...table(spec)]));
   },
 });

@@ -9,7 +9,7 @@ export const abort = command({
   options: { root },
   example: 'task abort',
   async run(args) {
-    const result = await (await import('../../../src/tasks/status.js')).abortTask(args);
+    const result = await (await import('../../../src/agents/tasks/status.js')).abortTask(args);
     const { id, text } = result.run.task;
     return outputOf(result, () => [
       passed(`aborted ${id}  ${clipped(text)}`),

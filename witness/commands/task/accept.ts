@@ -8,6 +8,6 @@ export const accept = command({
   options: { ...TASK, reason, run: { type: 'string', describe: 'The run whose work you accept' } },
   example: "task accept tasks.md 2.1 --reason 'Checked on the device'",
   async run(args) {
-    return runOutput(await (await import('../../../src/tasks/accept.js')).acceptTask(args));
+    return runOutput(await (await import('../../../src/agents/tasks/accept.js')).acceptTask(args));
   },
 });

@@ -1,5 +1,5 @@
+import type { AuditedTask } from '../../../src/agents/tasks/audit.js';
 import { clipped, counted, sample } from '../../../src/base/wording.js';
-import type { AuditedTask } from '../../../src/tasks/audit.js';
 import { command, exitFor, outputOf } from '../../command.js';
 import { root, tasksFile } from '../../options.js';
 import { signedAs } from '../../render/evidence.js';
@@ -15,7 +15,7 @@ export const audit = command({
   },
   example: 'task audit tasks.md --base origin/main',
   async run(args) {
-    const result = await (await import('../../../src/tasks/audit.js')).auditTasks(args);
+    const result = await (await import('../../../src/agents/tasks/audit.js')).auditTasks(args);
     const { ok, tasks, problems } = result;
     const count = (evidence: string) => tasks.filter((task) => task.evidence === evidence).length;
     const tally = `${counted(tasks.length, 'box', 'boxes')} ticked · ${count('verified')} verified · ${count('manually-accepted')} manual · ${count('none')} without evidence`;

@@ -9,7 +9,7 @@ export const finish = command({
   options: { verify, key, root },
   example: 'task finish',
   async run(args) {
-    const { finishTask } = await import('../../../src/tasks/run.js');
+    const { finishTask } = await import('../../../src/agents/tasks/run.js');
     return runOutput(await supervised((supervision) => finishTask({ ...args, ...supervision })));
   },
 });

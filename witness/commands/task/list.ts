@@ -10,7 +10,7 @@ export const list = command({
   options: { file: tasksFile, root },
   example: 'task list tasks.md',
   async run(args) {
-    const result = await (await import('../../../src/tasks/audit.js')).listTasks(args);
+    const result = await (await import('../../../src/agents/tasks/audit.js')).listTasks(args);
     const lines = result.tasks.map(
       ({ id, text, state, optional, parent }) =>
         `${parent === null ? '' : '  '}${BOXES[state]}${optional ? '*' : ''} ${id}  ${clipped(text)}`,

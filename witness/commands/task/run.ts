@@ -14,7 +14,7 @@ export const run = command({
   },
   example: "task run tasks.md 2.1 -- claude -p 'Do task 2.1'",
   async run(args) {
-    const { runTask } = await import('../../../src/tasks/run.js');
+    const { runTask } = await import('../../../src/agents/tasks/run.js');
     return runOutput(await supervised((supervision) => runTask({ ...args, ...supervision })));
   },
 });

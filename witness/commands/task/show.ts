@@ -11,6 +11,6 @@ export const show = command({
   },
   example: 'task show 20260304-101500-4f2a91',
   async run(args) {
-    return runOutput(await (await import('../../../src/tasks/show.js')).showTask(args), EXIT.holds);
+    return runOutput(await (await import('../../../src/agents/tasks/show.js')).showTask(args), EXIT.holds);
   },
 });

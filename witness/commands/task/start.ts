@@ -9,7 +9,7 @@ export const start = command({
   options: TASK,
   example: 'task start tasks.md 2.1',
   async run(args) {
-    const result = await (await import('../../../src/tasks/run.js')).startTask(args);
+    const result = await (await import('../../../src/agents/tasks/run.js')).startTask(args);
     const text = () => [
       passed(`started ${result.task.id}  ${clipped(result.task.text)}`),
       'Do the work without committing or changing the plan. Then run: witness task finish',

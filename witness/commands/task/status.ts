@@ -16,7 +16,7 @@ export const status = command({
   options: { root },
   example: 'task status',
   async run(args) {
-    const result = await (await import('../../../src/tasks/status.js')).taskStatus(args);
+    const result = await (await import('../../../src/agents/tasks/status.js')).taskStatus(args);
     const { run, changes } = result;
     return outputOf(result, () =>
       run

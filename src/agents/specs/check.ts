@@ -1,0 +1,205 @@
+import { WitnessError } from '../../../ledger/errors.js';
+import { groupBy } from '../../base/collections.js';
+import type { Noted } from '../../base/options.js';
+import { notRun, type Outcome } from '../../base/outcome.js';
+import { counted, sample } from '../../base/wording.js';
+import { readReport } from '../../checks/reports/junit.js';
+import { attempt } from '../../workspace/committed.js';
+import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
+import { citationsIn, taskListOf } from './citations.js';
+import { Codebase } from './codebase.js';
+import { Keywords } from './criteria/keywords.js';
+import type { DeclaredCriterion } from './criteria/own.js';
+import { parseCriteria } from './criteria/parse.js';
+import { problem, type SpecProblem } from './criteria/problem.js';
+import type { ParsedSpec } from './dialects/index.js';
+import { Markdown } from './markdown.js';
+import { specsInBase, specsNamed } from './select.js';
+import type { Task } from './task-list.js';
+import { asDeclared } from './tracing/as-declared.js';
+import { Results, worstOf } from './tracing/results.js';
+import { Suite } from './tracing/suite.js';
+
+export interface SpecCheckOptions extends WorkspaceOptions {
+  /** Specs, and folders of them. */
+  files: string[];
+  /** The specs that this revision has only warn. */
+  base?: string;
+  /** JUnit XML reports. */
+  junit?: string[];
+  requireTests?: boolean;
+}
+
+export interface Criterion extends DeclaredCriterion {
+  outcome: Outcome['outcome'];
+}
+
+export interface CheckedSpec<C = Criterion> extends Pick<ParsedSpec, 'dialect' | 'requirements'> {
+  path: string;
+  criteria: C[];
+  problems: SpecProblem[];
+}
+
+export interface SpecCheckResult<C = Criterion> extends Noted {
+  ok: boolean;
+  specs: CheckedSpec<C>[];
+}
+
+export interface TracedCriterion extends Criterion {
+  /** For each of `tests`, the files in which it was found and how it ended. */
+  trace: ({ test: string; files: string[] } & Outcome)[];
+  /** Those that cite it, in the task list beside a spec of Kiro or spec-kit. */
+  tasks?: Pick<Task, 'id' | 'line' | 'state'>[];
+}
+
+interface Examiner {
+  workspace: Workspace;
+  keywords: Keywords;
+  suite: Suite;
+  results: Results | undefined;
+  requireTests: boolean;
+}
+
+/** Whether specs say what done means and, given reports, whether it is done. */
+export async function checkSpecs(options: SpecCheckOptions): Promise<SpecCheckResult> {
+  const result = await traceSpecs(options);
+  return { ...result, specs: result.specs.map(withoutTrace) };
+}
+
+/** The same check, with what became of each test reference. */
+export function traceSpecs(options: SpecCheckOptions): Promise<SpecCheckResult<TracedCriterion>> {
+  return Workspace.use(options, async (workspace) => {
+    const paths = await specsNamed(workspace, options.files);
+    const existing = options.base === undefined ? undefined : await specsInBase(workspace, paths, options.base);
+    const examiner = await examinerFor(workspace, paths, options);
+    const specs: CheckedSpec<TracedCriterion>[] = [];
+    let unreadable: WitnessError | undefined;
+    for (const path of paths) {
+      const spec = await attempt(() => examine(examiner, path));
+      if (spec instanceof WitnessError) {
+        unreadable ??= spec;
+        specs.push({ path, criteria: [], problems: [problem('unreadable', 1, spec.message)] });
+      } else specs.push(existing?.has(path) ? { ...spec, problems: spec.problems.map(excused) } : spec);
+    }
+    if (unreadable && !hasFailed(specs)) throw unreadable;
+    const unlinked = specs.flatMap(({ dialect, criteria }) =>
+      dialect ? criteria.filter(({ tests }) => tests.length === 0) : [],
+    );
+    if (unlinked.length > 0 && !options.requireTests)
+      workspace.note(
+        `no test is named for ${counted(unlinked.length, 'criterion', 'criteria')}. To link one, add a line "Test: <path>::<name>" under it`,
+      );
+    const ok = specs.every(({ problems }) => problems.every(({ severity }) => severity !== 'error'));
+    return { ok, specs, notes: workspace.notes };
+  });
+}
+
+/** One spec, by its path from the root. */
+export async function checkSpec(
+  workspace: Workspace,
+  path: string,
+  options: { requireTests?: boolean } = {},
+): Promise<CheckedSpec> {
+  return withoutTrace(await examine(await examinerFor(workspace, [path], options), path));
+}
+
+/** Whether something is known to be wrong, which outranks what could not be checked. */
+export function hasFailed(specs: CheckedSpec[]): boolean {
+  const fails = ({ code, severity }: SpecProblem) =>
+    severity === 'error' && code !== 'test-not-run' && code !== 'unreadable';
+  return specs.some(({ problems }) => problems.some(fails));
+}
+
+function withoutTrace(spec: CheckedSpec<TracedCriterion>): CheckedSpec {
+  return { ...spec, criteria: spec.criteria.map(({ trace, tasks, ...criterion }) => criterion) };
+}
+
+/** A spec's age excuses its form, and never a test that fails today. */
+function excused(found: SpecProblem): SpecProblem {
+  return found.code === 'test-failed' ? found : { ...found, severity: 'warning' };
+}
+
+async function examinerFor(
+  workspace: Workspace,
+  paths: string[],
+  { junit = [], requireTests = false }: Pick<SpecCheckOptions, 'junit' | 'requireTests'>,
+): Promise<Examiner> {
+  const suite = new Suite(workspace, await Codebase.of(workspace, paths));
+  const reports = await Promise.all([...new Set(junit)].map((typed) => readReport(workspace.fileNamed(typed))));
+  const results = reports.length > 0 ? new Results(suite, await asDeclared(suite, reports.flat())) : undefined;
+  return { workspace, keywords: new Keywords(workspace.config().specs), suite, results, requireTests };
+}
+
+async function examine(examiner: Examiner, path: string): Promise<CheckedSpec<TracedCriterion>> {
+  const { workspace, keywords, suite, results } = examiner;
+  const parsed = parseCriteria(Markdown.read(workspace.fileAt(path)), keywords);
+  const criteria: TracedCriterion[] = [];
+  for (const criterion of parsed.criteria) {
+    const trace: TracedCriterion['trace'] = [];
+    for (const test of criterion.tests) {
+      const found = await suite.resolve(test, path);
+      if ('why' in found) trace.push({ test, files: [], ...notRun(found.why) });
+      else {
+        const files = 'files' in found ? found.files : [...new Set(found.declarations.map((one) => one.path))];
+        trace.push({ test, files, ...((await results?.of(found)) ?? notRun('no report was given')) });
+      }
+    }
+    criteria.push({ ...criterion, outcome: worstOf(trace).outcome, trace });
+  }
+  const problems = [
+    ...parsed.problems,
+    ...criteria.flatMap((criterion) => testProblems(criterion, examiner, parsed.dialect === undefined)),
+  ];
+  const spec = await withTasks(workspace, { path, ...parsed, criteria, problems });
+  return { ...spec, problems: spec.problems.sort((a, b) => a.line - b.line) };
+}
+
+async function withTasks(
+  workspace: Workspace,
+  spec: CheckedSpec<TracedCriterion>,
+): Promise<CheckedSpec<TracedCriterion>> {
+  const list = spec.dialect && spec.dialect !== 'openspec' && (await attempt(() => taskListOf(workspace, spec.path)));
+  if (list instanceof WitnessError) workspace.note(`no tasks are traced: ${list.message}`);
+  if (!(list instanceof Markdown)) return spec;
+  const citations = citationsIn(list, spec);
+  const links = groupBy(
+    citations.flatMap(({ task: { id, line, state }, cites }) =>
+      cites.map((cited) => ({ cited, task: { id, line, state } })),
+    ),
+    ({ cited }) => cited,
+  );
+  const dangling = citations
+    .filter(({ unknown }) => unknown.length > 0)
+    .map(({ task, unknown }) => {
+      const message = `${list.name}:${task.line} cites ${sample(unknown)}, which this spec does not have. Correct the reference.`;
+      return problem('unknown-criterion', 1, message, false);
+    });
+  const criteria = spec.criteria.map((one) => ({ ...one, tasks: links.get(one.id)?.map(({ task }) => task) ?? [] }));
+  return { ...spec, criteria, problems: [...spec.problems, ...dangling] };
+}
+
+function testProblems(
+  { id, line, trace, outcome }: TracedCriterion,
+  { requireTests, results }: Examiner,
+  expectsTests: boolean,
+): SpecProblem[] {
+  const problems = trace
+    .filter(({ files }) => files.length === 0)
+    .map(({ test, why }) =>
+      problem(
+        'test-not-found',
+        line,
+        `${id} names ${test}, but ${why}. Write the test, or correct the name.`,
+        requireTests,
+      ),
+    );
+  if (trace.length === 0 && (expectsTests || requireTests))
+    problems.push(
+      problem('missing-test', line, `${id} names no test. Add a line "Test: <path>::<name>".`, requireTests),
+    );
+  if (!results || outcome === 'passed') return problems;
+  const causes = trace.filter((one) => one.outcome === outcome).map(({ test, why }) => `${test}: ${why}`);
+  const cause = causes.join('; ') || 'it names no test';
+  if (outcome === 'failed') return [...problems, problem('test-failed', line, `${id} failed: ${cause}`)];
+  return [...problems, problem('test-not-run', line, `${id} was not run: ${cause}`)];
+}

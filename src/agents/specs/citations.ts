@@ -1,0 +1,96 @@
+// Which criteria a task is for, by the references that each tool writes into its task lists.
+import { existsSync } from 'node:fs';
+import { posix } from 'node:path';
+import { groupBy } from '../../base/collections.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { itemOf } from './criteria/label.js';
+import type { ParsedSpec } from './dialects/index.js';
+import { withoutCode } from './inline.js';
+import { indentOf, Markdown } from './markdown.js';
+import { parseTasks, type Task } from './task-list.js';
+
+export const TASK_LIST = 'tasks.md';
+
+const NUMBER = String.raw`\d{1,9}[a-z]?(?:\.\d{1,9}){0,4}`;
+/** Kiro's line, as in `_Requirements: 1.2, 3_` and `**Validates: Requirements 1.2**`. */
+const REQUIREMENTS = /(?:^|[*_(])(?:validates:[*_]{0,2} requirements?:?|(?:requirements?|要件)[*_]{0,2} ?[:：])(.*)/i;
+const NUMBER_OR_RANGE = new RegExp(String.raw`^[\s*_]*(${NUMBER})(?: ?(?:[-–~]|to) ?(${NUMBER}))?(?:[\s*_.)]*$| ?\()`);
+/** spec-kit's `[US1]` and `[US1, US2]`. */
+const STORIES = /\[US\d[^[\]]{0,99}\]/g;
+const OUR_ID = /\bAC-[A-Z\d]+(?:[.-][A-Z]*\d[A-Z\d]*)*/gi;
+
+export interface Citing {
+  task: Task;
+  /** The ids of the criteria. A requirement or a story stands for all that it has. */
+  cites: string[];
+  /** The references that fit no criterion. */
+  unknown: string[];
+}
+
+/** What each task of a list cites of one spec. OpenSpec has no references, so its tasks cite nothing. */
+export function citationsIn(list: Markdown, { dialect, criteria }: Pick<ParsedSpec, 'dialect' | 'criteria'>): Citing[] {
+  const named = groupBy(
+    criteria.flatMap(({ id }, at) => namesOf(id, dialect !== undefined).map((name) => ({ name, at }))),
+    ({ name }) => name,
+  );
+  const placesOf = (name: string) => named.get(name.toUpperCase())?.map(({ at }) => at) ?? [];
+  const { tasks } = parseTasks(list);
+  return tasks.map((task, at) => {
+    const found = referencesIn(linesOf(list, task, tasks[at + 1]), dialect).map(([from, to = from]) => {
+      const [first, last] = [placesOf(from), placesOf(to)];
+      const [start = Infinity, end = -1] = [first[0], last.at(-1)];
+      const ids = (from === to ? first.flatMap((one) => criteria[one] ?? []) : criteria.slice(start, end + 1)).map(
+        ({ id }) => id,
+      );
+      return { written: from === to ? from : `${from}-${to}`, ids };
+    });
+    const unknown = found.filter(({ ids }) => ids.length === 0).map(({ written }) => written);
+    return { task, cites: [...new Set(found.flatMap(({ ids }) => ids))], unknown: [...new Set(unknown)] };
+  });
+}
+
+/** The task list beside a spec, if there is one. */
+export function taskListOf(workspace: Workspace, spec: string): Markdown | undefined {
+  const file = workspace.fileAt(posix.join(posix.dirname(spec), TASK_LIST));
+  return existsSync(file.absolute) ? Markdown.read(file) : undefined;
+}
+
+/** 1.2.3 is also cited as 1.2 and as 1. */
+function namesOf(id: string, isNested: boolean): string[] {
+  const parts = isNested ? id.toUpperCase().split('.', 9) : [id.toUpperCase()];
+  return parts.map((_, at) => parts.slice(0, at + 1).join('.'));
+}
+
+/** The task's own line and its details, each on one line however it is wrapped. A subtask's are its own. */
+function linesOf({ prose, headings }: Markdown, { line }: Task, next: Task | undefined): string[] {
+  const lines = [prose[line - 1] ?? ''];
+  const indent = indentOf(prose[line - 1] ?? '');
+  for (let index = line; index < (next ? next.line - 1 : prose.length) && !headings.has(index); index++) {
+    const written = prose[index] ?? '';
+    const { listed, text } = itemOf(written);
+    if (text === '') continue;
+    const isReference = REQUIREMENTS.exec(text)?.index === 0 || /^[*_]/.test(text);
+    if (indentOf(written) <= indent && !(isReference && REQUIREMENTS.test(text))) break;
+    lines.push(listed || isReference ? text : `${lines.pop()} ${text}`);
+  }
+  return lines.map((text) => withoutCode(text.slice(0, 5000)));
+}
+
+function referencesIn(lines: string[], dialect: ParsedSpec['dialect']): [from: string, to?: string][] {
+  if (dialect === undefined) return lines.flatMap((line) => line.match(OUR_ID) ?? []).map((id) => [id]);
+  if (dialect === 'spec-kit')
+    return (
+      lines[0]
+        ?.match(STORIES)
+        ?.join()
+        .match(/US\d+[a-z]?(?:\.\d+)?/g) ?? []
+    ).map((id) => [id]);
+  if (dialect === 'openspec') return [];
+  const parts = lines.flatMap((line) => REQUIREMENTS.exec(line)?.[1]?.split(/[,;、，]| and /) ?? []);
+  return parts.flatMap((part) => {
+    const [, from, to] = NUMBER_OR_RANGE.exec(part) ?? [];
+    if (from === undefined) return [];
+    // 2.1-4 ends at 2.4.
+    return [[from, to && !to.includes('.') ? from.replace(/[^.]+$/, to) : to]];
+  });
+}

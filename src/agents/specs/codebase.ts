@@ -1,0 +1,43 @@
+// The files that can bear out what a spec says. Prose cannot, or a spec and its copy would vouch for each other.
+import { posix } from 'node:path';
+import { groupBy } from '../../base/collections.js';
+import { visibleFiles } from '../../git/visible-files.js';
+import type { Workspace } from '../../workspace/workspace.js';
+
+export const MARKDOWN = /\.(?:md|markdown|mdx|mdown|mkd)$/i;
+const PROSE =
+  /\.(?:rst|adoc|asciidoc|org|tex|pdf|docx?|mdc)$|(?<!CMakeLists|requirements[\w-]{0,40})\.te?xt$|(?:^|\/)(?:README|CHANGELOG|CHANGES|NEWS|NOTES|TODO)$/i;
+
+export class Codebase {
+  /** All files but ours, prose included. */
+  readonly paths: string[];
+  /** Sources, tests and configuration. */
+  readonly code: string[];
+
+  /** `specs` are left out of the code, whatever they are called. */
+  static async of(workspace: Workspace, specs: string[] = []): Promise<Codebase> {
+    return new Codebase(workspace, await visibleFiles(workspace.root, workspace.repository), new Set(specs));
+  }
+
+  private constructor(workspace: Workspace, paths: string[], specs: Set<string>) {
+    const kinds = new Map(paths.map((path) => [path, workspace.kindOf(path)]));
+    this.paths = paths.filter((path) => !/(?:^|\/)\.witness\//.test(path));
+    this.code = this.paths.filter(
+      (path) =>
+        /^(?:source|test)$/.test(kinds.get(path) ?? '') &&
+        !MARKDOWN.test(path) &&
+        !PROSE.test(path) &&
+        !specs.has(path),
+    );
+  }
+}
+
+/** Finds paths by their last parts, as people and test reports shorten them. */
+export function byEnding(paths: string[]): (ending: string) => string[] {
+  const all = new Set(paths);
+  const named = groupBy(paths, (path) => posix.basename(path));
+  return (ending) =>
+    all.has(ending)
+      ? [ending]
+      : (named.get(posix.basename(ending)) ?? []).filter((path) => path.endsWith(`/${ending}`));
+}

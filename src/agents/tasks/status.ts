@@ -1,0 +1,75 @@
+// Looking at the run that is open in this worktree, and giving it up.
+import { WitnessError } from '../../../ledger/errors.js';
+import type { Noted } from '../../base/options.js';
+import { type Change, Since } from '../../changes/attribution.js';
+import { survey } from '../../changes/survey.js';
+import { fileOfBreach } from '../../checks/package-scripts.js';
+import { Protection } from '../../checks/protection.js';
+import { attempt } from '../../workspace/committed.js';
+import { refuseInsideRun } from '../../workspace/current-run.js';
+import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
+import type { Task } from '../specs/task-list.js';
+import { type ActiveRun, activeRun, setActiveRun } from './active-run.js';
+import { baselineOf, readAttempts, rememberAttempt, updateAttempts } from './attempts.js';
+import { workAmong } from './own-writes.js';
+import { resetBox } from './tick.js';
+
+export interface OpenRun {
+  runId: string;
+  /** `running` has a runner or its checks at work. `unverified` is work by hand whose finish has failed. */
+  state: 'running' | 'started' | 'unverified';
+  tasksFile: string;
+  task: Task;
+  startedAt: string;
+}
+
+export interface TaskStatus extends Noted {
+  ok: true;
+  run: OpenRun | null;
+  changes: Change[];
+}
+
+function openRun(workspace: Workspace): { run: ActiveRun; shown: OpenRun } | undefined {
+  const active = activeRun(workspace);
+  const run = active ?? readAttempts(workspace).unfinished;
+  if (!run) return undefined;
+  const { runId, tasksFile, task, startedAt } = run;
+  const state = !active ? 'unverified' : active.pid === undefined ? 'started' : 'running';
+  return { run, shown: { runId, state, tasksFile, task, startedAt } };
+}
+
+async function progressOf(workspace: Workspace, run: ActiveRun) {
+  const baseline = baselineOf(workspace, run);
+  const { files, head } = await survey(workspace.requireRepository('a run'), baseline);
+  const since = new Since(workspace, baseline, files);
+  return { baseline, since, head, steps: await workAmong(await since.steps(), run, baseline.config) };
+}
+
+/** The open run, and what it has changed so far. */
+export function taskStatus(options: WorkspaceOptions = {}): Promise<TaskStatus> {
+  return Workspace.use(options, async (workspace) => {
+    const open = openRun(workspace);
+    const progress = open && (await progressOf(workspace, open.run));
+    const changes = (await progress?.since.attribute(progress.steps)) ?? [];
+    return { ok: true, run: open?.shown ?? null, changes, notes: workspace.notes };
+  });
+}
+
+/** Gives up work by hand without a verdict. Its changes stay, and count for the task's next run. */
+export function abortTask(options: WorkspaceOptions = {}): Promise<Noted & { ok: true; run: OpenRun }> {
+  return Workspace.useLocked(options, async (workspace) => {
+    const open = openRun(workspace);
+    if (open?.shown.state !== 'started') refuseInsideRun(workspace, 'abort a task');
+    if (!open) throw new WitnessError('not-found', 'no task is open in this worktree, so there is nothing to abort');
+    await resetBox(workspace, open.run);
+    // A run whose baseline is lost must be given up too.
+    await attempt(async () => {
+      const { baseline, head, steps } = await progressOf(workspace, open.run);
+      const breached = (await new Protection(baseline.config).breaches(workspace, steps)).map(fileOfBreach);
+      rememberAttempt(workspace, open.run, baseline, { steps, head, breached });
+    });
+    updateAttempts(workspace, () => ({ unfinished: undefined }));
+    setActiveRun(workspace, undefined);
+    return { ok: true, run: open.shown, notes: workspace.notes };
+  });
+}
