@@ -15,11 +15,25 @@ const FILES = ['ledger', 'src', 'witness'].flatMap((top) =>
 const layerOf = (path) => ORDER.findIndex((folder) => path.startsWith(`${folder}/`));
 
 /** Static, dynamic and type imports alike. */
+function importsOf(path, text) {
+  return [...text.matchAll(/\b(?:from|import)[ (]\s*'(\.[^']*)'/g)].map(([, to]) => posix.join(dirname(path), to));
+}
+
 function backwardImports(path, text) {
-  const targets = [...text.matchAll(/\b(?:from|import)[ (]\s*'(\.[^']*)'/g)].map(([, to]) =>
-    posix.join(dirname(path), to),
-  );
-  return targets.filter((target) => layerOf(target) < 0 || layerOf(target) > layerOf(path));
+  return importsOf(path, text).filter((target) => layerOf(target) < 0 || layerOf(target) > layerOf(path));
+}
+
+/** One way round for each import that closes a cycle. `texts` has each file by its path. */
+function cyclesAmong(texts) {
+  const [cycles, done] = [[], new Set()];
+  const visit = (path, trail) => {
+    if (trail.includes(path)) cycles.push([...trail.slice(trail.indexOf(path)), path].join(' → '));
+    if (trail.includes(path) || done.has(path)) return;
+    for (const to of new Set(importsOf(path, texts[path] ?? ''))) visit(to.replace(/\.js$/, '.ts'), [...trail, path]);
+    done.add(path);
+  };
+  for (const path of Object.keys(texts)) visit(path, []);
+  return cycles;
 }
 
 test('every file but the index is in a folder that the manual lists', () => {
@@ -39,4 +53,21 @@ test.each([
   "await import('../gate/gate.js');",
 ])('%s is a backward import in src/fixes', (text) => {
   expect(backwardImports('src/fixes/a.ts', text)).toEqual(['src/gate/gate.js']);
+});
+
+test('no file imports itself, by however long a way', () => {
+  expect(cyclesAmong(Object.fromEntries(FILES.map((path) => [path, read(path)])))).toEqual([]);
+});
+
+test.each([
+  "import { a } from '../a.js';",
+  "import type { A } from '../a.js';",
+  "export { a } from '../a.js';",
+  "await import('../a.js');",
+  "type A = import('../a.js').A;",
+  "import '../a.js';",
+])('%s closes a cycle', (text) => {
+  const texts = { 'src/a.ts': "import './b.js'; import './in/c.js';", 'src/b.ts': "import './in/c.js';" };
+  expect(cyclesAmong({ ...texts, 'src/in/c.ts': '' })).toEqual([]);
+  expect(cyclesAmong({ ...texts, 'src/in/c.ts': text })).toEqual(['src/a.ts → src/b.ts → src/in/c.ts → src/a.ts']);
 });

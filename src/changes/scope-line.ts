@@ -1,6 +1,20 @@
 import { sample } from '../base/wording.js';
 import type { ScopeLimits } from '../config/config.js';
-import type { Scope } from './scope.js';
+
+/** Tests and excluded files are in none of `files`, `added`, `deleted` and `net`. */
+export interface Scope {
+  ok: boolean;
+  files: number;
+  added: number;
+  deleted: number;
+  net: number;
+  tests: { added: number; deleted: number };
+  excluded: string[];
+  /** Submodules and other repositories, each of which counts as one file without lines. */
+  uncounted: string[];
+  limits: ScopeLimits;
+  exceeded: ('maxFiles' | 'maxLoc' | 'maxTestLoc')[];
+}
 
 /** The figure that a limit applies to. */
 export function linesCounted(

@@ -2,7 +2,7 @@ import { WitnessError } from '../../ledger/errors.js';
 import { mapPooled } from '../base/collections.js';
 import type { Noted } from '../base/options.js';
 import { shellWord } from '../base/wording.js';
-import { CONFIG_FILE, type Config, parseConfig, type ScopeLimits } from '../config/config.js';
+import { CONFIG_FILE, type Config, parseConfig } from '../config/config.js';
 import { matcher } from '../config/patterns.js';
 import { checkedOption, Patterns } from '../config/values.js';
 import { filesOf, SUBMODULE } from '../git/checkout.js';
@@ -13,6 +13,7 @@ import { deviationFrom } from './against-commit.js';
 import { Since } from './attribution.js';
 import { loadBaseline } from './baseline.js';
 import { Contents } from './contents.js';
+import type { Scope } from './scope-line.js';
 import { linesCounted } from './scope-line.js';
 import { countLines, type Step, withRenames } from './steps.js';
 import { survey } from './survey.js';
@@ -42,21 +43,6 @@ export interface ScopeOptions extends WorkspaceOptions {
   maxFiles?: number;
   /** More gitignore patterns to leave out. */
   exclude?: string[];
-}
-
-/** Tests and excluded files are in none of `files`, `added`, `deleted` and `net`. */
-export interface Scope {
-  ok: boolean;
-  files: number;
-  added: number;
-  deleted: number;
-  net: number;
-  tests: { added: number; deleted: number };
-  excluded: string[];
-  /** Submodules and other repositories, each of which counts as one file without lines. */
-  uncounted: string[];
-  limits: ScopeLimits;
-  exceeded: ('maxFiles' | 'maxLoc' | 'maxTestLoc')[];
 }
 
 /** How large a change is, against the limits that the config had before it. */

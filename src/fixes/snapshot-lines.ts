@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import type { JsonObject } from '../../ledger/entry.js';
 import { Room } from '../../ledger/room.js';
-import type { FixState } from './snapshot.js';
+import type { Evidence } from './evidence.js';
 
 /** A line of version 1, whose keys are in no order, starts otherwise. */
 const START = Buffer.from('{"branch":');
@@ -11,6 +11,16 @@ const OPENING = ',"fixes":{';
 /** Shorter lines are parsed more quickly whole. */
 const LEAST_BYTES = 2048;
 const [COMMA, BRACE] = [0x2c, 0x7d];
+
+export interface FixState {
+  amended?: string;
+  /** The digest of the definition. */
+  def?: string;
+  evidence?: Evidence;
+  markerVerified: boolean;
+  sha256?: string;
+  unchecked?: boolean;
+}
 
 /** One member of `fixes`. Lines that have the same bytes for it share it. */
 export interface Member {

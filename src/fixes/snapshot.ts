@@ -5,18 +5,9 @@ import type { JsonObject, RepetitiveFormat } from '../../ledger/entry.js';
 import { type Evidence, evidenceOf } from './evidence.js';
 import { digestOf, type Explained } from './fix.js';
 import type { ManifestBody } from './manifest.js';
+import type { FixState } from './snapshot-lines.js';
 import { SnapshotLines } from './snapshot-lines.js';
 import { SnapshotPayloads } from './snapshot-payloads.js';
-
-export interface FixState {
-  amended?: string;
-  /** The digest of the definition. */
-  def?: string;
-  evidence?: Evidence;
-  markerVerified: boolean;
-  sha256?: string;
-  unchecked?: boolean;
-}
 
 export interface StoredSnapshot extends JsonObject {
   commit: string;

@@ -10,7 +10,6 @@ import type { FixResult } from '../fixes/results.js';
 import type { ProofVerdict } from '../proof/decision.js';
 import type { LostFix } from '../scan/lost-fix.js';
 import type { GateContext } from './context.js';
-import type { Finding } from './finding.js';
 
 export interface TestRun extends ProvingTest {
   /** `lost-before` is a test that on the base is gone, is skipped, or passes without the fix. */
@@ -78,7 +77,10 @@ type ValueUnder<K extends Key> = GateResult[K] extends (infer V)[] ? V : GateRes
 /** The keys under which a value of this type may stand. */
 export type KeyFor<V> = { [K in Key]: V extends ValueUnder<K> ? K : never }[Key];
 
-export function viewOf({ workspace, found }: GateContext, ok: boolean, findings: Finding[]): GateResult {
+/** What the view reads of a finding. */
+type Keyed = { kind: { key?: string }; value?: unknown };
+
+export function viewOf({ workspace, found }: GateContext, ok: boolean, findings: Keyed[]): GateResult {
   const byKey = groupBy(findings, ({ kind }) => kind.key);
   const under = <K extends Key>(key: K) => (byKey.get(key) ?? []).map(({ value }) => value as ValueUnder<K>);
   // A rule that has found something has run too, though it has not passed.

@@ -10,7 +10,7 @@ import { broughtIn } from '../agents/workflow/trunk.js';
 import { shellWord } from '../base/wording.js';
 import { Contents, contentOfBytes, type Version } from '../changes/contents.js';
 import { stateOf } from '../changes/hashing.js';
-import type { Scope } from '../changes/scope.js';
+import type { Scope } from '../changes/scope-line.js';
 import { describeScope, linesCounted } from '../changes/scope-line.js';
 import type { Step } from '../changes/steps.js';
 import { Protection } from '../checks/protection.js';

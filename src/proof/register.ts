@@ -1,6 +1,7 @@
 // `add --from` and `amend`, which can prove the fix that they register.
 import type { Supervision } from '../checks/execute.js';
-import { type AmendOptions, amendFix as amend, type FixChange } from '../fixes/register.js';
+import { amendFix as amend } from '../fixes/amend.js';
+import type { AmendOptions, FixChange } from '../fixes/register.js';
 import type { AddFromOptions, AddFromResult, Prover } from '../fixes/whole/register.js';
 import type { KeyOption } from '../signing/private-keys.js';
 

@@ -1,13 +1,22 @@
 import { rmSync } from 'node:fs';
 import { replaceFile } from '../../../ledger/replace.js';
+import type { FileState } from '../../changes/hashing.js';
 import type { Fix } from '../../fixes/fix.js';
 import type { HunkVerdict } from '../../fixes/patch/hunk-verdict.js';
+import type { Stored } from '../../git/checkout.js';
 import { type CurrentRun, currentRun, currentRunPath } from '../../workspace/current-run.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { SpecStatus } from '../specs/approvals.js';
 import type { Task } from '../specs/task-list.js';
-import type { Origin } from './attempts.js';
 import type { Brief } from './brief.js';
+
+/** A path as the baseline of a task's first attempt has it. `dirty` is unset where it was as in HEAD. */
+export interface Origin {
+  path: string;
+  state?: FileState;
+  dirty?: Stored | null;
+  isUncopied: boolean;
+}
 
 /** All that the decision needs to know of the time before the work. */
 export interface ActiveRun extends CurrentRun {

@@ -5,20 +5,10 @@ import { join } from 'node:path';
 import { ifExists, WitnessError } from '../../../ledger/errors.js';
 import { replaceFile } from '../../../ledger/replace.js';
 import { type Baseline, loadBaseline } from '../../changes/baseline.js';
-import type { FileState } from '../../changes/hashing.js';
 import type { Step } from '../../changes/steps.js';
 import { Protection } from '../../checks/protection.js';
-import type { Stored } from '../../git/checkout.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import type { ActiveRun } from './active-run.js';
-
-/** A path as the baseline of a task's first attempt has it. `dirty` is unset where it was as in HEAD. */
-export interface Origin {
-  path: string;
-  state?: FileState;
-  dirty?: Stored | null;
-  isUncopied: boolean;
-}
+import type { ActiveRun, Origin } from './active-run.js';
 
 interface Attempts {
   v: 1;

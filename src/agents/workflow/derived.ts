@@ -1,10 +1,11 @@
 // Views of a workflow's ledger for people and other programs. Nothing reads them back.
+
+import { join } from 'node:path';
 import { replaceFile } from '../../../ledger/replace.js';
 import { type Html, html } from '../../base/html.js';
 import { duration } from '../../base/wording.js';
 import type { Authenticity } from '../../evidence/journal.js';
 import type { FlowEvent, Part, ReviewFinding } from './events.js';
-import type { Flow } from './flow.js';
 import { type State, staysOf, type Transition } from './state.js';
 
 export interface FlowSummary {
@@ -30,9 +31,11 @@ export interface FlowSummary {
   authenticity: Authenticity;
 }
 
-export function summaryOf({ id, state, authenticity }: Flow): FlowSummary {
+type Recorded = { state: State; authenticity: Authenticity };
+
+export function summaryOf({ state, authenticity }: Recorded): FlowSummary {
   return {
-    id,
+    id: state.start.id,
     preset: state.start.preset,
     phase: state.phase.name,
     outcome: state.closed?.outcome ?? null,
@@ -55,9 +58,8 @@ export function summaryOf({ id, state, authenticity }: Flow): FlowSummary {
 /** What is written into a workflow's folder after each event. The first keeps all three out of commits. */
 export const DERIVED = ['.gitignore', 'state.json', 'timeline.html'];
 
-export function writeDerived(flow: Flow): void {
-  const write = (name: string, text: string) =>
-    replaceFile(flow.workspace.fileAt(`${flow.folder}/${name}`).absolute, text);
+export function writeDerived(folder: string, flow: Recorded): void {
+  const write = (name: string, text: string) => replaceFile(join(folder, name), text);
   write('.gitignore', DERIVED.map((name) => `/${name}\n`).join(''));
   write('state.json', `${JSON.stringify(summaryOf(flow), null, 2)}\n`);
   const page = html`<!doctype html>
@@ -65,9 +67,9 @@ export function writeDerived(flow: Flow): void {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width">
 <meta name="color-scheme" content="light dark">
-<title>${flow.id}</title>
+<title>${flow.state.start.id}</title>
 <style>body { font: 15px/1.5 system-ui; margin: 2rem } th, td { text-align: left; vertical-align: top; padding: 0.2rem 1rem 0.2rem 0 }</style>
-<h1>${flow.id}</h1>
+<h1>${flow.state.start.id}</h1>
 <p>${flow.state.start.preset}: ${flow.state.closed?.outcome ?? `in ${flow.state.phase.name}`}, ${flow.authenticity}</p>
 ${timelineOf(flow.state)}
 </html>

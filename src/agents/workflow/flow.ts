@@ -139,7 +139,7 @@ export class Flow {
         folder: relative(top, root),
         closed: state.closed !== undefined,
       });
-      writeDerived(this);
+      writeDerived(workspace.fileAt(this.folder).absolute, this);
     });
   }
 }

@@ -1,7 +1,7 @@
 import { WitnessError } from '../../../ledger/errors.js';
 import type { Noted } from '../../base/options.js';
 import type { Outcome } from '../../base/outcome.js';
-import type { Scope } from '../../changes/scope.js';
+import type { Scope } from '../../changes/scope-line.js';
 import { attempt } from '../../workspace/committed.js';
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 import { scopeOf } from './change.js';
