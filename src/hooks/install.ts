@@ -13,7 +13,7 @@ import { settingsOf } from '../git/checkout.js';
 import { readFile } from '../workspace/files.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { EDIT_TOOLS, PROMPT_TOOLS } from './claude.js';
-import { GIT_HOOKS, huskyFolder, type ManagerEntry, managerEntries } from './managers.js';
+import { GIT_HOOKS, type ManagerEntry, managerEntries } from './managers.js';
 import { DENY_RULES } from './persons-commands.js';
 
 const FIND = [
@@ -59,7 +59,7 @@ export function setHook(options: InstallOptions): Promise<InstallResult> {
       const file = setClaudeHooks(join(top, '.claude', 'settings.json'), program !== undefined);
       return { ok: true, ...file, files: [file], managers: [] };
     }
-    const hooks = await hooksFolder(workspace);
+    const hooks = resolve(top, (await settingsOf(workspace.root)).hooksPath ?? join(commonDir, 'hooks'));
     const set = program === undefined ? removeGitHook : addGitHook;
     const files = GIT_HOOKS.map((name) => join(hooks, name)).map((path) => ({ path, changed: set(path) }));
     const managers = program === undefined ? [] : managerEntries(top, hooks, GIT_COMMAND);
@@ -71,20 +71,6 @@ export function setHook(options: InstallOptions): Promise<InstallResult> {
       managers,
     };
   });
-}
-
-async function hooksFolder(workspace: Workspace): Promise<string> {
-  const { top, commonDir } = workspace.requireRepository('a hook').location;
-  return resolve(top, (await settingsOf(workspace.root)).hooksPath ?? join(commonDir, 'hooks'));
-}
-
-/** Whether a hook runs us for commits, and none does for merges. That is how version 0.1.0 installed it. */
-export async function missesMerges(workspace: Workspace): Promise<boolean> {
-  const hooks = await hooksFolder(workspace);
-  const folders = [hooks, huskyFolder(workspace.requireRepository('a hook').location.top, hooks) ?? []].flat();
-  const says = (name: string, words: RegExp) => folders.some((folder) => words.test(textAt(join(folder, name)) ?? ''));
-  // Git's own sample for merges runs the other hook, and so does the job.
-  return says('pre-commit', /witness.* hook pre-commit/) && !says('pre-merge-commit', /pre-commit/);
 }
 
 /** A version manager may take this Node away, and then the one on PATH will do. */

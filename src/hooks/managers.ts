@@ -21,7 +21,7 @@ const LEFTHOOK_FILES = ['', '-local'].flatMap((local) =>
 );
 
 /** Husky points Git to `_` in its folder, and writes that anew. Before version 9 it pointed Git to the folder itself. */
-export function huskyFolder(top: string, hooks: string): string | undefined {
+function huskyFolder(top: string, hooks: string): string | undefined {
   if (basename(hooks) === '_' && existsSync(join(hooks, 'h'))) return dirname(hooks);
   const usual = join(top, '.husky');
   return hooks !== usual && existsSync(usual) ? usual : undefined;

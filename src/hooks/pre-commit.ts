@@ -15,7 +15,6 @@ import { standIn } from '../source/text.js';
 import type { ListedTree, Tree } from '../workspace/tree.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { overLimits, runOverBudget, scopedConfigAt } from './budgets.js';
-import { missesMerges } from './install.js';
 import { newlyLost, patchesLeftOut } from './lost-fixes.js';
 import { newRuleFindings } from './rule-findings.js';
 
@@ -23,8 +22,6 @@ export interface PreCommitResult extends Noted {
   ok: boolean;
   newlyRegressed: FixResult[];
   objections: string[];
-  /** The hook is installed for commits alone. */
-  missesMerges: boolean;
 }
 
 /** Judges what is staged, whatever the working tree has. */
@@ -43,13 +40,7 @@ export function preCommit(options: WorkspaceOptions = {}): Promise<PreCommitResu
       ...ofFlow,
       ...(await limitObjections(workspace, head)),
     ];
-    return {
-      ok: newlyRegressed.length + objections.length === 0,
-      newlyRegressed,
-      objections,
-      missesMerges: await missesMerges(workspace),
-      notes: workspace.notes,
-    };
+    return { ok: newlyRegressed.length + objections.length === 0, newlyRegressed, objections, notes: workspace.notes };
   });
 }
 

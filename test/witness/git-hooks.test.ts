@@ -60,15 +60,12 @@ describe('a merge without conflicts', () => {
     repo.withEnv({ [`GITHEAD_${other.head()}`]: 'side' }).json(1, 'hook', 'pre-commit');
   });
 
-  test('is covered once the advice of a hook for commits alone is followed', () => {
+  test('is covered once a hook for commits alone is installed again', () => {
     const repo = withSide(Sandbox.signed(), { 'src/cart.js': BROKEN });
-    const commit = () => repo.tryGit('commit', '-q', '--allow-empty', '-m', 'Try');
     repo.ok('hook', 'install', 'git');
     const before = repo.write({ [MERGE_HOOK]: null }).read('.git/hooks/pre-commit');
-    const { status, output } = commit();
-    expect(status).toBe(0);
-    repo.follow(output, 'witness hook install');
-    expect([repo.read('.git/hooks/pre-commit'), commit().output]).toEqual([before, '']);
+    repo.ok('hook', 'install', 'git');
+    expect(repo.read('.git/hooks/pre-commit')).toBe(before);
     expect(merge(repo)).toContain('CART-1');
   });
 
@@ -78,12 +75,6 @@ describe('a merge without conflicts', () => {
     symlinkSync('pre-commit', repo.path(MERGE_HOOK));
     expect(repo.json(0, 'hook', 'install', 'git').files.map(({ changed }) => changed)).toEqual([true, false]);
     expect(merge(repo)).toContain('CART-1');
-  });
-
-  test('is not spoken of where hooks are turned off', () => {
-    const repo = Sandbox.signed();
-    repo.git('config', 'core.hooksPath', '/dev/null');
-    expect(repo.ok('hook', 'pre-commit').output).toBe('');
   });
 });
 
@@ -118,12 +109,5 @@ describe('a hook manager', () => {
     const repo = Sandbox.signed().write({ '.husky/_/husky.sh': '' });
     repo.git('config', 'core.hooksPath', '.husky');
     expect(repo.json(0, 'hook', 'install', 'git').managers).toEqual([]);
-  });
-
-  test('that calls us for commits alone is told so', () => {
-    const entry = 'witness hook pre-commit\n';
-    const repo = Sandbox.signed().write({ '.husky/pre-commit': entry });
-    expect(repo.json(0, 'hook', 'pre-commit').missesMerges).toBe(true);
-    expect(repo.write({ '.husky/pre-merge-commit': entry }).json(0, 'hook', 'pre-commit').missesMerges).toBe(false);
   });
 });

@@ -1,7 +1,7 @@
 import { describeLost } from '../../../src/fixes/wording.js';
 import { command, exitFor } from '../../command.js';
 import { root } from '../../options.js';
-import { failed, marked, notable, paragraphs } from '../../render/terminal.js';
+import { failed, marked, paragraphs } from '../../render/terminal.js';
 
 export const preCommit = command({
   name: 'pre-commit',
@@ -16,8 +16,6 @@ export const preCommit = command({
         ? ['Put the code back, or say why with `witness amend` or `witness retire`, and stage the fix list.']
         : [];
     const complaints = paragraphs(lost, advice, result.objections.map(failed));
-    if (result.missesMerges)
-      complaints.push(notable('no hook checks a merge without conflicts. Run: witness hook install git'));
     return { json: result, text: () => [], complaints, exit: exitFor(result.ok), notes: result.ok ? [] : result.notes };
   },
 });
