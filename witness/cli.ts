@@ -1,18 +1,27 @@
 import { messageOf, WitnessError } from '../ledger/errors.js';
+import type { Noted } from '../src/base/options.js';
 import { argumentsFor, findCommand, misuse, unknownWord } from './arguments.js';
-import { EXIT, type Group, type Output } from './command.js';
-import { printJson, printLines, printRaw } from './render/terminal.js';
+import type { Arguments, Command, Options } from './command.js';
+import { EXIT, type Group } from './command.js';
+import type { Line } from './render/terminal.js';
+import { paragraphs, printJson, printLines, printRaw, withProgress } from './render/terminal.js';
+import { supervised } from './supervision.js';
 
 declare const VERSION: string;
 
 const usage = () => import('./usage.js');
-const print = (lines: string[]) => report({ json: null, text: () => lines }, false);
+
+function print(lines: string[]): number {
+  printLines('stdout', lines);
+  return EXIT.holds;
+}
 
 /** Runs the command line and returns its exit status. */
 export async function main(top: Group, argv: string[]): Promise<number> {
   let json = asksForJson(argv);
   try {
-    if (argv[0] === '--version') return report({ json: { version: VERSION }, text: () => [VERSION] }, json);
+    if (argv[0] === '--version')
+      return await answer({ run: async () => ({ version: VERSION }), text: () => [VERSION] }, {}, json);
     if (argv[0] === '--get-yargs-completions') return print(await (await usage()).completionsFor(top, argv.slice(1)));
     const invocation = findCommand(top, argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv);
     const { found, path, words, unknown } = invocation;
@@ -25,7 +34,7 @@ export async function main(top: Group, argv: string[]): Promise<number> {
     if ('commands' in found) throw misuse(`name a command: ${found.commands.map(({ name }) => name).join(', ')}`, path);
     const { json: flag, format } = args as Record<string, unknown>;
     json = flag === true || format === 'json';
-    return report(await found.run(args), json);
+    return await answer(found, args, json);
   } catch (error) {
     return reportError(error, json);
   }
@@ -39,20 +48,27 @@ function asksForJson(argv: string[]): boolean {
   );
 }
 
-function report(
-  { json: document, text, exit = EXIT.holds, notes = [], complaints = [], raw }: Output,
-  json: boolean,
-): number {
-  if (!json || !('notes' in Object(document)))
-    printLines(
-      'stderr',
-      notes.map((note) => ({ tone: 'warn', text: `note: ${note}` })),
-    );
-  printLines('stderr', complaints);
-  if (json) printJson(document);
-  else if (raw !== undefined) printRaw(raw);
-  else printLines('stdout', text());
-  return exit;
+type Work = Omit<Command, 'name' | 'summary' | 'options' | 'example'>;
+
+function resultOf({ run, progress, supervised: startsPrograms }: Work, args: Arguments<Options>): Promise<unknown> {
+  const runWith = (more: object) => run({ ...args, ...more });
+  if (startsPrograms) return supervised(runWith);
+  return progress ? withProgress(progress, (onProgress) => runWith({ onProgress })) : run(args);
+}
+
+async function answer(work: Work, args: Arguments<Options>, json: boolean): Promise<number> {
+  const result = await resultOf(work, args);
+  const own: Partial<Noted> & { ok?: boolean } = Object(result);
+  const output = { json: result, notes: own.notes, ...(await work.output?.(result, args)) };
+  const notes = json && 'notes' in Object(output.json) ? [] : (output.notes ?? []);
+  printLines('stderr', [
+    ...notes.map((note): Line => ({ tone: 'warn', text: `note: ${note}` })),
+    ...(output.complaints ?? []),
+  ]);
+  if (json) printJson(output.json);
+  else if (output.raw !== undefined) printRaw(output.raw);
+  else printLines('stdout', paragraphs((await work.text?.(result, args)) ?? []));
+  return output.exit ?? (own.ok === false ? EXIT.fails : EXIT.holds);
 }
 
 function reportError(error: unknown, json: boolean): number {

@@ -1,5 +1,7 @@
+import type { ProgressOption } from '../src/base/options.js';
 import type { Outcome } from '../src/base/outcome.js';
-import type { Line } from './render/terminal.js';
+import type { Supervision } from '../src/checks/execute.js';
+import type { Block, Line } from './render/terminal.js';
 
 export interface Option {
   /** A `count` is a whole number from 1, and a `limit` one from 0. A `list` is a flag that may be repeated, or the remaining words. `argv` is what follows `--`. */
@@ -30,12 +32,13 @@ export type Arguments<O extends Options> = {
 export const EXIT = { holds: 0, fails: 1, unchecked: 2 } as const;
 export const EXIT_MEANINGS = 'Exit 0: the claim holds. Exit 1: it does not. Exit 2: it could not be checked.';
 
+/** What a command's result does not say by itself. */
 export interface Output {
-  /** What `--json` prints. */
-  json: unknown;
-  text(): Line[];
-  /** By default the claim holds. */
+  /** What `--json` prints. By default the result. */
+  json?: unknown;
+  /** By default the claim holds, unless the result has `ok: false`. */
   exit?: (typeof EXIT)[keyof typeof EXIT];
+  /** By default the result's. */
   notes?: string[];
   /** For stderr, as they are. */
   complaints?: Line[];
@@ -43,14 +46,20 @@ export interface Output {
   raw?: string;
 }
 
-export interface Command<O extends Options = Options> {
+export interface Command<O extends Options = Options, R = unknown> {
   name: string;
   summary: string;
   options: O;
   /** Without the leading `witness`. */
   example: string;
+  /** Set where it starts programs: `run` is given what ends them on Ctrl-C, and shows their output. */
+  supervised?: true;
+  /** The label of a progress line, for which `run` is given `onProgress`. */
+  progress?: string;
   /** Imports the engine itself, so that no command pays for loading another. */
-  run(args: Arguments<O>): Promise<Output>;
+  run(args: Arguments<O> & Supervision & ProgressOption): Promise<R>;
+  text?(result: R, args: Arguments<O>): Block | Promise<Block>;
+  output?(result: R, args: Arguments<O>): Output | Promise<Output>;
 }
 
 export interface Group {
@@ -61,19 +70,10 @@ export interface Group {
   sections?: { title: string; commands: (Command | Group)[] }[];
 }
 
-export function command<const O extends Options>(definition: Command<O>): Command {
+export function command<const O extends Options, R>(definition: Command<O, R>): Command {
   return definition as unknown as Command;
 }
 
-export function exitFor(ok: boolean): Output['exit'] {
-  return ok ? EXIT.holds : EXIT.fails;
-}
-
 export function exitOf(outcome: Outcome['outcome']): Output['exit'] {
-  return outcome === 'not-run' ? EXIT.unchecked : exitFor(outcome === 'passed');
-}
-
-/** For a result that is printed whole as JSON, and has its own notes. */
-export function outputOf(result: { notes: string[] }, text: Output['text'], exit?: Output['exit']): Output {
-  return { json: result, text, exit, notes: result.notes };
+  return { passed: EXIT.holds, failed: EXIT.fails, 'not-run': EXIT.unchecked }[outcome];
 }

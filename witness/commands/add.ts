@@ -1,13 +1,9 @@
 import { WitnessError } from '../../ledger/errors.js';
-import type { FixDefinition } from '../../src/fixes/fix.js';
 import { describeDefinition, title } from '../../src/fixes/wording.js';
-import { command, outputOf } from '../command.js';
+import { command } from '../command.js';
 import { DEFINITION, FILES, key, pin } from '../options.js';
 import { detail, passed } from '../render/terminal.js';
 import { supervisedIf } from '../supervision.js';
-
-const lines = (fixes: FixDefinition[]) =>
-  fixes.flatMap((fix) => [passed(`added ${title(fix)}`), ...describeDefinition(fix).map(detail)]);
 
 export const add = command({
   name: 'add',
@@ -30,14 +26,16 @@ export const add = command({
       );
       if (clash) throw new WitnessError('usage', `--from guards the whole patch, and does not go with --${clash}`);
       const { addFromCommit } = await import('../../src/proof/register.js');
-      const result = await supervisedIf(args.prove, (run) => addFromCommit({ ...args, ...run, from }));
-      return outputOf(result, () => lines(result.fixes));
+      return supervisedIf(args.prove, (run) => addFromCommit({ ...args, ...run, from }));
     }
     if (args.pin) throw new WitnessError('usage', '--pin goes with --from: a marker fails whenever it is rewritten');
     if (args.prove) throw new WitnessError('usage', '--prove goes with --from: name the commit that made the fix');
     if (id === undefined || file === undefined)
       throw new WitnessError('usage', 'add needs an id, --file and --marker (or --absent); or else --from <commit>');
-    const result = await (await import('../../src/fixes/register.js')).addFix({ ...args, id, file });
-    return outputOf(result, () => lines([result.fix]));
+    return (await import('../../src/fixes/register.js')).addFix({ ...args, id, file });
+  },
+  text(result) {
+    const fixes = 'fix' in result ? [result.fix] : result.fixes;
+    return fixes.flatMap((fix) => [passed(`added ${title(fix)}`), ...describeDefinition(fix).map(detail)]);
   },
 });

@@ -1,5 +1,5 @@
 import { describeDefinition, title } from '../../src/fixes/wording.js';
-import { command, outputOf } from '../command.js';
+import { command } from '../command.js';
 import { DEFINITION, FILES, id, key, pin, reason } from '../options.js';
 import { detail, passed } from '../render/terminal.js';
 import { supervisedIf } from '../supervision.js';
@@ -20,10 +20,7 @@ export const amend = command({
   example: "amend CART-1 --marker 'isEmpty(items)' --reason 'Uses the helper now'",
   async run(args) {
     const { amendFix } = await import('../../src/proof/register.js');
-    const result = await supervisedIf(args.prove, (run) => amendFix({ ...args, ...run }));
-    return outputOf(result, () => [
-      passed(`amended ${title(result.fix)}`),
-      ...describeDefinition(result.fix).map(detail),
-    ]);
+    return supervisedIf(args.prove, (run) => amendFix({ ...args, ...run }));
   },
+  text: ({ fix }) => [passed(`amended ${title(fix)}`), ...describeDefinition(fix).map(detail)],
 });

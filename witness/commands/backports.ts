@@ -1,6 +1,7 @@
-import { command, exitOf, outputOf } from '../command.js';
+import { command, exitOf } from '../command.js';
 import { grep, operand, root, sinceRevision } from '../options.js';
-import { withProgress } from '../render/terminal.js';
+
+const render = () => import('../render/backports.js');
 
 export const backports = command({
   name: 'backports',
@@ -19,15 +20,16 @@ export const backports = command({
     root,
   },
   example: 'backports main release/1.x release/2.x',
+  progress: 'Judging',
   async run(args) {
-    const [{ backports }, render] = await Promise.all([
-      import('../../src/releases/backports.js'),
-      import('../render/backports.js'),
-    ]);
+    const { backports } = await import('../../src/releases/backports.js');
     // Each fix leaves whole files behind as garbage, and V8 would let the heap grow to four times what is in use.
     process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=30');
-    const result = await withProgress('Judging', (onProgress) => backports({ ...args, onProgress }));
-    const output = outputOf(result, () => render.listOf(result), exitOf(result.outcome));
-    return args.format === 'markdown' ? { ...output, raw: render.checklistOf(result, args.from) } : output;
+    return backports(args);
   },
+  text: async (result) => (await render()).listOf(result),
+  output: async (result, { format, from }) => ({
+    exit: exitOf(result.outcome),
+    raw: format === 'markdown' ? (await render()).checklistOf(result, from) : undefined,
+  }),
 });

@@ -8,11 +8,8 @@ export const baseline = command({
   summary: 'Record the bytes of the working tree, to tell later what has changed',
   options: { name: { type: 'string', positional: true, describe: 'What to call it (default: default)' }, root },
   example: 'baseline before-agent',
-  async run(args) {
-    const result = await (await import('../../src/changes/baseline.js')).baseline(args);
-    const text = () => [
-      passed(`baseline ${result.name}: ${counted(result.files, 'file')}, ${result.dirty.length} not committed`),
-    ];
-    return { json: result, text };
-  },
+  run: async (args) => (await import('../../src/changes/baseline.js')).baseline(args),
+  text: ({ name, files, dirty }) => [
+    passed(`baseline ${name}: ${counted(files, 'file')}, ${dirty.length} not committed`),
+  ],
 });

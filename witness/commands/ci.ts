@@ -1,5 +1,5 @@
 import { command } from '../command.js';
-import { FORMAT, formatted } from '../formats/formatted.js';
+import { FORMAT, formatted, JUDGED } from '../formats/formatted.js';
 import { FILES, GATE, scanOf } from '../options.js';
 import { supervisedIf } from '../supervision.js';
 
@@ -26,4 +26,5 @@ export const ci = command({
       const prove = args.proveAll ? 'all' : args.prove;
       return supervisedIf(prove, (run) => runGate({ ...args, ...run, scan: scanOf(args), prove }));
     }),
+  ...JUDGED,
 });

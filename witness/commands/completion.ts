@@ -25,8 +25,6 @@ export const completion = command({
     },
   },
   example: 'completion bash >> ~/.bashrc',
-  async run({ shell = process.env.SHELL?.endsWith('zsh') ? 'zsh' : 'bash' }) {
-    const script = SCRIPTS[shell];
-    return { json: { shell, script }, text: () => [], raw: script };
-  },
+  run: async ({ shell = process.env.SHELL?.endsWith('zsh') ? 'zsh' : 'bash' }) => ({ shell, script: SCRIPTS[shell] }),
+  output: ({ script }) => ({ raw: script }),
 });

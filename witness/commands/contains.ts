@@ -1,6 +1,5 @@
-import { command, exitOf, outputOf } from '../command.js';
+import { command, exitOf } from '../command.js';
 import { fixes, root } from '../options.js';
-import { withProgress } from '../render/terminal.js';
 
 export const contains = command({
   name: 'contains',
@@ -21,19 +20,16 @@ export const contains = command({
     root,
   },
   example: "contains 4f2a91c --in 'v*' --in vendor",
+  progress: 'Looking',
   async run({ fix: first, more = [], ...args }) {
-    const [{ contains }, { isArchive }, { tableOf }] = await Promise.all([
-      import('../../src/releases/contains.js'),
-      import('../../src/workspace/archive.js'),
-      import('../render/releases.js'),
-    ]);
+    const { contains } = await import('../../src/releases/contains.js');
+    const { isArchive } = await import('../../src/workspace/archive.js');
     // A shell makes words of --in *.tgz, and the fix may stand before them, after them, or nowhere.
     const words = first === undefined ? more : [first, ...more];
     const at = words.findIndex((word) => !isArchive(word));
     const targets = [...args.in, ...words.filter((_, index) => index !== at)];
-    const result = await withProgress('Looking', (onProgress) =>
-      contains({ ...args, fix: words[at], in: targets, onProgress }),
-    );
-    return outputOf(result, () => tableOf(result), exitOf(result.outcome));
+    return contains({ ...args, fix: words[at], in: targets });
   },
+  text: async (result) => (await import('../render/releases.js')).tableOf(result),
+  output: ({ outcome }) => ({ exit: exitOf(outcome) }),
 });

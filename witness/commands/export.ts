@@ -1,5 +1,5 @@
 import { WitnessError } from '../../ledger/errors.js';
-import { command, outputOf } from '../command.js';
+import { command } from '../command.js';
 import { history, key, manifest, publicKey, root } from '../options.js';
 import { printRaw } from '../render/terminal.js';
 
@@ -17,19 +17,7 @@ export const exportCommand = command({
   },
   example: 'export --format in-toto > witness.intoto.json',
   async run(args) {
-    if (args.format === 'in-toto') {
-      const result = await (await import('../../src/export/in-toto.js')).exportInToto(args);
-      const signer =
-        result.authenticity === 'self-attested'
-          ? 'The envelope is self-attested: a checksum, which anyone can make.'
-          : `The envelope is signed by ${result.publicKey}.`;
-      return {
-        json: result,
-        text: () => [],
-        raw: `${JSON.stringify(result.envelope)}\n`,
-        notes: [signer, ...result.notes],
-      };
-    }
+    if (args.format === 'in-toto') return (await import('../../src/export/in-toto.js')).exportInToto(args);
     if (args.json)
       throw new WitnessError('usage', 'CSV is not JSON. Leave out --json, or run `witness history list --json`.');
     if (args.key !== undefined || args.publicKey !== undefined)
@@ -37,8 +25,15 @@ export const exportCommand = command({
         'usage',
         'CSV is neither signed nor verified, so it takes no key. `witness history audit` checks the history.',
       );
-    const result = await (await import('../../src/export/csv.js')).exportCsv({ ...args, write: printRows });
-    return outputOf(result, () => []);
+    return (await import('../../src/export/csv.js')).exportCsv({ ...args, write: printRows });
+  },
+  output(result) {
+    if (!('envelope' in result)) return {};
+    const signer =
+      result.authenticity === 'self-attested'
+        ? 'The envelope is self-attested: a checksum, which anyone can make.'
+        : `The envelope is signed by ${result.publicKey}.`;
+    return { raw: `${JSON.stringify(result.envelope)}\n`, notes: [signer, ...result.notes] };
   },
 });
 

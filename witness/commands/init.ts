@@ -12,15 +12,10 @@ export const init = command({
     root,
   },
   example: 'init',
-  async run(args) {
-    const result = await (await import('../../src/fixes/init.js')).init(args);
-    const done =
-      result.created.length === 0
-        ? ['Everything is there already.']
-        : result.created.map((name) => passed(`wrote ${name}`));
-    return {
-      json: result,
-      text: () => [...done, 'Register a fix with: witness add <id> --from <commit>'],
-    };
-  },
+  run: async (args) => (await import('../../src/fixes/init.js')).init(args),
+  text: ({ created }) => [
+    ...created.map((name) => passed(`wrote ${name}`)),
+    created.length === 0 && 'Everything is there already.',
+    'Register a fix with: witness add <id> --from <commit>',
+  ],
 });

@@ -1,6 +1,6 @@
 import { counted, shellWord } from '../../src/base/wording.js';
 import type { WeakMarker } from '../../src/fixes/markers/lint.js';
-import { command, exitFor, outputOf } from '../command.js';
+import { command } from '../command.js';
 import { FILES } from '../options.js';
 import { detail, failed, type Line, notable, paragraphs, passed } from '../render/terminal.js';
 
@@ -9,11 +9,11 @@ export const lint = command({
   summary: 'Report weak markers, with better ones',
   options: FILES,
   example: 'lint',
-  async run(args) {
-    const result = await (await import('../../src/fixes/markers/lint.js')).lint(args);
+  run: async (args) => (await import('../../src/fixes/markers/lint.js')).lint(args),
+  text(result) {
     const weak = new Set(result.findings.map(({ id }) => id)).size;
     const verdict = (result.ok ? passed : failed)(`${weak} of ${counted(result.checked, 'marker')} weak`);
-    return outputOf(result, () => paragraphs(result.findings.flatMap(findingLines), [verdict]), exitFor(result.ok));
+    return paragraphs(result.findings.flatMap(findingLines), [verdict]);
   },
 });
 

@@ -1,20 +1,22 @@
+import type { ListedFix } from '../../src/fixes/register.js';
 import { describeDefinition, title } from '../../src/fixes/wording.js';
 import { command } from '../command.js';
 import { fixes, manifest, root } from '../options.js';
-import { detail } from '../render/terminal.js';
+import type { Line } from '../render/terminal.js';
+import { detail, orElse } from '../render/terminal.js';
 
 export const list = command({
   name: 'list',
   summary: 'Show the registered fixes',
   options: { fixes, manifest, root },
   example: 'list --json',
-  async run(args) {
-    const listed = await (await import('../../src/fixes/register.js')).listFixes(args);
-    const lines = () =>
-      listed.flatMap((fix) => [
-        title(fix),
-        ...(fix.retired === undefined ? describeDefinition(fix).map(detail) : [detail(`retired: ${fix.retired}`)]),
-      ]);
-    return { json: listed, text: () => (listed.length === 0 ? ['No fix is registered.'] : lines()) };
-  },
+  run: async (args) => (await import('../../src/fixes/register.js')).listFixes(args),
+  text: (listed) => orElse(listed.flatMap(fixLines), 'No fix is registered.'),
 });
+
+function fixLines(fix: ListedFix): Line[] {
+  return [
+    title(fix),
+    ...(fix.retired === undefined ? describeDefinition(fix) : [`retired: ${fix.retired}`]).map(detail),
+  ];
+}

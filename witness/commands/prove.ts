@@ -1,6 +1,5 @@
-import { command, EXIT, outputOf } from '../command.js';
+import { command, EXIT } from '../command.js';
 import { fixes, root } from '../options.js';
-import { withProgress } from '../render/terminal.js';
 import { supervised } from '../supervision.js';
 
 const EXITS = { proven: EXIT.holds, 'not-proven': EXIT.fails, 'no-test': EXIT.fails, inconclusive: EXIT.unchecked };
@@ -20,15 +19,12 @@ export const prove = command({
     root,
   },
   example: 'prove HEAD --hunks',
+  progress: 'Running tests',
   async run(args) {
-    const [{ prove }, { proofLines }] = await Promise.all([
-      import('../../src/proof/prove.js'),
-      import('../render/proof.js'),
-    ]);
+    const { prove } = await import('../../src/proof/prove.js');
     // The runners' own output is mostly reports, and half of their failures are wanted.
-    const result = await supervised(({ signal }) =>
-      withProgress('Running tests', (onProgress) => prove({ ...args, signal, onProgress })),
-    );
-    return outputOf(result, () => proofLines(result), EXITS[result.verdict]);
+    return supervised(({ signal }) => prove({ ...args, signal }));
   },
+  text: async (result) => (await import('../render/proof.js')).proofLines(result),
+  output: ({ verdict }) => ({ exit: EXITS[verdict] }),
 });

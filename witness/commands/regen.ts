@@ -1,7 +1,7 @@
 import { counted, sample, short } from '../../src/base/wording.js';
 import type { RegenResult } from '../../src/fixes/regen.js';
 import { describeDefinition, describeLost, describeRewritten, describeUnchecked } from '../../src/fixes/wording.js';
-import { command, exitFor, outputOf } from '../command.js';
+import { command } from '../command.js';
 import { dryRun, FILES, key } from '../options.js';
 import { detail, failed, type Line, marked, notable, notRun, paragraphs, passed } from '../render/terminal.js';
 
@@ -18,17 +18,16 @@ export const regen = command({
     ...FILES,
   },
   example: 'regen --if-needed',
-  async run(args) {
-    const result = await (await import('../../src/fixes/regen.js')).regen(args);
+  run: async (args) => (await import('../../src/fixes/regen.js')).regen(args),
+  async text(result) {
     const { describeUnexplained } = await import('../../src/fixes/reconcile.js');
-    const text = () =>
-      result.ok ? render(result) : [...describeUnexplained(result).map(failed), '', 'Nothing was written.'];
-    return outputOf(result, text, exitFor(result.ok));
+    return result.ok ? render(result) : [...describeUnexplained(result).map(failed), '', 'Nothing was written.'];
   },
 });
 
 function render(result: RegenResult): Line[] {
-  const { snapshot, regressed, migration } = result;
+  const { snapshot, regressed } = result;
+  const { added = [], replaced = [] } = result.migration ?? {};
   if (!snapshot) return [];
   const { verified, totalFixes } = snapshot.summary;
   const signer = snapshot.authenticity === 'self-attested' ? 'self-attested' : 'signed with a key';
@@ -40,14 +39,11 @@ function render(result: RegenResult): Line[] {
   }[result.status as string];
   return paragraphs(
     [
-      ...(migration?.added.length
-        ? [
-            notable(
-              `from the version 1 manifest into the fix list: ${counted(migration.added.length, 'fix', 'fixes')} (${sample(migration.added)})`,
-            ),
-          ]
-        : []),
-      ...(migration?.replaced ?? []).flatMap(({ id, was }) => [
+      added.length > 0 &&
+        notable(
+          `from the version 1 manifest into the fix list: ${counted(added.length, 'fix', 'fixes')} (${sample(added)})`,
+        ),
+      ...replaced.flatMap(({ id, was }) => [
         notable(`${id}: the version 1 manifest's definition replaces the list's`),
         ...describeDefinition(was, 'was: ').map(detail),
       ]),
@@ -58,16 +54,11 @@ function render(result: RegenResult): Line[] {
     marked(notable, result.rewritten.map(describeRewritten)),
     marked(notRun, describeUnchecked(result.unchecked)),
     [
-      ...(regressed.length > 0
-        ? [
-            failed(
-              `${counted(regressed.length, 'fix is', 'fixes are')} REGRESSED. Recording that does not clear it: verify and ci still fail.`,
-            ),
-          ]
-        : []),
-      ...(snapshot.dirty.length > 0
-        ? [notable(`signed with changes that are not committed: ${sample(snapshot.dirty, 3)}`)]
-        : []),
+      regressed.length > 0 &&
+        failed(
+          `${counted(regressed.length, 'fix is', 'fixes are')} REGRESSED. Recording that does not clear it: verify and ci still fail.`,
+        ),
+      snapshot.dirty.length > 0 && notable(`signed with changes that are not committed: ${sample(snapshot.dirty, 3)}`),
       outcome ?? '',
     ],
   );

@@ -1,6 +1,6 @@
-import { command, outputOf } from '../command.js';
+import { command } from '../command.js';
 import { GATE, publicKey, root, scanOf } from '../options.js';
-import { MARKS, withProgress } from '../render/terminal.js';
+import { MARKS } from '../render/terminal.js';
 
 export const report = command({
   name: 'report',
@@ -18,12 +18,10 @@ export const report = command({
     root,
   },
   example: 'report --out team.html ../shop ../app',
-  async run(args) {
-    const { report } = await import('../../src/report/report.js');
-    const result = await withProgress('Reading', (onProgress) => report({ ...args, scan: scanOf(args), onProgress }));
-    return outputOf(result, () => [
-      ...result.repositories.map(({ name, outcome, why }) => MARKS[outcome](`${name}: ${why}`)),
-      `Wrote ${result.path}`,
-    ]);
-  },
+  progress: 'Reading',
+  run: async (args) => (await import('../../src/report/report.js')).report({ ...args, scan: scanOf(args) }),
+  text: (result) => [
+    ...result.repositories.map(({ name, outcome, why }) => MARKS[outcome](`${name}: ${why}`)),
+    `Wrote ${result.path}`,
+  ],
 });

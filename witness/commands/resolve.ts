@@ -1,6 +1,6 @@
 import { counted, shellWord } from '../../src/base/wording.js';
 import type { ResolveResult } from '../../src/resolve/resolve.js';
-import { command, exitFor, outputOf } from '../command.js';
+import { command } from '../command.js';
 import { FILES, key } from '../options.js';
 import { failed, type Line, passed } from '../render/terminal.js';
 
@@ -13,10 +13,8 @@ export const resolve = command({
     ...FILES,
   },
   example: 'resolve --base origin/main',
-  async run(args) {
-    const result = await (await import('../../src/resolve/resolve.js')).resolve(args);
-    return outputOf(result, () => render(result), exitFor(result.ok));
-  },
+  run: async (args) => (await import('../../src/resolve/resolve.js')).resolve(args),
+  text: render,
 });
 
 function render({ ok, conflicts, restored, manifest, written }: ResolveResult): Line[] {

@@ -8,11 +8,7 @@ export const retire = command({
   summary: 'Stop checking fixes, for a reason',
   options: { id: { type: 'list', positional: true, required: true, describe: "The fixes' ids" }, reason, ...FILES },
   example: "retire CART-1 --reason 'The cart is gone'",
-  async run(args) {
-    const { ok, fixes } = await (await import('../../src/fixes/register.js')).retireFixes({ ...args, ids: args.id });
-    return {
-      json: args.id.length === 1 ? { ok, fix: fixes[0] } : { ok, fixes },
-      text: () => fixes.map((fix) => passed(`retired ${title(fix)}`)),
-    };
-  },
+  run: async (args) => (await import('../../src/fixes/register.js')).retireFixes({ ...args, ids: args.id }),
+  text: ({ fixes }) => fixes.map((fix) => passed(`retired ${title(fix)}`)),
+  output: ({ ok, fixes }, { id }) => ({ json: id.length === 1 ? { ok, fix: fixes[0] } : { ok, fixes } }),
 });

@@ -1,9 +1,9 @@
 import { counted } from '../../src/base/wording.js';
 import type { LostFix, ScanOptions, ScanResult } from '../../src/scan/scan.js';
 import type * as Wording from '../../src/scan/wording.js';
-import { command, exitFor, outputOf } from '../command.js';
+import { command } from '../command.js';
 import { fixes, grep, root, sinceRevision } from '../options.js';
-import { failed, type Line, marked, notable, paragraphs, passed, withProgress } from '../render/terminal.js';
+import { failed, type Line, marked, notable, paragraphs, passed } from '../render/terminal.js';
 
 export const scan = command({
   name: 'scan',
@@ -21,12 +21,9 @@ export const scan = command({
     root,
   },
   example: 'scan --base origin/main',
-  async run(args) {
-    const engine = await import('../../src/scan/scan.js');
-    const words = await import('../../src/scan/wording.js');
-    const result = await withProgress('Scanning', (onProgress) => engine.scan({ ...args, onProgress }));
-    return outputOf(result, () => render(result, args, words), exitFor(result.ok));
-  },
+  progress: 'Scanning',
+  run: async (args) => (await import('../../src/scan/scan.js')).scan(args),
+  text: async (result, args) => render(result, args, await import('../../src/scan/wording.js')),
 });
 
 function render(
@@ -43,12 +40,12 @@ function render(
     lost.flatMap((one) => marked(isAlarming(one) ? failed : notable, [words.describeUndone(one)])),
     ok || base === undefined ? [] : [words.MEANT],
     [
-      ...(add ? [passed(`registered ${counted(added.length, 'intact fix', 'intact fixes')}`)] : []),
+      add === true && passed(`registered ${counted(added.length, 'intact fix', 'intact fixes')}`),
       (ok ? passed : failed)(`${lost.length} undone · ${among}`),
       ...(hidden ? [`${hidden} more hidden. Run: witness scan --all`] : []),
-      ...(add && !ok
-        ? ['The exit status is 1 because of the undone fixes above, which were not registered. The others were.']
-        : []),
+      add === true &&
+        !ok &&
+        'The exit status is 1 because of the undone fixes above, which were not registered. The others were.',
     ],
   );
 }

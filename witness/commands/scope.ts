@@ -1,6 +1,6 @@
 import { sample } from '../../src/base/wording.js';
 import { describeScope } from '../../src/changes/scope-line.js';
-import { command, exitFor, outputOf } from '../command.js';
+import { command } from '../command.js';
 import { root, since } from '../options.js';
 import { failed } from '../render/terminal.js';
 
@@ -16,13 +16,10 @@ export const scope = command({
     root,
   },
   example: "scope --base origin/main --exclude '*.po'",
-  async run(args) {
-    const result = await (await import('../../src/changes/scope.js')).scope(args);
-    const text = () => [
-      describeScope(result),
-      ...(result.excluded.length > 0 ? [`Excluded: ${sample(result.excluded, 50)}`] : []),
-      ...(result.ok ? [] : [failed(`over ${result.exceeded.join(' and ')}. Split the change.`)]),
-    ];
-    return outputOf(result, text, exitFor(result.ok));
-  },
+  run: async (args) => (await import('../../src/changes/scope.js')).scope(args),
+  text: (result) => [
+    describeScope(result),
+    result.excluded.length > 0 && `Excluded: ${sample(result.excluded, 50)}`,
+    !result.ok && failed(`over ${result.exceeded.join(' and ')}. Split the change.`),
+  ],
 });

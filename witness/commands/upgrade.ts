@@ -1,5 +1,5 @@
 import { counted, sample } from '../../src/base/wording.js';
-import { command, outputOf } from '../command.js';
+import { command } from '../command.js';
 import { dryRun, FILES } from '../options.js';
 import { notable, passed } from '../render/terminal.js';
 
@@ -8,14 +8,12 @@ export const upgrade = command({
   summary: 'Guard the whole patch of each entry that has a commit',
   options: { dryRun, ...FILES },
   example: 'upgrade',
-  async run(args) {
-    const result = await (await import('../../src/fixes/whole/upgrade.js')).upgrade(args);
-    return outputOf(result, () => [
-      ...result.upgraded.map(({ id, replaces }) =>
-        passed(id + (replaces.length > 0 ? `  replaces ${sample(replaces)}` : '')),
-      ),
-      ...result.left.map(({ id, reason }) => notable(`${id}  keeps its marker: ${reason}`)),
-      `${counted(result.upgraded.length, 'fix', 'fixes')} upgraded.${args.dryRun ? ' Dry run: nothing was written.' : ''}`,
-    ]);
-  },
+  run: async (args) => (await import('../../src/fixes/whole/upgrade.js')).upgrade(args),
+  text: (result, args) => [
+    ...result.upgraded.map(({ id, replaces }) =>
+      passed(id + (replaces.length > 0 ? `  replaces ${sample(replaces)}` : '')),
+    ),
+    ...result.left.map(({ id, reason }) => notable(`${id}  keeps its marker: ${reason}`)),
+    `${counted(result.upgraded.length, 'fix', 'fixes')} upgraded.${args.dryRun ? ' Dry run: nothing was written.' : ''}`,
+  ],
 });

@@ -1,5 +1,5 @@
 import { command } from '../command.js';
-import { FORMAT, formatted } from '../formats/formatted.js';
+import { FORMAT, formatted, JUDGED } from '../formats/formatted.js';
 import { FILES, publicKey } from '../options.js';
 
 export const verify = command({
@@ -20,4 +20,5 @@ export const verify = command({
       const { judgementOf } = await import('../formats/verify-findings.js');
       return { result, judgement: judgementOf(result, { strict: args.strict === true, withPasses }) };
     }),
+  ...JUDGED,
 });

@@ -2,7 +2,7 @@ import { messageOf, WitnessError } from '../../ledger/errors.js';
 import type { Noted } from '../../src/base/options.js';
 import type { Judgement } from '../../src/gate/finding.js';
 import type { WorkspaceOptions } from '../../src/workspace/workspace.js';
-import { type Arguments, EXIT, type Output } from '../command.js';
+import { type Arguments, exitOf, type Output } from '../command.js';
 import { printRaw, standardError } from '../render/terminal.js';
 import type { Audience } from './publish.js';
 import { textOf } from './text.js';
@@ -16,7 +16,10 @@ export const FORMAT = {
   json: { type: 'boolean', describe: 'The same as --format json' },
 } as const;
 
-const EXITS = { passed: EXIT.holds, failed: EXIT.fails, 'not-run': EXIT.unchecked };
+type Formatted = Output & { judgement: Judgement };
+
+/** How a command shows what `formatted` gives it. */
+export const JUDGED = { text: ({ judgement }: Formatted) => textOf(judgement), output: (output: Formatted) => output };
 
 interface Request {
   name: string;
@@ -32,7 +35,7 @@ interface Request {
 export async function formatted(
   request: Request,
   run: (isPublished: boolean) => Promise<{ result: Noted; judgement: Judgement }>,
-): Promise<Output> {
+): Promise<Formatted> {
   const audience = audienceOf(request);
   const published = async (judgement: Judgement, notes: string[]) =>
     audience ? (await import('./publish.js')).publish(audience, judgement, notes) : { raw: undefined, notes };
@@ -42,7 +45,7 @@ export async function formatted(
     throw error;
   });
   const { raw, notes } = await published(judgement, result.notes);
-  return { json: { ...result, notes }, text: () => textOf(judgement), exit: EXITS[judgement.outcome], raw, notes };
+  return { json: { ...result, notes }, judgement, exit: exitOf(judgement.outcome), raw, notes };
 }
 
 /** Undefined where plain text or JSON is all that is wanted. */

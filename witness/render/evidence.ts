@@ -5,8 +5,6 @@ import type { Change } from '../../src/changes/attribution.js';
 import type { CommandResult } from '../../src/checks/commands.js';
 import type { RuleFinding } from '../../src/checks/rules/executor.js';
 import type { Authenticity } from '../../src/evidence/journal.js';
-import type { Output } from '../command.js';
-import { exitFor, outputOf } from '../command.js';
 import { detail, failed, type Line, MARKS, notable, paragraphs, passed } from './terminal.js';
 
 export function conditionLines(conditions: Condition[]): Line[] {
@@ -28,21 +26,11 @@ function copyBack(saved: string, path: string): string {
   return `${folder}cp ${shellWord(saved)} ${word(path)}`;
 }
 
-export function commandLines({
-  name,
-  why,
-  ending,
-  outcome,
-  required,
-  durationMs,
-  stdout,
-  stderr,
-  output,
-  outputFiles,
-}: CommandResult): Line[] {
+export function commandLines(result: CommandResult): Line[] {
+  const { name, why, ending, outcome, required, durationMs, output, outputFiles } = result;
   const mark = outcome === 'passed' ? passed : required ? failed : notable;
   const ends = (['stdout', 'stderr'] as const).flatMap((stream) => {
-    const text = { stdout, stderr }[stream]?.trimEnd();
+    const text = result[stream]?.trimEnd();
     if (outcome === 'passed' || !text) return [];
     const all = `${stream}${output[stream].truncated ? ', cut at 16 MiB' : ''}: ${outputFiles[stream]}`;
     return [
@@ -61,11 +49,7 @@ export function signedAs(authenticity: Authenticity | null): string {
   return authenticity === 'external-key' ? 'signed by a trusted key' : 'self-attested';
 }
 
-export function runOutput(result: RunResult, exit = exitFor(result.ok)): Output {
-  return outputOf(result, () => runLines(result), exit);
-}
-
-function runLines(result: RunResult): Line[] {
+export function runLines(result: RunResult): Line[] {
   const { task, status, acceptance, report, runner, testsChanged } = result;
   const mark = acceptance ? notable : result.ok ? passed : failed;
   return paragraphs(

@@ -4,25 +4,25 @@ import type { ReviewFinding } from '../../src/agents/workflow/events.js';
 import type { FlowStatus } from '../../src/agents/workflow/status.js';
 import { clipped } from '../../src/base/wording.js';
 import { describeScope } from '../../src/changes/scope-line.js';
-import { exitFor, type Output, outputOf } from '../command.js';
+import type { Output } from '../command.js';
 import { commandLines, conditionLines, signedAs } from './evidence.js';
+import type { Block } from './terminal.js';
 import { detail, failed, type Line, MARKS, notable, paragraphs, passed } from './terminal.js';
 
-export function statusOutput(status: FlowStatus): Output {
+export function statusLines(status: FlowStatus): Block {
   const { id, preset, phase, outcome, spec, scope, gate, verdict, waiting, phases_skipped: skipped, limits } = status;
-  const text = () => [
+  return [
     `${id} (${preset}, ${signedAs(status.authenticity)}): ${outcome === null ? phase : `closed as ${outcome}`}`,
-    ...(spec === null ? [] : [`Spec: ${spec}`]),
-    ...(skipped.length > 0 ? [`Skipped: ${skipped.join(', ')}`] : []),
+    spec !== null && `Spec: ${spec}`,
+    skipped.length > 0 && `Skipped: ${skipped.join(', ')}`,
     `Red: ${status.tdd_red_confirmed ? 'confirmed' : 'not confirmed'} · Fix loops: ${status.fix_loop_iterations}/${limits.loops} · Verdict: ${verdict ?? 'none'}`,
     ...(scope ? [scope.ok ? describeScope(scope) : failed(describeScope(scope))] : []),
     ...status.findings.map(findingLine),
-    ...(gate && verdict
-      ? [MARKS[gate.outcome](`the gate is ${gate.outcome === 'passed' ? 'open' : 'shut'}: ${gate.why}`)]
-      : []),
+    gate !== null &&
+      verdict !== null &&
+      MARKS[gate.outcome](`the gate is ${gate.outcome === 'passed' ? 'open' : 'shut'}: ${gate.why}`),
     ...(waiting ? [notable(`waiting: ${waiting.why}`)] : []),
   ];
-  return outputOf(status, text);
 }
 
 function findingLine({ n, title, code, status, unverifiable }: ReviewFinding): Line {
@@ -42,24 +42,13 @@ export function directiveLines({ agent, phase, directive, checkpoint_offered }: 
 
 /** A directive is for a program, so it is JSON with or without the flag. */
 export function directiveOutput(directive: Directive): Output {
-  return {
-    json: directive,
-    text: () => directiveLines(directive),
-    raw: process.stdout.isTTY ? undefined : `${JSON.stringify(directive, null, 2)}\n`,
-  };
+  return { raw: process.stdout.isTTY ? undefined : `${JSON.stringify(directive, null, 2)}\n` };
 }
 
 export function completionLines({ ok, id, outcome, conditions, commands, log }: CompleteResult): Line[] {
+  const ended = `${id}: ${outcome}${log === null ? '' : `. Commit ${log} and .witness/`}`;
   const closing = ok
-    ? [
-        (outcome === 'success' ? passed : notable)(
-          `${id}: ${outcome}${log === null ? '' : `. Commit ${log} and .witness/`}`,
-        ),
-      ]
-    : [failed(`${id} is no success yet, and stays active`)];
-  return paragraphs(commands.flatMap(commandLines), conditionLines(conditions), closing);
-}
-
-export function completionOutput(result: CompleteResult): Output {
-  return outputOf(result, () => completionLines(result), exitFor(result.ok));
+    ? (outcome === 'success' ? passed : notable)(ended)
+    : failed(`${id} is no success yet, and stays active`);
+  return paragraphs(commands.flatMap(commandLines), conditionLines(conditions), [closing]);
 }

@@ -6,6 +6,9 @@ export type Tone = 'good' | 'bad' | 'warn' | 'dim';
 
 export type Line = string | { tone: Tone; text: string };
 
+/** Lines, of which those that do not apply are false. */
+export type Block = (Line | false)[];
+
 const COLOURS: Record<Tone, number> = { good: 32, bad: 31, warn: 33, dim: 2 };
 const NAMED: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
@@ -82,6 +85,11 @@ export function marked(mark: (text: string) => Line, wordings: Wording[]): Line[
 }
 
 /** Paragraphs with a blank line between those that have lines. */
-export function paragraphs(...blocks: Line[][]): Line[] {
-  return blocks.filter((block) => block.length > 0).flatMap((block, index) => (index === 0 ? block : ['', ...block]));
+export function paragraphs(...blocks: Block[]): Line[] {
+  return blocks
+    .map((block) => block.filter((line) => line !== false))
+    .filter((block) => block.length > 0)
+    .flatMap((block, index) => (index === 0 ? block : ['', ...block]));
 }
+
+export const orElse = (lines: Line[], none: string): Line[] => (lines.length > 0 ? lines : [none]);

@@ -1,13 +1,12 @@
 import { command } from '../../command.js';
 import { FLOW, reason } from '../../options.js';
-import { completionOutput } from '../../render/flow.js';
+import { completionLines } from '../../render/flow.js';
 
 export const abandon = command({
   name: 'abandon',
   summary: 'Close the workflow without a result',
   options: { reason, ...FLOW },
   example: "flow abandon --reason 'No longer wanted'",
-  async run(args) {
-    return completionOutput(await (await import('../../../src/agents/workflow/complete.js')).abandonFlow(args));
-  },
+  run: async (args) => (await import('../../../src/agents/workflow/complete.js')).abandonFlow(args),
+  text: completionLines,
 });

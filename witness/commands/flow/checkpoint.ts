@@ -7,8 +7,6 @@ export const checkpoint = command({
   summary: "Write CHECKPOINT.md and each role's state",
   options: FLOW,
   example: 'flow checkpoint',
-  async run(args) {
-    const result = await (await import('../../../src/agents/workflow/checkpoint.js')).checkpointFlow(args);
-    return { json: result, text: () => result.written.map((path) => passed(`wrote ${path}`)) };
-  },
+  run: async (args) => (await import('../../../src/agents/workflow/checkpoint.js')).checkpointFlow(args),
+  text: ({ written }) => written.map((path) => passed(`wrote ${path}`)),
 });

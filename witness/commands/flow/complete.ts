@@ -1,7 +1,6 @@
 import { command } from '../../command.js';
 import { FLOW } from '../../options.js';
-import { completionOutput } from '../../render/flow.js';
-import { supervised } from '../../supervision.js';
+import { completionLines } from '../../render/flow.js';
 
 export const complete = command({
   name: 'complete',
@@ -15,8 +14,7 @@ export const complete = command({
     ...FLOW,
   },
   example: 'flow complete',
-  async run(args) {
-    const { completeFlow } = await import('../../../src/agents/workflow/complete.js');
-    return completionOutput(await supervised((supervision) => completeFlow({ ...args, ...supervision })));
-  },
+  supervised: true,
+  run: async (args) => (await import('../../../src/agents/workflow/complete.js')).completeFlow(args),
+  text: completionLines,
 });

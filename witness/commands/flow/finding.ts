@@ -1,6 +1,6 @@
 import { command } from '../../command.js';
 import { FLOW, operand } from '../../options.js';
-import { statusOutput } from '../../render/flow.js';
+import { statusLines } from '../../render/flow.js';
 
 export const finding = command({
   name: 'finding',
@@ -12,7 +12,6 @@ export const finding = command({
     ...FLOW,
   },
   example: "flow finding 2 false-positive --reason 'Checked by the caller'",
-  async run(args) {
-    return statusOutput(await (await import('../../../src/agents/workflow/review.js')).resolveFinding(args));
-  },
+  run: async (args) => (await import('../../../src/agents/workflow/review.js')).resolveFinding(args),
+  text: statusLines,
 });

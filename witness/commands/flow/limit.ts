@@ -1,6 +1,6 @@
 import { command } from '../../command.js';
 import { FLOW, reason } from '../../options.js';
-import { statusOutput } from '../../render/flow.js';
+import { statusLines } from '../../render/flow.js';
 
 export const limit = command({
   name: 'limit',
@@ -13,7 +13,6 @@ export const limit = command({
     ...FLOW,
   },
   example: "flow limit --loc 400 --reason 'A table of constants'",
-  async run(args) {
-    return statusOutput(await (await import('../../../src/agents/workflow/phases.js')).raiseLimits(args));
-  },
+  run: async (args) => (await import('../../../src/agents/workflow/phases.js')).raiseLimits(args),
+  text: statusLines,
 });

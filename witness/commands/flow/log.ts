@@ -7,8 +7,6 @@ export const log = command({
   summary: "Write a closed workflow's log again, from its ledger",
   options: { id: flowId, root },
   example: 'flow log cart-limits',
-  async run(args) {
-    const result = await (await import('../../../src/agents/workflow/complete.js')).restoreLog(args);
-    return { json: result, text: () => [passed(`wrote ${result.log}`)] };
-  },
+  run: async (args) => (await import('../../../src/agents/workflow/complete.js')).restoreLog(args),
+  text: ({ log }) => [passed(`wrote ${log}`)],
 });

@@ -1,13 +1,13 @@
 import { command } from '../../command.js';
 import { FLOW } from '../../options.js';
-import { directiveOutput } from '../../render/flow.js';
+import { directiveLines, directiveOutput } from '../../render/flow.js';
 
 export const next = command({
   name: 'next',
   summary: 'Print what is to be done next, and whose turn it is',
   options: FLOW,
   example: 'flow next --json',
-  async run(args) {
-    return directiveOutput(await (await import('../../../src/agents/workflow/supervisor.js')).nextDirective(args));
-  },
+  run: async (args) => (await import('../../../src/agents/workflow/supervisor.js')).nextDirective(args),
+  text: directiveLines,
+  output: directiveOutput,
 });

@@ -1,7 +1,7 @@
 import { WitnessError } from '../../../ledger/errors.js';
 import { command } from '../../command.js';
 import { FLOW } from '../../options.js';
-import { statusOutput } from '../../render/flow.js';
+import { statusLines } from '../../render/flow.js';
 import { standardError } from '../../render/terminal.js';
 
 export const overrideAmbiguous = command({
@@ -10,14 +10,10 @@ export const overrideAmbiguous = command({
   options: { reason: { type: 'list', positional: true, required: true, describe: 'Why' }, ...FLOW },
   example: "flow override-ambiguous 'Checked on the device'",
   async run(args) {
-    return statusOutput(
-      await (await import('../../../src/agents/workflow/review.js')).overrideAmbiguous({
-        ...args,
-        reason: args.reason.join(' '),
-        confirm,
-      }),
-    );
+    const { overrideAmbiguous } = await import('../../../src/agents/workflow/review.js');
+    return overrideAmbiguous({ ...args, reason: args.reason.join(' '), confirm });
   },
+  text: statusLines,
 });
 
 async function confirm(): Promise<boolean> {

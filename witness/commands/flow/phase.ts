@@ -1,6 +1,6 @@
 import { command } from '../../command.js';
 import { FLOW, operand } from '../../options.js';
-import { statusOutput } from '../../render/flow.js';
+import { statusLines } from '../../render/flow.js';
 
 export const phase = command({
   name: 'phase',
@@ -11,8 +11,10 @@ export const phase = command({
     ...FLOW,
   },
   example: 'flow phase phase6_implement',
-  async run(args) {
-    const { enterPhaseBy } = await import('../../../src/agents/workflow/phases.js');
-    return statusOutput(await enterPhaseBy(process.stdin.isTTY ? 'manual' : 'command', args));
-  },
+  run: async (args) =>
+    (await import('../../../src/agents/workflow/phases.js')).enterPhaseBy(
+      process.stdin.isTTY ? 'manual' : 'command',
+      args,
+    ),
+  text: statusLines,
 });

@@ -1,6 +1,6 @@
 import { command } from '../../command.js';
 import { FLOW, operand } from '../../options.js';
-import { statusOutput } from '../../render/flow.js';
+import { statusLines } from '../../render/flow.js';
 
 export const review = command({
   name: 'review',
@@ -10,7 +10,6 @@ export const review = command({
     ...FLOW,
   },
   example: 'flow review review.md',
-  async run(args) {
-    return statusOutput(await (await import('../../../src/agents/workflow/review.js')).recordReview(args));
-  },
+  run: async (args) => (await import('../../../src/agents/workflow/review.js')).recordReview(args),
+  text: statusLines,
 });

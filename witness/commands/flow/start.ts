@@ -1,6 +1,6 @@
 import { command } from '../../command.js';
 import { FLOW, flowId } from '../../options.js';
-import { statusOutput } from '../../render/flow.js';
+import { statusLines } from '../../render/flow.js';
 
 export const start = command({
   name: 'start',
@@ -13,7 +13,6 @@ export const start = command({
     ...FLOW,
   },
   example: 'flow start cart-limits --spec specs/cart.md',
-  async run(args) {
-    return statusOutput(await (await import('../../../src/agents/workflow/start.js')).startFlow(args));
-  },
+  run: async (args) => (await import('../../../src/agents/workflow/start.js')).startFlow(args),
+  text: statusLines,
 });

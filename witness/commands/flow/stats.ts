@@ -14,10 +14,9 @@ export const stats = command({
     root,
   },
   example: 'flow stats ../shop ../app --csv',
-  async run(args) {
-    const result = await (await import('../../../src/agents/workflow/stats.js')).flowStats(args);
-    return { json: result, text: () => render(result), raw: args.csv ? csvOf(result) : undefined, notes: result.notes };
-  },
+  run: async (args) => (await import('../../../src/agents/workflow/stats.js')).flowStats(args),
+  text: render,
+  output: (result, { csv }) => ({ raw: csv ? csvOf(result) : undefined }),
 });
 
 const COLUMNS = [

@@ -1,6 +1,6 @@
 import { command } from '../../command.js';
 import { root } from '../../options.js';
-import { statusOutput } from '../../render/flow.js';
+import { statusLines } from '../../render/flow.js';
 
 export const status = command({
   name: 'status',
@@ -10,7 +10,6 @@ export const status = command({
     root,
   },
   example: 'flow status --json',
-  async run(args) {
-    return statusOutput(await (await import('../../../src/agents/workflow/status.js')).flowStatus(args));
-  },
+  run: async (args) => (await import('../../../src/agents/workflow/status.js')).flowStatus(args),
+  text: statusLines,
 });

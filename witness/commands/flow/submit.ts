@@ -1,4 +1,4 @@
-import { command, exitFor, outputOf } from '../../command.js';
+import { command } from '../../command.js';
 import { FLOW, operand } from '../../options.js';
 import { directiveLines } from '../../render/flow.js';
 import { failed, paragraphs, passed } from '../../render/terminal.js';
@@ -16,11 +16,10 @@ export const submit = command({
   async run(args) {
     const { submitVerdict } = await import('../../../src/agents/workflow/supervisor.js');
     const source = args.file === '-' ? { file: undefined, verdict: await standardInput() } : {};
-    const result = await supervised((supervision) => submitVerdict({ ...args, ...source, ...supervision }));
-    const { ok, claimed, status, why, next } = result;
-    const verdict = (ok ? passed : failed)(
-      `${ok ? `recorded ${status}` : `the ${claimed} does not hold`}${why === null ? '' : `: ${why}`}`,
-    );
-    return outputOf(result, () => paragraphs([verdict], directiveLines(next)), exitFor(ok));
+    return supervised((supervision) => submitVerdict({ ...args, ...source, ...supervision }));
+  },
+  text({ ok, claimed, status, why, next }) {
+    const verdict = ok ? `recorded ${status}` : `the ${claimed} does not hold`;
+    return paragraphs([(ok ? passed : failed)(why === null ? verdict : `${verdict}: ${why}`)], directiveLines(next));
   },
 });

@@ -1,4 +1,4 @@
-import { command, exitFor, outputOf } from '../../command.js';
+import { command } from '../../command.js';
 import { operand, root } from '../../options.js';
 import { conditionLines } from '../../render/evidence.js';
 
@@ -11,8 +11,6 @@ export const validate = command({
     root,
   },
   example: 'flow validate .claude/workflows/_log/2026-03-04_cart-limits.yaml',
-  async run(args) {
-    const result = await (await import('../../../src/agents/workflow/validate-log.js')).validateLog(args);
-    return outputOf(result, () => conditionLines(result.conditions), exitFor(result.ok));
-  },
+  run: async (args) => (await import('../../../src/agents/workflow/validate-log.js')).validateLog(args),
+  text: ({ conditions }) => conditionLines(conditions),
 });

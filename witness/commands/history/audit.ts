@@ -1,19 +1,17 @@
 import { counted } from '../../../src/base/wording.js';
 import type { HistoryAudit, HistoryProblem } from '../../../src/history/audit.js';
-import { command, exitFor, outputOf } from '../../command.js';
+import { command } from '../../command.js';
 import { history, manifest, publicKey, root } from '../../options.js';
-import { detail, failed, type Line, notable, paragraphs, passed, withProgress } from '../../render/terminal.js';
+import { detail, failed, type Line, notable, paragraphs, passed } from '../../render/terminal.js';
 
 export const audit = command({
   name: 'audit',
   summary: "Check every line's signature, signer and links",
   options: { publicKey, history, manifest, root },
   example: 'history audit',
-  async run(args) {
-    const { historyAudit } = await import('../../../src/history/audit.js');
-    const result = await withProgress('Auditing', (onProgress) => historyAudit({ ...args, onProgress }));
-    return outputOf(result, () => render(result), exitFor(result.ok));
-  },
+  progress: 'Auditing',
+  run: async (args) => (await import('../../../src/history/audit.js')).historyAudit(args),
+  text: render,
 });
 
 function remedyFor({ code, entry, line, message }: HistoryProblem): string {

@@ -1,4 +1,4 @@
-import { command, outputOf } from '../../command.js';
+import { command } from '../../command.js';
 import { FILES, key, operand, reason } from '../../options.js';
 import { passed } from '../../render/terminal.js';
 
@@ -12,8 +12,6 @@ export const disown = command({
     ...FILES,
   },
   example: "history disown 12 --reason 'Signed after the key had leaked'",
-  async run(args) {
-    const result = await (await import('../../../src/history/audit.js')).historyDisown(args);
-    return outputOf(result, () => result.disowned.map((id) => passed(`disowned ${id.slice(0, 12)}`)));
-  },
+  run: async (args) => (await import('../../../src/history/audit.js')).historyDisown(args),
+  text: ({ disowned }) => disowned.map((id) => passed(`disowned ${id.slice(0, 12)}`)),
 });

@@ -1,19 +1,20 @@
 import { short } from '../../../src/base/wording.js';
+import type { HistoryEntry } from '../../../src/history/queries.js';
 import { command } from '../../command.js';
 import { history, root } from '../../options.js';
+import type { Line } from '../../render/terminal.js';
+import { orElse } from '../../render/terminal.js';
 
 export const list = command({
   name: 'list',
   summary: 'Show every snapshot',
   options: { history, root },
   example: 'history list',
-  async run(args) {
-    const { entries, notes } = await (await import('../../../src/history/queries.js')).historyList(args);
-    const lines = () =>
-      entries.map(
-        ({ issuedAt, commit, summary, entry }) =>
-          `${issuedAt}  ${short(commit)}  ${summary.verified} of ${summary.totalFixes} present  entry ${entry.slice(0, 12)}`,
-      );
-    return { json: entries, text: () => (entries.length === 0 ? ['The history is empty.'] : lines()), notes };
-  },
+  run: async (args) => (await import('../../../src/history/queries.js')).historyList(args),
+  text: ({ entries }) => orElse(entries.map(entryLine), 'The history is empty.'),
+  output: ({ entries }) => ({ json: entries }),
 });
+
+function entryLine({ issuedAt, commit, summary, entry }: HistoryEntry): Line {
+  return `${issuedAt}  ${short(commit)}  ${summary.verified} of ${summary.totalFixes} present  entry ${entry.slice(0, 12)}`;
+}

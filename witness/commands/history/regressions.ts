@@ -1,7 +1,7 @@
 import { counted, short } from '../../../src/base/wording.js';
 import { describeBlame, describeLoss, title } from '../../../src/fixes/wording.js';
 import type { Regression } from '../../../src/history/regressions.js';
-import { command, exitFor } from '../../command.js';
+import { command, EXIT } from '../../command.js';
 import { FILES } from '../../options.js';
 import { detail, failed, type Line, paragraphs, passed } from '../../render/terminal.js';
 
@@ -13,21 +13,12 @@ export const regressions = command({
     ...FILES,
   },
   example: 'history regressions',
-  async run(args) {
-    const { basis, regressions, notes } = await (
-      await import('../../../src/history/regressions.js')
-    ).historyRegressions(args);
-    const ok = regressions.length === 0;
-    const verdict = (ok ? passed : failed)(
-      `${counted(regressions.length, 'regression')} ${basis === 'tree' ? "in today's files" : 'in the newest snapshot'}`,
-    );
-    return {
-      json: regressions,
-      text: () => paragraphs(regressions.flatMap(rowLines), [verdict]),
-      exit: exitFor(ok),
-      notes,
-    };
+  run: async (args) => (await import('../../../src/history/regressions.js')).historyRegressions(args),
+  text({ basis, regressions }) {
+    const verdict = `${counted(regressions.length, 'regression')} ${basis === 'tree' ? "in today's files" : 'in the newest snapshot'}`;
+    return paragraphs(regressions.flatMap(rowLines), [(regressions.length === 0 ? passed : failed)(verdict)]);
   },
+  output: ({ regressions }) => ({ json: regressions, exit: regressions.length === 0 ? EXIT.holds : EXIT.fails }),
 });
 
 function rowLines(row: Regression): Line[] {

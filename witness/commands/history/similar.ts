@@ -1,6 +1,9 @@
 import { sample, short } from '../../../src/base/wording.js';
+import type { SimilarSnapshot } from '../../../src/history/trends.js';
 import { command } from '../../command.js';
 import { history, operand, root } from '../../options.js';
+import type { Line } from '../../render/terminal.js';
+import { orElse } from '../../render/terminal.js';
 
 export const similar = command({
   name: 'similar',
@@ -12,13 +15,12 @@ export const similar = command({
     root,
   },
   example: 'history similar 4f2a91c',
-  async run(args) {
-    const { similar, notes } = await (await import('../../../src/history/trends.js')).historySimilar(args);
-    const lines = () =>
-      similar.map(({ similarity, commit, issuedAt, differences }) => {
-        const statuses = differences.length === 0 ? 'same statuses' : `differs in ${sample(differences)}`;
-        return `${String(Math.floor(similarity * 100)).padStart(3)}%  ${short(commit)}  ${issuedAt}  ${statuses}`;
-      });
-    return { json: similar, text: () => (similar.length === 0 ? ['There is no other snapshot.'] : lines()), notes };
-  },
+  run: async (args) => (await import('../../../src/history/trends.js')).historySimilar(args),
+  text: ({ similar }) => orElse(similar.map(snapshotLine), 'There is no other snapshot.'),
+  output: ({ similar }) => ({ json: similar }),
 });
+
+function snapshotLine({ similarity, commit, issuedAt, differences }: SimilarSnapshot): Line {
+  const statuses = differences.length === 0 ? 'same statuses' : `differs in ${sample(differences)}`;
+  return `${String(Math.floor(similarity * 100)).padStart(3)}%  ${short(commit)}  ${issuedAt}  ${statuses}`;
+}

@@ -1,5 +1,5 @@
 import { counted } from '../../../src/base/wording.js';
-import { command, exitFor } from '../../command.js';
+import { command, EXIT } from '../../command.js';
 import { history, root } from '../../options.js';
 import { failed } from '../../render/terminal.js';
 
@@ -8,18 +8,17 @@ export const summary = command({
   summary: 'Show what the newest snapshot changed',
   options: { history, root },
   example: 'history summary',
-  async run(args) {
-    const { notes, ...result } = await (await import('../../../src/history/queries.js')).historySummary(args);
-    const ok = result.newlyRegressed.length === 0;
+  run: async (args) => (await import('../../../src/history/queries.js')).historySummary(args),
+  text(result) {
     const row = (name: string, ids: string[]) => `${name}: ${ids.join(', ') || 'none'}`;
     const regressed = row('newly regressed', result.newlyRegressed);
-    const text = () => [
+    return [
       counted(result.entries, 'snapshot'),
-      ok ? regressed : failed(regressed),
+      result.newlyRegressed.length === 0 ? regressed : failed(regressed),
       row('newly passing', result.newlyPassing),
       row('added', result.added),
       row('removed', result.removed),
     ];
-    return { json: result, text, exit: exitFor(ok), notes };
   },
+  output: ({ notes: _, ...json }) => ({ json, exit: json.newlyRegressed.length === 0 ? EXIT.holds : EXIT.fails }),
 });

@@ -16,14 +16,9 @@ export const timeline = command({
   summary: "Show one fix's status in every snapshot",
   options: { id: { type: 'string', required: true, describe: "The fix's id" }, history, root },
   example: 'history timeline --id CART-1',
-  async run(args) {
-    const { timeline, line, notes } = await (await import('../../../src/history/queries.js')).mergedTimeline(args);
-    return {
-      json: timeline,
-      text: () => paragraphs(line.map(pointLine), stripLines(line.map(({ merged }) => merged))),
-      notes,
-    };
-  },
+  run: async (args) => (await import('../../../src/history/queries.js')).mergedTimeline(args),
+  text: ({ line }) => paragraphs(line.map(pointLine), stripLines(line.map(({ merged }) => merged))),
+  output: ({ timeline }) => ({ json: timeline }),
 });
 
 function pointLine({ issuedAt, commit, status, evidence, merged }: TimelinePoint & { merged: RecordedStatus }): Line {

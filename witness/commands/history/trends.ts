@@ -1,28 +1,20 @@
 import { counted, duration, short } from '../../../src/base/wording.js';
 import type { Trends } from '../../../src/history/trends.js';
-import { command, outputOf } from '../../command.js';
+import { command } from '../../command.js';
 import { history, root } from '../../options.js';
-import { failed, type Line, notable, paragraphs } from '../../render/terminal.js';
+import type { Block } from '../../render/terminal.js';
+import { failed, notable, paragraphs } from '../../render/terminal.js';
 
 export const trends = command({
   name: 'trends',
   summary: 'Show the fixes that flap, always drift or stay lost, and the time to repair',
   options: { history, root },
   example: 'history trends',
-  async run(args) {
-    const result = await (await import('../../../src/history/trends.js')).historyTrends(args);
-    return outputOf(result, () => render(result));
-  },
+  run: async (args) => (await import('../../../src/history/trends.js')).historyTrends(args),
+  text: render,
 });
 
-function render({
-  entries,
-  stillLost,
-  flapping,
-  alwaysDrifting,
-  repairs,
-  medianRepairSeconds: median,
-}: Trends): Line[] {
+function render({ entries, stillLost, flapping, alwaysDrifting, repairs, medianRepairSeconds: median }: Trends): Block {
   return paragraphs(
     stillLost.map(({ id, sinceCommit, since }) =>
       failed(`${id}  lost since ${short(sinceCommit)} (${since.slice(0, 10)})`),

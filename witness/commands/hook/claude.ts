@@ -7,13 +7,11 @@ export const claude = command({
   summary: 'Answer the event on standard input; Claude Code runs this',
   options: { root },
   example: 'hook claude < event.json',
-  async run(args) {
-    const answer = await (await import('../../../src/hooks/claude.js')).claudeHook(await standardInput(), args);
-    const { block, context, warning } = answer;
+  run: async (args) => (await import('../../../src/hooks/claude.js')).claudeHook(await standardInput(), args),
+  text: ({ block, context }) => [block === undefined && context !== undefined && `witness: ${context}`],
+  output({ block, warning }) {
     // Claude Code takes 2, and no other status, for a refusal.
-    if (block !== undefined)
-      return { json: answer, text: () => [], complaints: [`witness: ${block}`], exit: EXIT.unchecked };
-    const raw = warning === undefined ? undefined : `${JSON.stringify({ systemMessage: `witness: ${warning}` })}\n`;
-    return { json: answer, text: () => (context === undefined ? [] : [`witness: ${context}`]), raw };
+    if (block !== undefined) return { complaints: [`witness: ${block}`], exit: EXIT.unchecked };
+    return { raw: warning === undefined ? undefined : `${JSON.stringify({ systemMessage: `witness: ${warning}` })}\n` };
   },
 });

@@ -22,12 +22,10 @@ export const install = command({
   summary: 'Add the hook to those that are there',
   options: { target: operand('git or claude'), root },
   example: 'hook install git',
-  async run(args) {
-    const result = await (await import('../../../src/hooks/install.js')).setHook({
-      ...args,
-      program: fileURLToPath(import.meta.url),
-    });
+  run: async (args) =>
+    (await import('../../../src/hooks/install.js')).setHook({ ...args, program: fileURLToPath(import.meta.url) }),
+  text(result) {
     const files = result.files.map(({ path, changed }) => passed(`${changed ? 'added to' : 'already in'} ${path}`));
-    return { json: result, text: () => paragraphs(files, ...result.managers.flatMap(advice)) };
+    return paragraphs(files, ...result.managers.flatMap(advice));
   },
 });

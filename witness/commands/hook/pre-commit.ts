@@ -1,5 +1,5 @@
 import { describeLost } from '../../../src/fixes/wording.js';
-import { command, exitFor } from '../../command.js';
+import { command } from '../../command.js';
 import { root } from '../../options.js';
 import { failed, marked, paragraphs } from '../../render/terminal.js';
 
@@ -8,14 +8,13 @@ export const preCommit = command({
   summary: "Judge what is staged; Git's hook runs this",
   options: { root },
   example: 'hook pre-commit',
-  async run(args) {
-    const result = await (await import('../../../src/hooks/pre-commit.js')).preCommit(args);
-    const lost = marked(failed, result.newlyRegressed.map(describeLost));
-    const advice =
-      lost.length > 0
-        ? ['Put the code back, or say why with `witness amend` or `witness retire`, and stage the fix list.']
-        : [];
-    const complaints = paragraphs(lost, advice, result.objections.map(failed));
-    return { json: result, text: () => [], complaints, exit: exitFor(result.ok), notes: result.ok ? [] : result.notes };
+  run: async (args) => (await import('../../../src/hooks/pre-commit.js')).preCommit(args),
+  output({ ok, newlyRegressed, objections, notes }) {
+    const lost = marked(failed, newlyRegressed.map(describeLost));
+    const advice = 'Put the code back, or say why with `witness amend` or `witness retire`, and stage the fix list.';
+    return {
+      complaints: paragraphs(lost, [lost.length > 0 && advice], objections.map(failed)),
+      notes: ok ? [] : notes,
+    };
   },
 });

@@ -7,9 +7,6 @@ export const uninstall = command({
   summary: 'Take the hook out, and leave the others',
   options: { target: operand('git or claude'), root },
   example: 'hook uninstall claude',
-  async run(args) {
-    const result = await (await import('../../../src/hooks/install.js')).setHook(args);
-    const files = result.files.map(({ path, changed }) => passed(`${changed ? 'taken out of' : 'not in'} ${path}`));
-    return { json: result, text: () => files };
-  },
+  run: async (args) => (await import('../../../src/hooks/install.js')).setHook(args),
+  text: ({ files }) => files.map(({ path, changed }) => passed(`${changed ? 'taken out of' : 'not in'} ${path}`)),
 });

@@ -1,21 +1,18 @@
+import type { ListedKey } from '../../../src/keys/key-commands.js';
 import { command } from '../../command.js';
 import { root } from '../../options.js';
+import type { Line } from '../../render/terminal.js';
+import { orElse } from '../../render/terminal.js';
 
 export const list = command({
   name: 'list',
   summary: "Show the config's keys and your own",
   options: { root },
   example: 'key list',
-  async run(args) {
-    const keys = await (await import('../../../src/keys/key-commands.js')).listKeys(args);
-    const lines = () =>
-      keys.map(
-        ({ publicKey, name, status, reason, path }) =>
-          `${publicKey}  ${name}  ${status}${reason === null ? '' : `: ${reason}`}${path === null ? '' : '  (yours)'}`,
-      );
-    return {
-      json: keys,
-      text: () => (keys.length === 0 ? ['No key is trusted, so records are self-attested.'] : lines()),
-    };
-  },
+  run: async (args) => (await import('../../../src/keys/key-commands.js')).listKeys(args),
+  text: (keys) => orElse(keys.map(keyLine), 'No key is trusted, so records are self-attested.'),
 });
+
+function keyLine({ publicKey, name, status, reason, path }: ListedKey): Line {
+  return `${publicKey}  ${name}  ${status}${reason === null ? '' : `: ${reason}`}${path === null ? '' : '  (yours)'}`;
+}

@@ -8,13 +8,10 @@ export const create = command({
   summary: 'Make a private key in your config folder',
   options: { name: { type: 'string', required: true, describe: 'What to call it' }, root },
   example: 'key new --name release',
-  async run(args) {
-    const key = await (await import('../../../src/keys/key-commands.js')).newKey(args);
-    const text = () => [
-      passed(`wrote the private key to ${key.path}`),
-      `public key: ${key.publicKey}`,
-      `To trust it here: witness key trust ${key.publicKey} --name ${shellWord(key.name)}`,
-    ];
-    return { json: key, text };
-  },
+  run: async (args) => (await import('../../../src/keys/key-commands.js')).newKey(args),
+  text: (key) => [
+    passed(`wrote the private key to ${key.path}`),
+    `public key: ${key.publicKey}`,
+    `To trust it here: witness key trust ${key.publicKey} --name ${shellWord(key.name)}`,
+  ],
 });

@@ -12,11 +12,6 @@ export const revoke = command({
     root,
   },
   example: "key revoke release --reason 'Rotated'",
-  async run(args) {
-    const key = await (await import('../../../src/keys/key-commands.js')).revokeKey(args);
-    return {
-      json: key,
-      text: () => [passed(`revoked ${key.name}. What the history has of it now stays valid, and nothing else.`)],
-    };
-  },
+  run: async (args) => (await import('../../../src/keys/key-commands.js')).revokeKey(args),
+  text: ({ name }) => [passed(`revoked ${name}. What the history has of it now stays valid, and nothing else.`)],
 });

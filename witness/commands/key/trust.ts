@@ -12,13 +12,10 @@ export const trust = command({
     root,
   },
   example: 'key trust <public key> --name release',
-  async run(args) {
-    const key = await (await import('../../../src/keys/key-commands.js')).trustKey(args);
-    const next = key.selfAttestedUpTo
-      ? [
-          'From now on the manifest must be signed with a trusted key: merge this change, then run `witness regen` with the key.',
-        ]
-      : [];
-    return { json: key, text: () => [passed(`trusted ${key.name}`), ...next] };
-  },
+  run: async (args) => (await import('../../../src/keys/key-commands.js')).trustKey(args),
+  text: ({ name, selfAttestedUpTo }) => [
+    passed(`trusted ${name}`),
+    selfAttestedUpTo !== undefined &&
+      'From now on the manifest must be signed with a trusted key: merge this change, then run `witness regen` with the key.',
+  ],
 });

@@ -7,12 +7,9 @@ export const create = command({
   summary: 'Write a working rule with both kinds of fixture',
   options: { id: ruleId, root },
   example: 'rule new no-debugger',
-  async run(args) {
-    const result = await (await import('../../../src/checks/rules/author.js')).newRule(args);
-    const text = () => [
-      ...result.created.map((path) => passed(`wrote ${path}`)),
-      `Make it yours, then run: witness rule test ${result.id} --dangerously-run-scripts`,
-    ];
-    return { json: result, text };
-  },
+  run: async (args) => (await import('../../../src/checks/rules/author.js')).newRule(args),
+  text: (result) => [
+    ...result.created.map((path) => passed(`wrote ${path}`)),
+    `Make it yours, then run: witness rule test ${result.id} --dangerously-run-scripts`,
+  ],
 });

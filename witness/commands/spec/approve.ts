@@ -1,6 +1,6 @@
 import { command } from '../../command.js';
 import { key, root } from '../../options.js';
-import { statusOutput } from './status.js';
+import { approvalLines } from './status.js';
 
 export const approve = command({
   name: 'approve',
@@ -11,7 +11,6 @@ export const approve = command({
     root,
   },
   example: 'spec approve specs/cart.md',
-  async run(args) {
-    return statusOutput(await (await import('../../../src/agents/specs/approvals.js')).approveSpecs(args));
-  },
+  run: async (args) => (await import('../../../src/agents/specs/approvals.js')).approveSpecs(args),
+  text: approvalLines,
 });

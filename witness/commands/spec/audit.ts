@@ -1,7 +1,7 @@
 import type { AuditedClaim } from '../../../src/agents/specs/claims/candidates.js';
 import type { RatifiedClaim } from '../../../src/agents/specs/ratifications.js';
 import { counted, shellWord } from '../../../src/base/wording.js';
-import { command, exitFor, outputOf } from '../../command.js';
+import { command } from '../../command.js';
 import { operand, root } from '../../options.js';
 import { signedAs } from '../../render/evidence.js';
 import { detail, failed, type Line, paragraphs, passed } from '../../render/terminal.js';
@@ -18,20 +18,16 @@ export const audit = command({
     root,
   },
   example: 'spec audit specs/cart.md --intent request.txt',
-  async run(args) {
-    const result = await (await import('../../../src/agents/specs/audit.js')).auditSpec(args);
-    const { ok, path, markers, ratified } = result;
-    const text = () =>
-      paragraphs(
-        markers.flatMap((found) => [failed(titleOf(path, found)), detail(found.question)]),
-        ratified.flatMap((found) => ratifiedLines(path, found)),
-        [
-          ...(ok ? [] : [`For a no, change the spec. For a yes, run \`witness spec ratify ${shellWord(path)} <id>\`.`]),
-          (ok ? passed : failed)(`${counted(markers.length, 'marker')} open · ${ratified.length} ratified`),
-        ],
-      );
-    return outputOf(result, text, exitFor(ok));
-  },
+  run: async (args) => (await import('../../../src/agents/specs/audit.js')).auditSpec(args),
+  text: ({ ok, path, markers, ratified }) =>
+    paragraphs(
+      markers.flatMap((found) => [failed(titleOf(path, found)), detail(found.question)]),
+      ratified.flatMap((found) => ratifiedLines(path, found)),
+      [
+        ...(ok ? [] : [`For a no, change the spec. For a yes, run \`witness spec ratify ${shellWord(path)} <id>\`.`]),
+        (ok ? passed : failed)(`${counted(markers.length, 'marker')} open · ${ratified.length} ratified`),
+      ],
+    ),
 });
 
 function titleOf(path: string, { id, type, line }: AuditedClaim): string {

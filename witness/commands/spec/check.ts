@@ -18,19 +18,20 @@ export const check = command({
   summary: 'Check that specs have testable acceptance criteria',
   options: SPECS,
   example: 'spec check specs --base origin/main --junit junit.xml',
-  async run(args) {
-    const result = await (await import('../../../src/agents/specs/check.js')).checkSpecs(args);
-    return checkOutput(result, () => []);
-  },
+  run: async (args) => (await import('../../../src/agents/specs/check.js')).checkSpecs(args),
+  text: (result) => checkLines(result, []),
+  output: checkOutput,
 });
 
-/** `table` stands above the problems. */
-export async function checkOutput(result: SpecCheckResult, table: () => Line[]): Promise<Output> {
-  const { ok, specs, notes } = result;
+export async function checkOutput({ ok, specs }: SpecCheckResult): Promise<Output> {
   const { hasFailed } = await import('../../../src/agents/specs/check.js');
-  const exit = ok ? EXIT.holds : hasFailed(specs) ? EXIT.fails : EXIT.unchecked;
-  const problems = () => specs.flatMap((spec) => spec.problems.map((problem) => problemLine(spec.path, problem)));
-  return { json: result, text: () => paragraphs(table(), problems(), tally(specs, exit)), exit, notes };
+  return { exit: ok ? EXIT.holds : hasFailed(specs) ? EXIT.fails : EXIT.unchecked };
+}
+
+/** `table` stands above the problems. */
+export function checkLines({ ok, specs }: SpecCheckResult, table: Line[]): Line[] {
+  const problems = specs.flatMap((spec) => spec.problems.map((problem) => problemLine(spec.path, problem)));
+  return paragraphs(table, problems, tally(specs, ok));
 }
 
 function problemLine(path: string, { code, line, message, severity }: SpecProblem): Line {
@@ -40,7 +41,7 @@ function problemLine(path: string, { code, line, message, severity }: SpecProble
 }
 
 /** The form and the tests have a line each, so that a tick for one is not read as a tick for the other. */
-function tally(specs: CheckedSpec[], exit: Output['exit']): Line[] {
+function tally(specs: CheckedSpec[], ok: boolean): Line[] {
   const criteria = specs.flatMap((spec) => spec.criteria);
   const problems = specs.flatMap((spec) => spec.problems).filter(({ code }) => !/^test-(?:failed|not-run)$/.test(code));
   const errors = problems.filter(({ severity }) => severity === 'error').length;
@@ -52,7 +53,7 @@ function tally(specs: CheckedSpec[], exit: Output['exit']): Line[] {
     counted(problems.length - errors, 'warning'),
   ].join(' · ');
   const tests = `${count('passed')} passed · ${count('failed')} failed · ${count('not-run')} not run`;
-  const allPassed = criteria.length > 0 && count('passed') === criteria.length && exit === EXIT.holds;
+  const allPassed = criteria.length > 0 && count('passed') === criteria.length && ok;
   return [
     (errors > 0 ? failed : problems.length > 0 ? notable : passed)(`form: ${form}`),
     (count('failed') > 0 ? failed : allPassed ? passed : notRun)(`tests: ${tests}`),

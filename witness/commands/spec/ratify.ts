@@ -1,4 +1,4 @@
-import { command, outputOf } from '../../command.js';
+import { command } from '../../command.js';
 import { key, operand, root } from '../../options.js';
 import { ratifiedLines, specFile } from './audit.js';
 
@@ -12,9 +12,6 @@ export const ratify = command({
     root,
   },
   example: 'spec ratify specs/cart.md "30 seconds"',
-  async run(args) {
-    const result = await (await import('../../../src/agents/specs/ratifications.js')).ratifySpec(args);
-    const text = () => result.ratified.flatMap((found) => ratifiedLines(result.path, found));
-    return outputOf(result, text);
-  },
+  run: async (args) => (await import('../../../src/agents/specs/ratifications.js')).ratifySpec(args),
+  text: ({ path, ratified }) => ratified.flatMap((found) => ratifiedLines(path, found)),
 });

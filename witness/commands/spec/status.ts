@@ -1,7 +1,8 @@
 import type { SpecStatusResult } from '../../../src/agents/specs/approvals.js';
-import { command, exitFor, type Output, outputOf } from '../../command.js';
+import { command } from '../../command.js';
 import { root } from '../../options.js';
 import { signedAs } from '../../render/evidence.js';
+import type { Line } from '../../render/terminal.js';
 import { failed, passed } from '../../render/terminal.js';
 
 const WORDS = { stale: 'stale: edited since it was approved', missing: 'missing', 'not-approved': 'not approved' };
@@ -14,13 +15,12 @@ export const status = command({
     root,
   },
   example: 'spec status',
-  async run(args) {
-    return statusOutput(await (await import('../../../src/agents/specs/approvals.js')).specStatus(args));
-  },
+  run: async (args) => (await import('../../../src/agents/specs/approvals.js')).specStatus(args),
+  text: approvalLines,
 });
 
-export function statusOutput(result: SpecStatusResult): Output {
-  const text = () => [
+export function approvalLines(result: SpecStatusResult): Line[] {
+  return [
     ...result.specs.map(({ path, status, actor, at, authenticity }) =>
       status === 'approved'
         ? passed(`${path}  approved by ${actor} on ${at?.slice(0, 10)}, ${signedAs(authenticity)}`)
@@ -28,5 +28,4 @@ export function statusOutput(result: SpecStatusResult): Output {
     ),
     ...result.problems.map(failed),
   ];
-  return outputOf(result, text, exitFor(result.ok));
 }

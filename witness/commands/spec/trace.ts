@@ -1,17 +1,16 @@
 import type { CheckedSpec, TracedCriterion } from '../../../src/agents/specs/check.js';
 import { command } from '../../command.js';
-import { type Line, MARKS, notRun } from '../../render/terminal.js';
-import { checkOutput, SPECS } from './check.js';
+import { type Line, MARKS, notRun, paragraphs } from '../../render/terminal.js';
+import { checkLines, checkOutput, SPECS } from './check.js';
 
 export const trace = command({
   name: 'trace',
   summary: 'Print which tests stand for each criterion',
   options: SPECS,
   example: 'spec trace specs/cart.md --junit junit.xml',
-  async run(args) {
-    const result = await (await import('../../../src/agents/specs/check.js')).traceSpecs(args);
-    return checkOutput(result, () => result.specs.flatMap((spec, at) => [...(at > 0 ? [''] : []), ...table(spec)]));
-  },
+  run: async (args) => (await import('../../../src/agents/specs/check.js')).traceSpecs(args),
+  text: (result) => checkLines(result, paragraphs(...result.specs.map(table))),
+  output: (result) => checkOutput(result),
 });
 
 function table({ path, criteria }: CheckedSpec<TracedCriterion>): Line[] {

@@ -1,6 +1,6 @@
 import type { AuditedTask } from '../../../src/agents/tasks/audit.js';
 import { clipped, counted, sample } from '../../../src/base/wording.js';
-import { command, exitFor, outputOf } from '../../command.js';
+import { command } from '../../command.js';
 import { root, tasksFile } from '../../options.js';
 import { signedAs } from '../../render/evidence.js';
 import { detail, failed, type Line, notable, paragraphs, passed } from '../../render/terminal.js';
@@ -14,17 +14,14 @@ export const audit = command({
     root,
   },
   example: 'task audit tasks.md --base origin/main',
-  async run(args) {
-    const result = await (await import('../../../src/agents/tasks/audit.js')).auditTasks(args);
-    const { ok, tasks, problems } = result;
+  run: async (args) => (await import('../../../src/agents/tasks/audit.js')).auditTasks(args),
+  text({ ok, tasks, problems }) {
     const count = (evidence: string) => tasks.filter((task) => task.evidence === evidence).length;
     const tally = `${counted(tasks.length, 'box', 'boxes')} ticked · ${count('verified')} verified · ${count('manually-accepted')} manual · ${count('none')} without evidence`;
-    const text = () =>
-      paragraphs(tasks.flatMap(taskLines), problems.map(notable), [
-        ...(ok ? [] : ['Untick those, or say why with `witness task accept`.']),
-        (ok ? passed : failed)(tally),
-      ]);
-    return outputOf(result, text, exitFor(ok));
+    return paragraphs(tasks.flatMap(taskLines), problems.map(notable), [
+      ...(ok ? [] : ['Untick those, or say why with `witness task accept`.']),
+      (ok ? passed : failed)(tally),
+    ]);
   },
 });
 

@@ -1,6 +1,9 @@
+import type { Task } from '../../../src/agents/specs/task-list.js';
 import { clipped } from '../../../src/base/wording.js';
 import { command } from '../../command.js';
 import { root, tasksFile } from '../../options.js';
+import type { Line } from '../../render/terminal.js';
+import { orElse } from '../../render/terminal.js';
 
 const BOXES = { open: '[ ]', done: '[x]', 'in-progress': '[-]' };
 
@@ -9,13 +12,11 @@ export const list = command({
   summary: 'Show the tasks of a Kiro, spec-kit or OpenSpec file',
   options: { file: tasksFile, root },
   example: 'task list tasks.md',
-  async run(args) {
-    const result = await (await import('../../../src/agents/tasks/audit.js')).listTasks(args);
-    const lines = result.tasks.map(
-      ({ id, text, state, optional, parent }) =>
-        `${parent === null ? '' : '  '}${BOXES[state]}${optional ? '*' : ''} ${id}  ${clipped(text)}`,
-    );
-    const notes = result.warnings.map(({ line, message }) => `${args.file}:${line}: ${message}`);
-    return { json: result, text: () => (lines.length === 0 ? ['There is no task.'] : lines), notes };
-  },
+  run: async (args) => (await import('../../../src/agents/tasks/audit.js')).listTasks(args),
+  text: ({ tasks }) => orElse(tasks.map(taskLine), 'There is no task.'),
+  output: ({ warnings }, { file }) => ({ notes: warnings.map(({ line, message }) => `${file}:${line}: ${message}`) }),
 });
+
+function taskLine({ id, text, state, optional, parent }: Task): Line {
+  return `${parent === null ? '' : '  '}${BOXES[state]}${optional ? '*' : ''} ${id}  ${clipped(text)}`;
+}

@@ -1,7 +1,6 @@
 import { command } from '../../command.js';
 import { TASK, verify } from '../../options.js';
-import { runOutput } from '../../render/evidence.js';
-import { supervised } from '../../supervision.js';
+import { runLines } from '../../render/evidence.js';
 
 export const run = command({
   name: 'run',
@@ -13,8 +12,7 @@ export const run = command({
     argv: { type: 'argv', required: true, describe: 'the runner and its arguments' },
   },
   example: "task run tasks.md 2.1 -- claude -p 'Do task 2.1'",
-  async run(args) {
-    const { runTask } = await import('../../../src/agents/tasks/run.js');
-    return runOutput(await supervised((supervision) => runTask({ ...args, ...supervision })));
-  },
+  supervised: true,
+  run: async (args) => (await import('../../../src/agents/tasks/run.js')).runTask(args),
+  text: runLines,
 });

@@ -1,6 +1,6 @@
 import { command, EXIT } from '../../command.js';
 import { operand, root } from '../../options.js';
-import { runOutput } from '../../render/evidence.js';
+import { runLines } from '../../render/evidence.js';
 
 export const show = command({
   name: 'show',
@@ -10,7 +10,7 @@ export const show = command({
     root,
   },
   example: 'task show 20260304-101500-4f2a91',
-  async run(args) {
-    return runOutput(await (await import('../../../src/agents/tasks/show.js')).showTask(args), EXIT.holds);
-  },
+  run: async (args) => (await import('../../../src/agents/tasks/show.js')).showTask(args),
+  text: runLines,
+  output: () => ({ exit: EXIT.holds }),
 });

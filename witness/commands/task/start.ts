@@ -1,5 +1,5 @@
 import { clipped } from '../../../src/base/wording.js';
-import { command, outputOf } from '../../command.js';
+import { command } from '../../command.js';
 import { TASK } from '../../options.js';
 import { passed } from '../../render/terminal.js';
 
@@ -8,12 +8,9 @@ export const start = command({
   summary: 'Begin a task that is done by hand or in an editor',
   options: TASK,
   example: 'task start tasks.md 2.1',
-  async run(args) {
-    const result = await (await import('../../../src/agents/tasks/run.js')).startTask(args);
-    const text = () => [
-      passed(`started ${result.task.id}  ${clipped(result.task.text)}`),
-      'Do the work without committing or changing the plan. Then run: witness task finish',
-    ];
-    return outputOf(result, text);
-  },
+  run: async (args) => (await import('../../../src/agents/tasks/run.js')).startTask(args),
+  text: (result) => [
+    passed(`started ${result.task.id}  ${clipped(result.task.text)}`),
+    'Do the work without committing or changing the plan. Then run: witness task finish',
+  ],
 });

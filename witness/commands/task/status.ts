@@ -1,5 +1,5 @@
 import { clipped } from '../../../src/base/wording.js';
-import { command, outputOf } from '../../command.js';
+import { command } from '../../command.js';
 import { root } from '../../options.js';
 import { changeLines } from '../../render/evidence.js';
 import { paragraphs } from '../../render/terminal.js';
@@ -15,17 +15,13 @@ export const status = command({
   summary: 'Show the task that is open here, and what it has changed so far',
   options: { root },
   example: 'task status',
-  async run(args) {
-    const result = await (await import('../../../src/agents/tasks/status.js')).taskStatus(args);
-    const { run, changes } = result;
-    return outputOf(result, () =>
-      run
-        ? paragraphs(
-            [`Task ${run.task.id}  ${clipped(run.task.text)}`, `in ${run.tasksFile}, since ${run.startedAt}`],
-            changes.flatMap(changeLines),
-            [NEXT[run.state]],
-          )
-        : ['No task is open in this worktree.'],
-    );
-  },
+  run: async (args) => (await import('../../../src/agents/tasks/status.js')).taskStatus(args),
+  text: ({ run, changes }) =>
+    run
+      ? paragraphs(
+          [`Task ${run.task.id}  ${clipped(run.task.text)}`, `in ${run.tasksFile}, since ${run.startedAt}`],
+          changes.flatMap(changeLines),
+          [NEXT[run.state]],
+        )
+      : ['No task is open in this worktree.'],
 });
