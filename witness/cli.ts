@@ -1,10 +1,8 @@
 import { messageOf, WitnessError } from '../ledger/errors.js';
 import type { Noted } from '../src/base/options.js';
 import { argumentsFor, findCommand, misuse, unknownWord } from './arguments.js';
-import type { Arguments, Command, Options } from './command.js';
-import { EXIT, type Group } from './command.js';
-import type { Line } from './render/terminal.js';
-import { paragraphs, printJson, printLines, printRaw, withProgress } from './render/terminal.js';
+import { type Arguments, type Command, EXIT, type Group, type Options } from './command.js';
+import { type Line, paragraphs, printJson, printLines, printRaw, withProgress } from './render/terminal.js';
 import { supervised } from './supervision.js';
 
 declare const VERSION: string;

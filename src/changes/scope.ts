@@ -13,8 +13,7 @@ import { deviationFrom } from './against-commit.js';
 import { Since } from './attribution.js';
 import { loadBaseline } from './baseline.js';
 import { Contents } from './contents.js';
-import type { Scope } from './scope-line.js';
-import { linesCounted } from './scope-line.js';
+import { linesCounted, type Scope } from './scope-line.js';
 import { countLines, type Step, withRenames } from './steps.js';
 import { survey } from './survey.js';
 

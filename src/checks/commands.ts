@@ -1,13 +1,11 @@
-// Runs programs for the record. Their output may hold secrets, so it stays on this machine, and the record has its hash.
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { sha256 } from '../../ledger/canonical.js';
-import { ifExists } from '../../ledger/errors.js';
 import { replaceFile } from '../../ledger/replace.js';
 import { failed, notRun, type Outcome, passed } from '../base/outcome.js';
 import { counted } from '../base/wording.js';
 import type { TrustedCommand } from '../config/config.js';
+import { textAt } from '../workspace/files.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { type Captured, ENDINGS, type Execution, execute, type Supervision, succeeded } from './execute.js';
 
@@ -61,7 +59,7 @@ export function withOutput(workspace: Workspace, record: CommandRecord): Command
     outputPath(workspace, record.output.stdout.sha256),
     outputPath(workspace, record.output.stderr.sha256),
   ];
-  const tail = (path: string) => ifExists(() => readFileSync(`${path}.tail`, 'utf8')) ?? null;
+  const tail = (path: string) => textAt(`${path}.tail`) ?? null;
   return { ...record, stdout: tail(stdout), stderr: tail(stderr), outputFiles: { stdout, stderr } };
 }
 

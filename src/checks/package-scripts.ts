@@ -1,4 +1,6 @@
 // `npm test` is only as good as the script behind it. The rest of package.json stays free to change.
+
+import { ifReadable } from '../base/lenient.js';
 import type { Version } from '../changes/contents.js';
 import type { Step } from '../changes/steps.js';
 import type { TrustedCommand } from '../config/config.js';
@@ -49,11 +51,7 @@ async function scriptsOf(version: Version | undefined): Promise<Scripts> {
 }
 
 export function scriptsIn(bytes: Buffer | undefined): Scripts {
-  try {
-    return new Map(Object.entries(JSON.parse(new TextDecoder().decode(bytes)).scripts));
-  } catch {
-    return new Map();
-  }
+  return new Map(ifReadable(() => Object.entries(JSON.parse(new TextDecoder().decode(bytes)).scripts)));
 }
 
 /** The scripts that these command lines name, with their `pre` and `post` ones, and so on through those that run others. */

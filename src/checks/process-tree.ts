@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
-import { ifExists } from '../../ledger/errors.js';
+import { readFileSync } from 'node:fs';
+import { namesIn } from '../workspace/files.js';
 
 /** Signals the group that a detached process leads. */
 export function signalGroup(pid: number, signal: NodeJS.Signals): void {
@@ -23,7 +23,7 @@ export function signalOne(pid: number, signal: NodeJS.Signals): void {
 export function descendantsOf(pid: number, mark: string): number[] {
   const found = new Set([pid]);
   const parents = new Map<number, number>();
-  for (const name of (ifExists(() => readdirSync('/proc')) ?? []).filter((one) => /^\d+$/.test(one))) {
+  for (const name of namesIn('/proc').filter((one) => /^\d+$/.test(one))) {
     try {
       // `<pid> (<name>) <state> <parent> …`, where the name may hold anything.
       const stat = readFileSync(`/proc/${name}/stat`, 'latin1');

@@ -1,9 +1,9 @@
 // How a project runs its tests, going by the files at its root.
-import { readdirSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifExists } from '../../ledger/errors.js';
 import { DOCUMENT_LIMIT } from '../base/limits.js';
-import { readFile } from '../workspace/files.js';
+import { namesIn, readFile } from '../workspace/files.js';
 import { scriptsIn } from './package-scripts.js';
 
 /** `inputs` decide what it checks. */
@@ -79,7 +79,7 @@ export function findTestCommand(root: string): TestCommand | undefined {
   const project: Project = {
     has,
     text: (name) => (has(name) && readFile(join(root, name), name, DOCUMENT_LIMIT)?.toString()) || '',
-    namesIn: (folder) => ifExists(() => readdirSync(join(root, folder))) ?? [],
+    namesIn: (folder) => namesIn(join(root, folder)),
   };
   return FINDERS.map((find) => find(project)).find(Boolean);
 }

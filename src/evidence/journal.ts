@@ -1,11 +1,8 @@
-// Evidence is kept under `.witness/` in small ledgers, one for each run, approval or workflow, so that branches never
-// write to the same file. Each kind of record has its own payload type.
-import { readdirSync } from 'node:fs';
 import * as v from 'valibot';
 import { append } from '../../ledger/append.js';
 import { auditLedger } from '../../ledger/audit.js';
 import type { JsonObject, RecordFormat } from '../../ledger/entry.js';
-import { ifExists, WitnessError } from '../../ledger/errors.js';
+import { WitnessError } from '../../ledger/errors.js';
 import { readRecords } from '../../ledger/index.js';
 import { type SigningKey, selfAttestedKey } from '../../ledger/keys.js';
 import { Ledger } from '../../ledger/ledger.js';
@@ -13,6 +10,7 @@ import { describeIssue } from '../base/json/document.js';
 import type { Config } from '../config/config.js';
 import { chosenKey, type KeyOption, trySigner } from '../signing/private-keys.js';
 import { trustOf } from '../signing/trust.js';
+import { namesIn } from '../workspace/files.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 export type Authenticity = 'self-attested' | 'external-key';
@@ -53,7 +51,7 @@ export class Journal<S extends v.GenericSchema<JsonObject>> {
   }
 
   names(workspace: Workspace): string[] {
-    const files = ifExists(() => readdirSync(workspace.fileAt(this.#folder).absolute)) ?? [];
+    const files = namesIn(workspace.fileAt(this.#folder).absolute);
     return files.flatMap((file) => /^(.*)\.jsonl$/s.exec(file)?.[1] ?? []).sort();
   }
 

@@ -1,6 +1,5 @@
-import { WitnessError } from '../../ledger/errors.js';
 import { type Policy, trustOf } from '../signing/trust.js';
-import { attempt, documentAt } from '../workspace/committed.js';
+import { ifValid, storedDocument } from '../workspace/committed.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { FixList } from './list.js';
 import { joined, partsOnDisk } from './list-store.js';
@@ -60,9 +59,7 @@ export async function readRecords(workspace: Workspace, policy: Policy, purpose:
 
 async function committedManifest(workspace: Workspace): Promise<Manifest | undefined> {
   const head = await workspace.repository?.head();
-  const manifest = await attempt(async () => {
-    const document = head === undefined ? undefined : await documentAt(workspace, head, workspace.files().manifest);
-    return document && parseManifest(document);
-  });
-  return manifest instanceof WitnessError ? undefined : manifest;
+  return head === undefined
+    ? undefined
+    : ifValid(() => storedDocument(workspace, workspace.files().manifest, parseManifest).at(head));
 }

@@ -1,9 +1,6 @@
-// A marker that is left only in a string, or as the end of a longer name, is lost if it stood by itself in code when it
-// was registered. `add` writes down where it did not. Lists that were written without that have only their history.
-import { WitnessError } from '../../ledger/errors.js';
 import { byId } from '../base/collections.js';
 import { textIfReadable } from '../source/text.js';
-import { attempt, validVersions } from '../workspace/committed.js';
+import { ifValid, validVersions } from '../workspace/committed.js';
 import { CommitTree, readIfReadable, type Tree } from '../workspace/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { type Fix, sameTerms } from './fix.js';
@@ -37,8 +34,8 @@ export async function onceStrict(
       ? (await repository.commit(edge)).parents
       : [];
     if (!parent || !(await repository.resolve(parent))) continue;
-    const earlier = await attempt(() => list.at(parent));
-    if (earlier && !(earlier instanceof WitnessError)) note(parent, byId(earlier.entries));
+    const earlier = await ifValid(() => list.at(parent));
+    if (earlier) note(parent, byId(earlier.entries));
   }
 
   const signed = byId(manifest?.fixes ?? []);

@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import type { JsonObject } from '../../ledger/entry.js';
 import { Room } from '../../ledger/room.js';
+import { ifReadable } from '../base/lenient.js';
 import type { Evidence } from './evidence.js';
 
 /** A line of version 1, whose keys are in no order, starts otherwise. */
@@ -123,9 +124,5 @@ export class SnapshotLines {
 }
 
 function objectIn(text: string): JsonObject | undefined {
-  try {
-    return Object(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
+  return ifReadable(() => Object(JSON.parse(text)));
 }

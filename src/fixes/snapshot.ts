@@ -5,8 +5,7 @@ import type { JsonObject, RepetitiveFormat } from '../../ledger/entry.js';
 import { type Evidence, evidenceOf } from './evidence.js';
 import { digestOf, type Explained } from './fix.js';
 import type { ManifestBody } from './manifest.js';
-import type { FixState } from './snapshot-lines.js';
-import { SnapshotLines } from './snapshot-lines.js';
+import { type FixState, SnapshotLines } from './snapshot-lines.js';
 import { SnapshotPayloads } from './snapshot-payloads.js';
 
 export interface StoredSnapshot extends JsonObject {

@@ -1,6 +1,5 @@
 // The scope limits outside a workflow. Their defaults bind only those who have started a run.
 import * as v from 'valibot';
-import { WitnessError } from '../../ledger/errors.js';
 import { activeRun } from '../agents/tasks/active-run.js';
 import { Since } from '../changes/attribution.js';
 import { measure } from '../changes/scope.js';
@@ -8,19 +7,18 @@ import { describeScope } from '../changes/scope-line.js';
 import type { Step } from '../changes/steps.js';
 import { survey } from '../changes/survey.js';
 import { CONFIG_FILE, type Config, parseConfig } from '../config/config.js';
-import { attempt, documentAt } from '../workspace/committed.js';
+import { documentAt, ifValid } from '../workspace/committed.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 const Scoped = v.object({ scope: v.record(v.string(), v.unknown()) });
 
 /** A commit's config, if that sets a limit. One that is broken sets none, or its repair could not be committed. */
 export async function scopedConfigAt(workspace: Workspace, commit: string | undefined): Promise<Config | undefined> {
-  const config = await attempt(async () => {
+  return ifValid(async () => {
     const document = commit && (await documentAt(workspace, commit, workspace.fileAt(CONFIG_FILE)));
     if (!document || !v.is(Scoped, document.value)) return undefined;
     return Object.keys(document.value.scope).some((key) => key.startsWith('max')) ? parseConfig(document) : undefined;
   });
-  return config instanceof WitnessError ? undefined : config;
 }
 
 export async function overLimits(steps: Step[], config: Config): Promise<string[]> {

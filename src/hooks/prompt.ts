@@ -6,7 +6,7 @@ import { Gates, noSpec } from '../agents/workflow/gates.js';
 import { overrideAmbiguous } from '../agents/workflow/review.js';
 import { parseConfig } from '../config/config.js';
 import { evidenceSigner } from '../evidence/journal.js';
-import { attempt } from '../workspace/committed.js';
+import { attempt, ifValid } from '../workspace/committed.js';
 import { refuseInsideRun } from '../workspace/current-run.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { overrideReason, saysApproved } from './keywords.js';
@@ -39,13 +39,9 @@ export async function readsAsKeyword(workspace: Workspace, prompt: string): Prom
 
 async function read(workspace: Workspace, prompt: string) {
   const flow = workspace.repository && (await attempt(() => Flow.current(workspace)));
-  const { keywords } = (flow instanceof Flow ? flow.state.config : await configOrDefault(workspace)).workflow;
+  const config = flow instanceof Flow ? flow.state.config : await ifValid(() => workspace.config());
+  const { keywords } = (config ?? parseConfig()).workflow;
   return { flow, approved: saysApproved(prompt, keywords.approve), reason: overrideReason(prompt, keywords.override) };
-}
-
-async function configOrDefault(workspace: Workspace) {
-  const config = await attempt(() => workspace.config());
-  return config instanceof WitnessError ? parseConfig() : config;
 }
 
 async function recordApproval(flow: Flow): Promise<string> {

@@ -1,6 +1,6 @@
 // What a change has done to the tests, and the files that take it back.
 import { posix } from 'node:path';
-import { parsedJson } from '../checks/runners/runner.js';
+import { parsedJson } from '../base/lenient.js';
 import { roleOf } from '../source/role.js';
 import { type ChangedFile, textOf } from './change.js';
 import type { Content, Overlay } from './overlay.js';

@@ -3,7 +3,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { execute } from '../checks/execute.js';
-import { textAt } from '../checks/runners/runner.js';
+import { textAt } from '../workspace/files.js';
 import type { Overlay } from './overlay.js';
 import { environmentFor } from './run-tests.js';
 import { removeScratchFolder } from './scratch-folder.js';

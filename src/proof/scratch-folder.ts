@@ -17,6 +17,7 @@ import { dirname, join } from 'node:path';
 import { sha256 } from '../../ledger/canonical.js';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
 import { isAlive } from '../../ledger/lock.js';
+import { ifReadable } from '../base/lenient.js';
 import { pathInside } from '../base/paths.js';
 import type { Stamp } from './mirror.js';
 
@@ -93,9 +94,5 @@ function renamed(from: string, to: string): boolean {
 
 /** Without stamps no file counts as intact, so a list that cannot be read only costs time. */
 function stampsIn(folder: string): Stamp[] {
-  try {
-    return JSON.parse(readFileSync(join(folder, STAMPS), 'utf8')).filter(Array.isArray);
-  } catch {
-    return [];
-  }
+  return ifReadable(() => JSON.parse(readFileSync(join(folder, STAMPS), 'utf8')).filter(Array.isArray)) ?? [];
 }

@@ -1,6 +1,6 @@
 // Some files hold the tests' settings beside the product's. Only the product's are taken out with a fix.
 import { posix } from 'node:path';
-import { parsedJson } from '../checks/runners/runner.js';
+import { parsedJson } from '../base/lenient.js';
 import { type ChangedFile, textOf } from './change.js';
 
 const KEYS = ['scripts', 'devDependencies', 'jest', 'mocha', 'vitest', 'ava', 'tap', 'babel', 'c8', 'nyc'];

@@ -9,7 +9,7 @@ import { readRecords } from '../fixes/records.js';
 import { moveOut } from '../fixes/split.js';
 import { type Operation, operationUnderWay } from '../git/operation.js';
 import { policyOf } from '../signing/trust.js';
-import { attempt } from '../workspace/committed.js';
+import { ifValid } from '../workspace/committed.js';
 import type { OwnFile } from '../workspace/workspace.js';
 import { inConflict, mergeLists } from './merge-lists.js';
 import { isPick, type Resolution } from './resolution.js';
@@ -100,8 +100,7 @@ async function joinFolder(resolution: Resolution, list: OwnFile, operation: Oper
 
 /** On a branch that has no list, Git leaves the picked commit's whole one. */
 async function trimPicked(resolution: Resolution, file: OwnFile, current: ListFile): Promise<void> {
-  const stages = await attempt(() => resolution.stages(file, parseList));
-  const [base, ours, theirs] = Array.isArray(stages) ? stages : [];
+  const [base, ours, theirs] = (await ifValid(() => resolution.stages(file, parseList))) ?? [];
   if (ours || theirs?.document.text !== current.document.text) return;
   resolution.write(file, mergeLists(base, listFromText(file.name, EMPTY_LIST), theirs, true).text);
 }

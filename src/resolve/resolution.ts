@@ -10,7 +10,7 @@ import { storedList } from '../fixes/list-store.js';
 import { layoutAt } from '../gate/base-side.js';
 import type { Operation } from '../git/operation.js';
 import type { Repository } from '../git/repository.js';
-import { attempt, type Stored, storedDocument } from '../workspace/committed.js';
+import { attempt, ifValid, type Stored, storedDocument } from '../workspace/committed.js';
 import type { OwnFile, OwnFiles, Workspace } from '../workspace/workspace.js';
 
 /** Whether only one commit's change is applied, as in a backport, and not all that led up to it. */
@@ -56,8 +56,7 @@ export class Resolution {
   async #at<T>(commit: string | undefined, stored: (files: OwnFiles) => Stored<T>): Promise<T | undefined> {
     if (commit === undefined) return undefined;
     const { files } = await layoutAt(this.workspace, commit);
-    const value = await attempt(() => stored(files).at(commit));
-    return value instanceof WitnessError ? undefined : value;
+    return ifValid(() => stored(files).at(commit));
   }
 
   /** The base's, our and their version of a file that is in conflict. */

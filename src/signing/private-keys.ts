@@ -1,10 +1,9 @@
-import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
-import { ifExists, WitnessError } from '../../ledger/errors.js';
+import { WitnessError } from '../../ledger/errors.js';
 import { isKeyHex, type SigningKey, signingKey } from '../../ledger/keys.js';
 import { SIGNING_KEY_VARIABLES } from '../base/child-environment.js';
-import { readFile } from '../workspace/files.js';
+import { namesIn, readFile } from '../workspace/files.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 export const KEY_EXTENSION = '.key';
@@ -25,7 +24,9 @@ export function keyFolder({ env }: Workspace): string {
 
 export function userKeys(workspace: Workspace): { name: string; path: string; key: SigningKey }[] {
   const folder = keyFolder(workspace);
-  const names = (ifExists(() => readdirSync(folder)) ?? []).filter((name) => name.endsWith(KEY_EXTENSION)).sort();
+  const names = namesIn(folder)
+    .filter((name) => name.endsWith(KEY_EXTENSION))
+    .sort();
   return names.map((name) => ({
     name: name.slice(0, -KEY_EXTENSION.length),
     path: join(folder, name),

@@ -27,6 +27,12 @@ export async function attempt<T>(read: () => T | Promise<T>): Promise<T | Witnes
   }
 }
 
+/** Like `attempt`, where bad input counts as none. */
+export async function ifValid<T>(read: () => T | Promise<T>): Promise<T | undefined> {
+  const result = await attempt(read);
+  return result instanceof WitnessError ? undefined : result;
+}
+
 export async function documentAt(
   workspace: Workspace,
   commit: string,
@@ -62,8 +68,8 @@ export async function* validVersions<T>(
 ): AsyncGenerator<{ commit: string; value: T }> {
   if (!repository || stored.paths.length === 0) return;
   for await (const commit of changesTo(repository, await CommitGraph.of(repository, tip), stored.paths)) {
-    const value = await attempt(() => stored.at(commit));
-    if (value !== undefined && !(value instanceof WitnessError)) yield { commit, value };
+    const value = await ifValid(() => stored.at(commit));
+    if (value !== undefined) yield { commit, value };
   }
 }
 

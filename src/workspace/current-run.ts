@@ -1,8 +1,7 @@
-// The run that is under way in this worktree, if one is. There is one at a time, or changes could not be attributed.
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ifExists, WitnessError } from '../../ledger/errors.js';
+import { WitnessError } from '../../ledger/errors.js';
 import { isAlive } from '../../ledger/lock.js';
+import { readState } from './files.js';
 import type { Workspace } from './workspace.js';
 
 export const RUN_VARIABLE = 'WITNESS_RUN_ID';
@@ -20,18 +19,8 @@ export const currentRunPath = (workspace: Workspace) => join(workspace.localStat
 
 /** One whose `task run` has been killed is over. */
 export function currentRun(workspace: Workspace): CurrentRun | undefined {
-  const text = ifExists(() => readFileSync(currentRunPath(workspace), 'utf8'));
-  if (text === undefined) return undefined;
-  try {
-    const run: CurrentRun = JSON.parse(text);
-    if (run.v === 1) return run.pid === undefined || isAlive(run.pid) ? run : undefined;
-  } catch {
-    // Reported below.
-  }
-  throw new WitnessError(
-    'invalid-input',
-    `${currentRunPath(workspace)} cannot be read. Delete it, and start the task again.`,
-  );
+  const run = readState<CurrentRun>(currentRunPath(workspace));
+  return run?.pid === undefined || isAlive(run.pid) ? run : undefined;
 }
 
 /** A runner can unset the variable, but the run is on record all the same. */

@@ -1,5 +1,16 @@
-import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, readlinkSync, readSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+} from 'node:fs';
 import { ifExists, messageOf, WitnessError } from '../../ledger/errors.js';
+import { parsedJson } from '../base/lenient.js';
 import { type SizeLimit, tooLarge } from '../base/limits.js';
 
 export function notAFile(name: string): WitnessError {
@@ -33,4 +44,17 @@ export function readFile(path: string, name: string, limit: SizeLimit): Buffer |
   } finally {
     if (fd !== undefined) closeSync(fd);
   }
+}
+
+export const textAt = (path: string) => ifExists(() => readFileSync(path, 'utf8'));
+
+/** What is no folder has none. */
+export const namesIn = (folder: string) => ifExists(() => readdirSync(folder)) ?? [];
+
+/** One of our own files of local state, in its first format. */
+export function readState<T extends { v: 1 }>(path: string): T | undefined {
+  const text = textAt(path);
+  const state = parsedJson(text) as T | undefined;
+  if (text === undefined || state?.v === 1) return state;
+  throw new WitnessError('invalid-input', `${path} cannot be read. Delete it, and start the task again.`);
 }

@@ -4,6 +4,7 @@ import { basename, dirname, join, relative, sep } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
 import { isKeyHex } from '../../ledger/keys.js';
 import { LineFile } from '../../ledger/lines.js';
+import { ifReadable } from '../base/lenient.js';
 import { DOCUMENT_LIMIT } from '../base/limits.js';
 import { CONFIG_FILE, configFromText, entriesFolderOf, parseConfig } from '../config/config.js';
 import { locate, nearestFolder } from '../git/location.js';
@@ -85,13 +86,5 @@ function lastLines(path: string): string[] {
     return lines;
   } finally {
     file.close();
-  }
-}
-
-function ifReadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
   }
 }

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
 import { JsonDocument } from '../base/json/document.js';
-import { DOCUMENT_LIMIT } from '../base/limits.js';
+import { DOCUMENT_LIMIT, MARKDOWN_LIMIT } from '../base/limits.js';
 import { once } from '../base/memo.js';
 import { pathInside } from '../base/paths.js';
 import { shellWord } from '../base/wording.js';
@@ -222,6 +222,13 @@ export class Workspace {
   document(file: OwnFile): JsonDocument | undefined {
     const bytes = readFile(file.absolute, file.name, DOCUMENT_LIMIT);
     return bytes && new JsonDocument(file.name, bytes);
+  }
+
+  /** A review, a verdict or a log that the caller names. */
+  input(typed: string): { name: string; bytes: Buffer } {
+    const file = this.fileNamed(typed);
+    this.requireIfExplicit(file);
+    return { name: file.name, bytes: readFile(file.absolute, file.name, MARKDOWN_LIMIT) ?? Buffer.alloc(0) };
   }
 
   /** A file that the caller names must exist: going on without it would check less than was asked. */

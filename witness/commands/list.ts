@@ -2,8 +2,7 @@ import type { ListedFix } from '../../src/fixes/register.js';
 import { describeDefinition, title } from '../../src/fixes/wording.js';
 import { command } from '../command.js';
 import { fixes, manifest, root } from '../options.js';
-import type { Line } from '../render/terminal.js';
-import { detail, orElse } from '../render/terminal.js';
+import { detail, type Line, orElse } from '../render/terminal.js';
 
 export const list = command({
   name: 'list',

@@ -6,8 +6,7 @@ import { clipped } from '../../src/base/wording.js';
 import { describeScope } from '../../src/changes/scope-line.js';
 import type { Output } from '../command.js';
 import { commandLines, conditionLines, signedAs } from './evidence.js';
-import type { Block } from './terminal.js';
-import { detail, failed, type Line, MARKS, notable, paragraphs, passed } from './terminal.js';
+import { type Block, detail, failed, type Line, MARKS, notable, paragraphs, passed } from './terminal.js';
 
 export function statusLines(status: FlowStatus): Block {
   const { id, preset, phase, outcome, spec, scope, gate, verdict, waiting, phases_skipped: skipped, limits } = status;

@@ -1,12 +1,9 @@
-// What earlier runs have left uncommitted. A new baseline would take that for a person's work: the next run could not
-// rewrite it, and a test that a refused attempt has deleted would never have been there.
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ifExists, WitnessError } from '../../../ledger/errors.js';
 import { replaceFile } from '../../../ledger/replace.js';
 import { type Baseline, loadBaseline } from '../../changes/baseline.js';
 import type { Step } from '../../changes/steps.js';
 import { Protection } from '../../checks/protection.js';
+import { readState } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { ActiveRun, Origin } from './active-run.js';
 
@@ -27,15 +24,7 @@ const isOf = (run: OfTask) => (one: Attempts['open'][number]) =>
   one.tasksFile === run.tasksFile && one.text === run.task.text;
 
 export function readAttempts(workspace: Workspace): Attempts {
-  const text = ifExists(() => readFileSync(pathOf(workspace), 'utf8'));
-  if (text === undefined) return { v: 1, open: [], written: [] };
-  try {
-    const attempts: Attempts = JSON.parse(text);
-    if (attempts.v === 1) return attempts;
-  } catch {
-    // Reported below.
-  }
-  throw new WitnessError('invalid-input', `${pathOf(workspace)} cannot be read. Delete it, and start the task again.`);
+  return readState<Attempts>(pathOf(workspace)) ?? { v: 1, open: [], written: [] };
 }
 
 /** The caller holds the lock. */

@@ -13,7 +13,7 @@ import { hashMatcher } from '../../fixes/examine.js';
 import { otherName } from '../../git/renames.js';
 import { findBase } from '../../workspace/base.js';
 import { committedChange } from '../../workspace/change.js';
-import { attempt, configAt } from '../../workspace/committed.js';
+import { configAt, ifValid } from '../../workspace/committed.js';
 import { CommitTree, readIfReadable } from '../../workspace/tree.js';
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 import { statusOf } from '../specs/approvals.js';
@@ -158,11 +158,10 @@ export async function listAt(workspace: Workspace, commit: string, path: string)
     (await otherName(await committedChange(repository, commit, (await repository.head()) ?? commit), path, 'before'))
       ?.path;
   const then = (await tree.tracks(path)) ? path : await renamedFrom();
-  const markdown = await attempt(async () => {
+  return ifValid(async () => {
     const bytes = then === undefined ? undefined : await tree.read(then, MARKDOWN_LIMIT);
     return bytes && new Markdown(then ?? path, bytes);
   });
-  return markdown instanceof Markdown ? markdown : undefined;
 }
 
 async function audited(

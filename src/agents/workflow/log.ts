@@ -1,6 +1,7 @@
 // The execution log: one YAML file for each closed workflow, of which every value comes from its ledger.
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify } from 'yaml';
+import { ifReadable } from '../../base/lenient.js';
 import { fileNameFor } from '../../base/wording.js';
 import type { State } from './state.js';
 
@@ -55,11 +56,8 @@ export function logText(state: State): string {
 
 /** Whether a file says what the ledger does, however it has been formatted since. */
 export function logAgrees(state: State, bytes: Buffer): boolean {
-  try {
-    return isDeepStrictEqual(parse(bytes.toString(), { logLevel: 'error' }), logOf(state));
-  } catch {
-    return false;
-  }
+  const written = ifReadable(() => parse(bytes.toString(), { logLevel: 'error' }));
+  return isDeepStrictEqual(written, logOf(state));
 }
 
 /** Reads older tooling's logs too. Every value is read as text, since they write `True`, `+142` and bare times. */

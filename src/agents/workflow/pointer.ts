@@ -1,10 +1,11 @@
 // Which workflow this worktree has started or resumed. It is kept in the Git directory, so teammates never see it.
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { ifExists, WitnessError } from '../../../ledger/errors.js';
+import { WitnessError } from '../../../ledger/errors.js';
 import { replaceFile } from '../../../ledger/replace.js';
 import { branchOf } from '../../git/local-history.js';
 import { type Location, locate } from '../../git/location.js';
+import { namesIn, textAt } from '../../workspace/files.js';
 import { ledgerPathOf } from './ledger-path.js';
 
 export interface FlowPointer {
@@ -24,7 +25,7 @@ export const pointerPath = (gitDir: string) => join(gitDir, 'witness', 'flow.jso
 
 /** The newest first. `parked` are those that were still open on other branches when it was written. */
 function pointersOf(gitDir: string): FlowPointer[] {
-  const text = ifExists(() => readFileSync(pointerPath(gitDir), 'utf8'));
+  const text = textAt(pointerPath(gitDir));
   if (text === undefined) return [];
   try {
     const { parked = [], ...newest } = JSON.parse(text);
@@ -59,7 +60,7 @@ export function flowRootAround(folder: string): string | undefined {
 
 /** Of every worktree of the repository. */
 export function gitDirsOf({ commonDir }: Location): string[] {
-  const linked = ifExists(() => readdirSync(join(commonDir, 'worktrees'))) ?? [];
+  const linked = namesIn(join(commonDir, 'worktrees'));
   return [commonDir, ...linked.map((name) => join(commonDir, 'worktrees', name))];
 }
 

@@ -1,13 +1,11 @@
 import * as v from 'valibot';
 import { sha256 } from '../../../ledger/canonical.js';
 import { WitnessError } from '../../../ledger/errors.js';
-import { MARKDOWN_LIMIT } from '../../base/limits.js';
 import { requireText } from '../../base/options.js';
 import { normalizePath } from '../../base/paths.js';
 import { sample } from '../../base/wording.js';
 import { contentOfBytes, lineCount } from '../../changes/contents.js';
 import { refuseInsideRun } from '../../workspace/current-run.js';
-import { readFile } from '../../workspace/files.js';
 import { readIfReadable } from '../../workspace/tree.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { checkSpec } from '../specs/check.js';
@@ -17,12 +15,6 @@ import { Flow, type FlowOptions } from './flow.js';
 import { Gates, loopsUsedUp, noSpec } from './gates.js';
 import { criteriaIn, isRetracted, parseReview } from './review-file.js';
 import { type FlowStatus, statusOf } from './status.js';
-
-export function readInput(workspace: Workspace, typed: string): { name: string; bytes: Buffer } {
-  const file = workspace.fileNamed(typed);
-  workspace.requireIfExplicit(file);
-  return { name: file.name, bytes: readFile(file.absolute, file.name, MARKDOWN_LIMIT) ?? Buffer.alloc(0) };
-}
 
 /** The change as a review is bound to it. The review's own file may lie in the tree. */
 export async function changeBeside(flow: Flow, input: string): Promise<Part<'review'>['change']> {
@@ -60,7 +52,7 @@ export function recordReview(options: FlowOptions & { file: string }): Promise<F
     const { workspace, state } = flow;
     flow.refuseRole('record a review');
     if (state.spec === null) throw new WitnessError('refused', noSpec(state.phase.name));
-    const { name, bytes } = readInput(workspace, requireText(options.file, 'the file'));
+    const { name, bytes } = workspace.input(requireText(options.file, 'the file'));
     const written = parseReview(name, bytes);
     const { criteria, knownIn, confirmedIn } = await criteriaOf(workspace, state.spec);
 

@@ -1,11 +1,12 @@
 // How a workflow comes to be active in a worktree.
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { ifExists, WitnessError } from '../../../ledger/errors.js';
+import { WitnessError } from '../../../ledger/errors.js';
 import { replaceFile } from '../../../ledger/replace.js';
 import { requireText } from '../../base/options.js';
 import { sample, shellWord } from '../../base/wording.js';
 import { type Baseline, takeBaseline } from '../../changes/baseline.js';
+import { textAt } from '../../workspace/files.js';
 import { Workspace } from '../../workspace/workspace.js';
 import { Markdown } from '../specs/markdown.js';
 import { specNamed } from './change.js';
@@ -111,8 +112,8 @@ function refuseSecond(workspace: Workspace, current: Flow | undefined, id: strin
 async function takeOver(workspace: Workspace, id: string): Promise<void> {
   const path = ledgerPathOf(id);
   for (const { gitDir, root } of holdersOf(workspace.requireRepository('a workflow').location, id)) {
-    const theirs = ifExists(() => readFileSync(join(root, path), 'utf8'));
-    const ours = ifExists(() => readFileSync(workspace.fileAt(path).absolute, 'utf8')) ?? '';
+    const theirs = textAt(join(root, path));
+    const ours = textAt(workspace.fileAt(path).absolute) ?? '';
     if (!theirs?.startsWith(ours)) continue;
     replaceFile(workspace.fileAt(path).absolute, theirs);
     dropPointer(gitDir, id);

@@ -1,10 +1,9 @@
-import { readdirSync } from 'node:fs';
 import { basename } from 'node:path';
-import { ifExists, messageOf } from '../../../ledger/errors.js';
+import { messageOf } from '../../../ledger/errors.js';
 import { groupBy, median } from '../../base/collections.js';
 import { MARKDOWN_LIMIT } from '../../base/limits.js';
 import type { Noted } from '../../base/options.js';
-import { readFile } from '../../workspace/files.js';
+import { namesIn, readFile } from '../../workspace/files.js';
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 import { type ExecutionLog, logOf, logPath, parseLog } from './log.js';
 import { staysOf } from './state.js';
@@ -99,7 +98,7 @@ function rowsOf(workspace: Workspace): StatsRow[] {
   });
   const { workflow, scope } = workspace.config();
   const derived = new Set(states.map(logPath));
-  const names = ifExists(() => readdirSync(workspace.fileAt(workflow.logFolder).absolute)) ?? [];
+  const names = namesIn(workspace.fileAt(workflow.logFolder).absolute);
   for (const path of names
     .sort()
     .map((name) => `${workflow.logFolder}/${name}`)

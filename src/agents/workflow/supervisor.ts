@@ -14,7 +14,6 @@ import { type NewEvent, type Part, STATUSES } from './events.js';
 import { Flow, type FlowOptions } from './flow.js';
 import { Gates } from './gates.js';
 import { nextStep } from './next-step.js';
-import { readInput } from './review.js';
 import { type Checked, ROLE_CHECKS } from './role-checks.js';
 
 const MOST_MALFORMED = 3;
@@ -93,7 +92,7 @@ export function submitVerdict(options: SubmitOptions): Promise<SubmitResult> {
     const { name, bytes } =
       options.file === undefined
         ? { name: 'the verdict', bytes: Buffer.from(options.verdict ?? '') }
-        : readInput(workspace, options.file);
+        : workspace.input(options.file);
     const input = sha256(bytes);
 
     const judged = await attempt(() => judge(flow, new JsonDocument(name, bytes), input, options));

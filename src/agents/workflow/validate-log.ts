@@ -1,11 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseDocument } from 'yaml';
 import { WitnessError } from '../../../ledger/errors.js';
-import { MARKDOWN_LIMIT } from '../../base/limits.js';
+import { ifReadable } from '../../base/lenient.js';
 import type { Noted } from '../../base/options.js';
 import { type Condition, failed, notRun, type Outcome, passed, unless } from '../../base/outcome.js';
 import { fileNameFor, sample, shellWord } from '../../base/wording.js';
-import { readFile } from '../../workspace/files.js';
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 import { Flow } from './flow.js';
 import { type ExecutionLog, logAgrees, logOf, parseLog } from './log.js';
@@ -49,9 +48,7 @@ const FORMS: Record<keyof ExecutionLog, Form> = {
 /** Whether an execution log has every key in its form, and says what its workflow's ledger does. */
 export function validateLog(options: WorkspaceOptions & { file: string; keysOnly?: boolean }): Promise<LogValidation> {
   return Workspace.use(options, async (workspace) => {
-    const file = workspace.fileNamed(options.file);
-    workspace.requireIfExplicit(file);
-    const bytes = readFile(file.absolute, file.name, MARKDOWN_LIMIT) ?? Buffer.alloc(0);
+    const { bytes } = workspace.input(options.file);
     const form = formOf(bytes.toString());
     const log = form.outcome === 'passed' ? parseLog(bytes.toString(), '') : undefined;
     let ledger = notRun(log ? 'left out by --keys-only' : 'the log is not well formed');
@@ -69,12 +66,8 @@ function formOf(text: string): Outcome {
   const document = parseDocument(text, { schema: 'failsafe', logLevel: 'silent' });
   const [error] = document.errors;
   if (error) return failed(`it is not YAML: ${error.message.split('\n')[0]}`);
-  let values: Record<string, unknown>;
-  try {
-    values = Object(document.toJS());
-  } catch {
-    return failed('it is not YAML: its aliases cannot be resolved');
-  }
+  const values: Record<string, unknown> | undefined = ifReadable(() => Object(document.toJS()));
+  if (!values) return failed('it is not YAML: its aliases cannot be resolved');
   const wrong = Object.entries(FORMS).filter(([key, [, fits]]) => !fits(values[key]));
   return unless(
     wrong.map(([key, [what]]) => (values[key] === undefined ? `${key} is missing` : `${key} must be ${what}`)),

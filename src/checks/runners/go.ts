@@ -2,17 +2,10 @@ import { realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import * as v from 'valibot';
 import { ifExists } from '../../../ledger/errors.js';
+import { parsedJson } from '../../base/lenient.js';
 import { pathInside } from '../../base/paths.js';
-import {
-  foldersAbove,
-  inUserTree,
-  type Job,
-  parsedJson,
-  type Reported,
-  type Runner,
-  textAt,
-  unexplained,
-} from './runner.js';
+import { textAt } from '../../workspace/files.js';
+import { foldersAbove, inUserTree, type Job, type Reported, type Runner, unexplained } from './runner.js';
 
 const EventSchema = v.object({ Action: v.string(), Test: v.optional(v.string()), Output: v.optional(v.string(), '') });
 const OUTCOMES: Record<string, Reported['outcome']> = { pass: 'passed', fail: 'failed', skip: 'skipped' };

@@ -2,7 +2,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import * as v from 'valibot';
-import { foldersAbove, type Invocation, parsedJson, type Site, textAt } from './runner.js';
+import { parsedJson } from '../../base/lenient.js';
+import { textAt } from '../../workspace/files.js';
+import { foldersAbove, type Invocation, type Site } from './runner.js';
 
 const Names = v.fallback(v.record(v.string(), v.string()), {});
 const PackageSchema = v.fallback(v.object({ scripts: Names, dependencies: Names, devDependencies: Names }), {

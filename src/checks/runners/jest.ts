@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
+import { parsedJson } from '../../base/lenient.js';
+import { textAt } from '../../workspace/files.js';
 import { inPackage, loadingFlags, scriptRunnerOf } from './javascript.js';
-import { parsedJson, type Reported, type Runner, textAt, titleFilter, unexplained } from './runner.js';
+import { type Reported, type Runner, titleFilter, unexplained } from './runner.js';
 
 const TestSchema = v.object({
   ancestorTitles: v.array(v.string()),

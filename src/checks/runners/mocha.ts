@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
+import { parsedJson } from '../../base/lenient.js';
 import { inPackage, loadingFlags, scriptRunnerOf } from './javascript.js';
-import { parsedJson, type Reported, type Runner, titleFilter, unexplained } from './runner.js';
+import { type Reported, type Runner, titleFilter, unexplained } from './runner.js';
 
 const Tests = v.array(
   v.object({

@@ -1,8 +1,9 @@
 // `node --test`, read from its TAP. Its JUnit report leaves out a test that fails after its subtests have passed.
 import { join } from 'node:path';
 import { literally } from '../../base/text.js';
+import { textAt } from '../../workspace/files.js';
 import { dependsOn, inPackage, loadingFlags, scriptRunnerOf } from './javascript.js';
-import { type Reported, type Runner, textAt, unexplained } from './runner.js';
+import { type Reported, type Runner, unexplained } from './runner.js';
 
 const POINT =
   /^( *)(not )?ok \d+ - ((?:\\.|[^\\#\n])*)(?:# (SKIP|TODO)\b.*)?\n\1 {2}---\n((?:(?!\1 {2}\.\.\.\n).*\n)*)/;

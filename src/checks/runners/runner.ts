@@ -1,6 +1,4 @@
-import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { ifExists } from '../../../ledger/errors.js';
 import { literally } from '../../base/text.js';
 import type { Execution } from '../execute.js';
 
@@ -60,8 +58,6 @@ export interface Runner {
   read(job: Job, execution: Execution): Promise<Reading | undefined>;
 }
 
-export const textAt = (path: string) => ifExists(() => readFileSync(path, 'utf8'));
-
 /** The folders from the test file's up to the top of the copy. */
 export function foldersAbove({ root, file, top }: Site): string[] {
   const folders = [];
@@ -80,12 +76,4 @@ export function titleFilter(flag: string, { only }: Job): string[] {
 /** A runner that fails though none of its tests has knows of something that its report does not show. */
 export function unexplained(tests: Reported[], { exitCode }: Execution): boolean {
   return exitCode !== 0 && tests.every(({ outcome }) => outcome === 'passed' || outcome === 'skipped');
-}
-
-export function parsedJson(text: string | undefined): unknown {
-  try {
-    return JSON.parse(text ?? '');
-  } catch {
-    return undefined;
-  }
 }

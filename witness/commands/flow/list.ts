@@ -1,8 +1,7 @@
 import type { FlowList } from '../../../src/agents/workflow/status.js';
 import { command } from '../../command.js';
 import { root } from '../../options.js';
-import type { Line } from '../../render/terminal.js';
-import { orElse } from '../../render/terminal.js';
+import { type Line, orElse } from '../../render/terminal.js';
 
 export const list = command({
   name: 'list',

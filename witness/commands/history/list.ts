@@ -2,8 +2,7 @@ import { short } from '../../../src/base/wording.js';
 import type { HistoryEntry } from '../../../src/history/queries.js';
 import { command } from '../../command.js';
 import { history, root } from '../../options.js';
-import type { Line } from '../../render/terminal.js';
-import { orElse } from '../../render/terminal.js';
+import { type Line, orElse } from '../../render/terminal.js';
 
 export const list = command({
   name: 'list',

@@ -2,8 +2,7 @@ import { sample, short } from '../../../src/base/wording.js';
 import type { SimilarSnapshot } from '../../../src/history/trends.js';
 import { command } from '../../command.js';
 import { history, operand, root } from '../../options.js';
-import type { Line } from '../../render/terminal.js';
-import { orElse } from '../../render/terminal.js';
+import { type Line, orElse } from '../../render/terminal.js';
 
 export const similar = command({
   name: 'similar',

@@ -2,8 +2,7 @@ import { counted, duration, short } from '../../../src/base/wording.js';
 import type { Trends } from '../../../src/history/trends.js';
 import { command } from '../../command.js';
 import { history, root } from '../../options.js';
-import type { Block } from '../../render/terminal.js';
-import { failed, notable, paragraphs } from '../../render/terminal.js';
+import { type Block, failed, notable, paragraphs } from '../../render/terminal.js';
 
 export const trends = command({
   name: 'trends',

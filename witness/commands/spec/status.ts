@@ -2,8 +2,7 @@ import type { SpecStatusResult } from '../../../src/agents/specs/approvals.js';
 import { command } from '../../command.js';
 import { root } from '../../options.js';
 import { signedAs } from '../../render/evidence.js';
-import type { Line } from '../../render/terminal.js';
-import { failed, passed } from '../../render/terminal.js';
+import { failed, type Line, passed } from '../../render/terminal.js';
 
 const WORDS = { stale: 'stale: edited since it was approved', missing: 'missing', 'not-approved': 'not approved' };
 

@@ -2,8 +2,7 @@ import type { Task } from '../../../src/agents/specs/task-list.js';
 import { clipped } from '../../../src/base/wording.js';
 import { command } from '../../command.js';
 import { root, tasksFile } from '../../options.js';
-import type { Line } from '../../render/terminal.js';
-import { orElse } from '../../render/terminal.js';
+import { type Line, orElse } from '../../render/terminal.js';
 
 const BOXES = { open: '[ ]', done: '[x]', 'in-progress': '[-]' };
 
