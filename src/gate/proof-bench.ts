@@ -3,7 +3,7 @@ import type { Fix, ProvingTest } from '../fixes/fix.js';
 import { type Inspection, inspect } from '../fixes/inspect.js';
 import { additionsOf } from '../proof/additions.js';
 import { isProse, testsBefore } from '../proof/base-tests.js';
-import { changedFiles } from '../proof/change.js';
+import { changedFiles, unchanged } from '../proof/change.js';
 import { editedBetween, type KeptResult, keptRunner, type RunKept } from '../proof/kept-tests.js';
 import { filesFrom, type Overlay } from '../proof/overlay.js';
 import { partsOf, testFileOf } from '../proof/parts.js';
@@ -60,7 +60,7 @@ export async function benchFor({ workspace, found, base, proving }: GateContext,
     /** What a failed test has used, and the branch has taken away. */
     async lackedBy(failure: KeptResult) {
       const content = { bytes: (await readIfReadable(baseTree, failure.file)) ?? Buffer.alloc(0) };
-      return removedBy(await testFileOf({ path: failure.file, before: content, after: content }, false), failure);
+      return removedBy(await testFileOf(unchanged(failure.file, content), false), failure);
     },
     edited: (tests: ProvingTest[]) => editedBetween(baseTree, workspace.tree, tests),
     // What has changed above the root is not seen.

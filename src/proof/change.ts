@@ -1,7 +1,11 @@
 // The change that is to be proven, as the files that differ between two trees.
+
+import { join } from 'node:path';
 import { WitnessError } from '../../ledger/errors.js';
 import { requireText } from '../base/options.js';
 import { short } from '../base/wording.js';
+import type { Version } from '../changes/contents.js';
+import type { Step } from '../changes/steps.js';
 import { parentOf } from '../fixes/patch/of-commits.js';
 import { declaredBy } from '../fixes/reconcile.js';
 import { readList, readManifest } from '../fixes/records.js';
@@ -10,7 +14,7 @@ import type { Repository } from '../git/repository.js';
 import { findBase } from '../workspace/base.js';
 import { isOwn } from '../workspace/file-kinds.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { type Content, contentOf, filesFrom, type Overlay, uncommittedFiles } from './overlay.js';
+import { type Content, contentOf, contentOnDisk, filesFrom, type Overlay, uncommittedFiles } from './overlay.js';
 
 export interface Range {
   /** Undefined before the first commit. */
@@ -24,6 +28,12 @@ export interface ChangedFile {
   before: Content | null;
   after: Content | null;
 }
+
+export function unchanged(path: string, content: Content | null): ChangedFile {
+  return { path, before: content, after: content };
+}
+
+export const asOnDisk = ({ root }: Workspace, path: string) => unchanged(path, contentOnDisk(join(root, path)));
 
 /** From what a person has typed: a revision or a registered id, and a base. */
 export async function rangeOf(workspace: Workspace, fix: string | undefined, base: string | undefined): Promise<Range> {
@@ -69,6 +79,23 @@ export async function changedFiles(workspace: Workspace, { from, to }: Range): P
   return [...before]
     .map(([path, content]) => ({ path, before: content, after: after.get(path) ?? null }))
     .filter((file) => !isOwn(file.path, workspace.config()) && !isSame(file.before, file.after));
+}
+
+/** A file whose bytes cannot be had, being too large or a submodule, stays as it is now in every state. */
+export async function filesOfSteps(steps: Step[]): Promise<ChangedFile[]> {
+  const held = async (version: Version | undefined) => {
+    const bytes = (await version?.content())?.bytes;
+    return version ? bytes && { bytes, mode: version.mode } : null;
+  };
+  const files: ChangedFile[] = [];
+  for (const step of steps) {
+    const [before, after] = [await held(step.before), await held(step.after)];
+    if (before === undefined || after === undefined) continue;
+    const from = step.before?.path ?? step.path;
+    if (from !== step.path) files.push({ path: from, before, after: null });
+    files.push({ path: step.path, before: from === step.path ? before : null, after });
+  }
+  return files;
 }
 
 function isSame(a: Content | null, b: Content | null): boolean {

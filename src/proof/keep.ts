@@ -14,6 +14,7 @@ import type { KeyOption } from '../signing/private-keys.js';
 import { roleOf } from '../source/role.js';
 import { CommitTree, readIfReadable } from '../workspace/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { unchanged } from './change.js';
 import { decide, proves } from './decision.js';
 import { editedBetween, keptRunner, ownTitleOf, titleOf } from './kept-tests.js';
 import { testFileOf } from './parts.js';
@@ -83,15 +84,11 @@ async function proofToday(
   for (const [path, bytes] of await filesWith(workspace, known)) {
     const run = async (side: string) => {
       const overlay = side === 'without' ? without : undefined;
-      const [result = { file: path, tests: [] }] = await runTests(await scratch(), [{ file: path }], {
-        overlay,
-        signal,
-        onOutput,
-      });
+      const result = await runTests(await scratch(), path, { overlay, signal, onOutput });
       return overlay ? withoutMisfits(result) : result;
     };
     // Any test of the file may be the proof now.
-    const file = await testFileOf({ path, before: { bytes }, after: { bytes } }, true);
+    const file = await testFileOf(unchanged(path, { bytes }), true);
     trials.push(await tryFile(file, run, () => undefined));
   }
   if (signal?.aborted) return { verdict: 'inconclusive', why: 'it was cancelled', tests: [] };

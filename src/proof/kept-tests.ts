@@ -1,5 +1,6 @@
 // The tests that a fix keeps: running them, and telling whether their code is as it was.
 import { groupBy } from '../base/collections.js';
+import { memoized } from '../base/memo.js';
 import type { ProvingTest } from '../fixes/fix.js';
 import { sourceOf } from '../source/source.js';
 import { blocksOf, outlineOf } from '../source/test-outline.js';
@@ -17,14 +18,11 @@ export type RunKept = (tests: ProvingTest[], read?: (result: FileResult) => File
 
 /** Each file runs whole, as in the proof, and once however many fixes keep a test of it. */
 export function keptRunner(scratch: () => Promise<Scratch>, options: RunOptions): RunKept {
-  const results = new Map<string, FileResult>();
+  const run = memoized(Infinity, async (file) => runTests(await scratch(), file, options));
   return async (tests, read = (result) => result) => {
     const all: KeptResult[] = [];
     for (const [file, some] of groupBy(tests, (test) => test.file)) {
-      const [result = { file, tests: [] }] = results.has(file)
-        ? [results.get(file)]
-        : await runTests(await scratch(), [{ file }], options);
-      results.set(file, result);
+      const result = await run(file);
       const isWhole = result.why === undefined || result.why === `${file} does not exist`;
       for (const { name } of some) {
         const isGone = isWhole && !result.tests.some((test) => test.name === name);

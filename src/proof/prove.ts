@@ -4,7 +4,7 @@ import { sample } from '../base/wording.js';
 import type { Supervision } from '../checks/execute.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { additionsOf } from './additions.js';
-import { type ChangedFile, changedFiles, type Range, rangeOf } from './change.js';
+import { type ChangedFile, changedFiles, type Range, rangeOf, unchanged } from './change.js';
 import { type Decision, decide, type ProvedTest } from './decision.js';
 import { hunksOf, isNeeded, type TriedHunk } from './hunks.js';
 import { contentOnDisk, type Overlay } from './overlay.js';
@@ -70,10 +70,9 @@ export async function proofOf(workspace: Workspace, range: Range, options: Proof
   const overlays = { without: side('before'), with: side('after') };
   const hunks = options.hunks ? await hunksOf(parts.fix) : [];
   let done = 0;
-  const run = async (file: string, overlay: Overlay) => {
+  const run = (file: string, overlay: Overlay) => {
     onProgress?.(Math.min(1, done++ / (files.length * (MOST_RUNS + hunks.length))));
-    const [result = { file, tests: [] }] = await runTests(scratch, [{ file }], { overlay, signal, onOutput });
-    return result;
+    return runTests(scratch, file, { overlay, signal, onOutput });
   };
 
   const trials: Trial[] = [];
@@ -115,6 +114,6 @@ function snapshotOwners(scratch: Scratch, { tests, support }: Parts): ChangedFil
   return support.flatMap((snapshot) => {
     const path = ownerOfSnapshot(snapshot.path);
     const content = path && !tests.some((test) => test.path === path) && contentOnDisk(join(scratch.root, path));
-    return content ? { path, before: content, after: content } : [];
+    return content ? unchanged(path, content) : [];
   });
 }

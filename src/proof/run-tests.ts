@@ -15,13 +15,6 @@ import { inCopy } from './packages.js';
 import type { Scratch } from './scratch.js';
 import { removeScratchFolder } from './scratch-folder.js';
 
-export interface TestSelection {
-  /** From the root. */
-  file: string;
-  /** As results name them. By default all of the file's tests. */
-  names?: string[];
-}
-
 export interface TestResult extends Reported {
   /** The chain, joined by ` > `. A second test of the same name has ` #2` after it. */
   name: string;
@@ -48,18 +41,10 @@ const JOINT = ' > ';
 const INHERITED =
   /^(?:NODE_TEST_CONTEXT|NODE_V8_COVERAGE|NODE_COMPILE_CACHE|VITEST(?:_\w+)?|JEST_WORKER_ID|PYTEST_CURRENT_TEST|FORCE_COLOR|INIT_CWD|OLDPWD|npm_(?:package_\w+|config_local_prefix)|GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX))$/;
 
-/** Each file runs by itself in a clean copy, so that one that does not load cannot stop another. */
-export async function runTests(
-  scratch: Scratch,
-  selections: TestSelection[],
-  options: RunOptions = {},
-): Promise<FileResult[]> {
-  const results: FileResult[] = [];
-  for (const selection of selections) {
-    if (!options.signal?.aborted) await scratch.reset(options.overlay);
-    results.push(await runFile(scratch, selection, options));
-  }
-  return results;
+/** A file runs by itself in a clean copy, so that one that does not load cannot stop another. It is named from the root. */
+export async function runTests(scratch: Scratch, file: string, options: RunOptions = {}): Promise<FileResult> {
+  if (!options.signal?.aborted) await scratch.reset(options.overlay);
+  return runFile(scratch, file, options);
 }
 
 /** A test that the report lacks did not run. */
@@ -72,11 +57,7 @@ export function siteOf({ root, top, userTop }: Scratch, file: string): Site {
   return { root, top, userTop, file, text: textAt(join(root, file)) ?? '' };
 }
 
-async function runFile(
-  scratch: Scratch,
-  { file, names }: TestSelection,
-  { signal, onOutput }: Supervision,
-): Promise<FileResult> {
+async function runFile(scratch: Scratch, file: string, { signal, onOutput }: Supervision): Promise<FileResult> {
   if (!existsSync(join(scratch.root, file))) return { file, tests: [], why: `${file} does not exist` };
   const { runners, timeoutMs } = scratch.workspace.config().prove;
   const site = siteOf(scratch, file);
@@ -87,8 +68,7 @@ async function runFile(
   scratch.prepareRun(runner);
   const own = mkdtempSync(scratch.folder + sep);
   try {
-    const only = names?.map((name) => name.replace(/ #\d+$/, '').split(JOINT));
-    const job: Job = { ...site, own, report: join(own, 'report'), only };
+    const job: Job = { ...site, own, report: join(own, 'report') };
     const { argv, cwd, env } = runner.command(job);
     const launch = { cwd, env: { ...environmentFor(scratch, own), PWD: cwd, ...env }, timeoutMs, signal, onOutput };
     const execution = await execute(argv, launch);
@@ -101,8 +81,7 @@ async function runFile(
     const trouble = reading ? reading.trouble : printed;
     const why =
       trouble === undefined ? undefined : (await explained(scratch, trouble)).gist || `${runner.name} ${execution.why}`;
-    const tests = await resultsOf(scratch, site, runner, reading?.tests ?? [], why);
-    return { file, tests: tests.filter(({ name }) => names?.includes(name) ?? true), why };
+    return { file, tests: await resultsOf(scratch, site, runner, reading?.tests ?? [], why), why };
   } finally {
     removeScratchFolder(own);
   }

@@ -1,12 +1,10 @@
-// The working tree in several states, for a change that no commit holds. Each test file runs at most once in each.
-import { join } from 'node:path';
-import { once } from '../base/memo.js';
+import { memoized, once } from '../base/memo.js';
 import type { Supervision } from '../checks/execute.js';
 import { emptied, type Filling } from '../source/emptied.js';
 import { textIfReadable } from '../source/text.js';
 import type { Workspace } from '../workspace/workspace.js';
-import type { ChangedFile } from './change.js';
-import { contentOnDisk, type Overlay } from './overlay.js';
+import { asOnDisk, type ChangedFile, unchanged } from './change.js';
+import type { Overlay } from './overlay.js';
 import { type Parts, partsOf } from './parts.js';
 import { type FileResult, runTests } from './run-tests.js';
 import { Scratch } from './scratch.js';
@@ -24,7 +22,9 @@ export class States {
   /** The code as it was, with the tests as they are. */
   readonly without: Overlay;
   readonly scratch = once(() => Scratch.of(this.workspace));
-  readonly #results = new Map<Overlay, Map<string, FileResult>>();
+  readonly #runnerUnder = memoized(Infinity, (overlay: Overlay) =>
+    memoized(Infinity, async (file) => runTests(await this.scratch(), file, { ...this.supervision, overlay })),
+  );
 
   constructor(workspace: Workspace, changed: ChangedFile[], { signal }: Supervision) {
     this.workspace = workspace;
@@ -35,27 +35,19 @@ export class States {
     this.without = earlier(this.parts.fix);
   }
 
-  async run(file: string, overlay: Overlay): Promise<FileResult> {
-    const known = this.#results.get(overlay) ?? new Map<string, FileResult>();
-    this.#results.set(overlay, known);
-    const [result = { file, tests: [] }] = known.has(file)
-      ? [known.get(file)]
-      : await runTests(await this.scratch(), [{ file }], { ...this.supervision, overlay });
-    known.set(file, result);
-    return result;
+  run(file: string, overlay: Overlay): Promise<FileResult> {
+    return this.#runnerUnder(overlay)(file);
   }
 
   /** Any file of the tree, whether or not it has changed. */
   fileAt(path: string): ChangedFile {
-    const changed = this.changed.find((file) => file.path === path);
-    const content = changed ? null : contentOnDisk(join(this.workspace.root, path));
-    return changed ?? { path, before: content, after: content };
+    return this.changed.find((file) => file.path === path) ?? asOnDisk(this.workspace, path);
   }
 
   /** Those of the paths that held tests before the change. */
   testFilesAmong(paths: string[]): ChangedFile[] {
     const files = paths.map((path) => this.fileAt(path));
-    const then = files.map(({ path, before }) => ({ path, before, after: before }));
+    const then = files.map(({ path, before }) => unchanged(path, before));
     const held = new Set(partsOf(then, this.workspace.config().prove).tests.map(({ path }) => path));
     return files.filter(({ path }) => held.has(path));
   }

@@ -356,11 +356,11 @@ test("named tests of one tree run against another's code", async () => {
   await Workspace.use(repo.options, async (workspace) => {
     const scratch = await Scratch.of(workspace);
     const overlay = await filesFrom(workspace.repository, repo.git('rev-parse', 'HEAD^'), Object.keys(tests));
-    const selection = [{ file: 'test/one.test.js', names: ['a > is (one)', 'gone'] }];
-    const [result] = await runTests(scratch, selection, { overlay });
-    expect(result.tests.map(({ name, outcome }) => [name, outcome])).toEqual([['a > is (one)', 'failed']]);
+    const file = 'test/one.test.js';
+    const result = await runTests(scratch, file, { overlay });
+    expect(resultOf(result, 'a > is (one)').outcome).toBe('failed');
     expect(resultOf(result, 'gone').outcome).toBe('not-run');
-    expect(await runTests(scratch, selection)).toMatchObject([{ tests: [], why: 'test/one.test.js does not exist' }]);
+    expect(await runTests(scratch, file)).toMatchObject({ tests: [], why: 'test/one.test.js does not exist' });
     expect(readFileSync(join(scratch.root, 'one.js'), 'utf8')).toBe(BROKEN['one.js']);
   });
 });

@@ -2,7 +2,6 @@
 import { failed, notRun, type Outcome, passed, unless } from '../../base/outcome.js';
 import { counted, sample } from '../../base/wording.js';
 import type { Baseline } from '../../changes/baseline.js';
-import type { Version } from '../../changes/contents.js';
 import { measure } from '../../changes/scope.js';
 import { describeScope } from '../../changes/scope-line.js';
 import type { Step } from '../../changes/steps.js';
@@ -12,7 +11,7 @@ import { findingsOf, type RuleFinding, runCheck } from '../../checks/rules/execu
 import { newSince } from '../../checks/rules/new-findings.js';
 import { ruleIds } from '../../checks/rules/rule.js';
 import { candidatesIn, runnableRule } from '../../checks/rules/run.js';
-import type { ChangedFile } from '../../proof/change.js';
+import { type ChangedFile, filesOfSteps } from '../../proof/change.js';
 import { noteSourcesAmong } from '../../proof/parts.js';
 import { States } from '../../proof/states.js';
 import type { KeyOption } from '../../signing/private-keys.js';
@@ -43,7 +42,7 @@ export async function judgeWork(
   brief: Brief,
   options: Supervision & KeyOption,
 ): Promise<Work> {
-  const changed = (await filesOf(steps)).filter(({ path }) => !isOwn(path, baseline.config));
+  const changed = (await filesOfSteps(steps)).filter(({ path }) => !isOwn(path, baseline.config));
   const states = new States(workspace, changed, options);
   const renames = new Map(
     steps.flatMap(({ path, before }) => (before && before.path !== path ? [[before.path, path] as const] : [])),
@@ -59,23 +58,6 @@ export async function judgeWork(
     scope: (scope.ok ? passed : failed)(describeScope(scope).replace('Scope: ', scope.ok ? '' : 'over budget: ')),
     rules: await rulesHeld(states, renames, options),
   };
-}
-
-/** A file whose bytes cannot be had, being too large or a submodule, stays as it is now in every state. */
-async function filesOf(steps: Step[]): Promise<ChangedFile[]> {
-  const contentOf = async (version: Version | undefined) => {
-    const bytes = (await version?.content())?.bytes;
-    return version ? bytes && { bytes, mode: version.mode } : null;
-  };
-  const files: ChangedFile[] = [];
-  for (const step of steps) {
-    const [before, after] = [await contentOf(step.before), await contentOf(step.after)];
-    if (before === undefined || after === undefined) continue;
-    const from = step.before?.path ?? step.path;
-    if (from !== step.path) files.push({ path: from, before, after: null });
-    files.push({ path: step.path, before: from === step.path ? before : null, after });
-  }
-  return files;
 }
 
 async function substanceOf(changed: ChangedFile[], { text, kind }: Brief): Promise<Outcome> {

@@ -4,8 +4,8 @@ import { counted, sample } from '../../base/wording.js';
 import type { Step } from '../../changes/steps.js';
 import type { Supervision } from '../../checks/execute.js';
 import { additionsOf } from '../../proof/additions.js';
-import type { ChangedFile } from '../../proof/change.js';
-import { contentOnDisk, type Overlay } from '../../proof/overlay.js';
+import { asOnDisk, type ChangedFile } from '../../proof/change.js';
+import type { Overlay } from '../../proof/overlay.js';
 import { noteSourcesAmong, type TestFile, testFileOf } from '../../proof/parts.js';
 import { type FileResult, resultOf, runTests, type TestResult } from '../../proof/run-tests.js';
 import { Scratch } from '../../proof/scratch.js';
@@ -26,14 +26,14 @@ export async function proveRedTests(flow: Flow, steps: Step[], supervision: Supe
   const parts = await partsOfChange(flow.state, steps);
   const scratch = await Scratch.of(flow.workspace);
   const run: Run = async (tests, overlay) => {
-    const files = [...new Set(tests.map(({ file }) => file))].map((file) => ({ file }));
-    return runTests(scratch, files, { ...supervision, overlay });
+    const results: FileResult[] = [];
+    for (const file of new Set(tests.map((test) => test.file)))
+      results.push(await runTests(scratch, file, { ...supervision, overlay }));
+    return results;
   };
   const files = new Map<string, TestFile>();
-  for (const path of new Set(redTests.map(({ file }) => file))) {
-    const content = contentOnDisk(flow.workspace.fileAt(path).absolute);
-    files.set(path, await testFileOf({ path, before: content, after: content }, false));
-  }
+  for (const path of new Set(redTests.map(({ file }) => file)))
+    files.set(path, await testFileOf(asOnDisk(flow.workspace, path), false));
   const { outcome, why } = await prove(redTests, files, parts.fix, run);
   if (outcome === 'failed') noteSourcesAmong(flow.workspace, parts, 'workflow');
   if (supervision.signal?.aborted) return failed('it was cancelled');

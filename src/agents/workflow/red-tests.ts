@@ -5,8 +5,7 @@ import type { Supervision } from '../../checks/execute.js';
 import { runnerFor } from '../../checks/runners/index.js';
 import { matcher } from '../../config/patterns.js';
 import { unignoredPaths } from '../../git/checkout.js';
-import type { ChangedFile } from '../../proof/change.js';
-import { contentOnDisk } from '../../proof/overlay.js';
+import { asOnDisk, type ChangedFile } from '../../proof/change.js';
 import { testFileOf } from '../../proof/parts.js';
 import { type FileResult, runTests, siteOf } from '../../proof/run-tests.js';
 import { Scratch } from '../../proof/scratch.js';
@@ -48,7 +47,7 @@ export async function findRedTests(flow: Flow, supervision: Supervision): Promis
   const isConfigured = matcher(flow.state.config.prove.runners.flatMap((runner) => runner.files));
   const [tests, unknown, reasons]: [RedTest[], string[], string[]] = [[], [], []];
   for (const file of files) {
-    const [result = { file: file.path, tests: [] }] = await runTests(scratch, [{ file: file.path }], supervision);
+    const result = await runTests(scratch, file.path, supervision);
     const { why } = result.tests.find((test) => test.outcome === 'not-run') ?? result;
     const red = await redIn(file, result, !parts.tests.includes(file) || parts.support.length > 0);
     // Nothing is known of how another runner says that its tests do not compile yet.
@@ -85,10 +84,7 @@ async function namedBySpec(flow: Flow, changed: ChangedFile[]): Promise<ChangedF
   const purposeOf = classifier(state);
   return [...paths]
     .filter((path) => purposeOf(path) === 'test' && !changed.some((file) => file.path === path))
-    .map((path) => {
-      const content = contentOnDisk(workspace.fileAt(path).absolute);
-      return { path, before: content, after: content };
-    });
+    .map((path) => asOnDisk(workspace, path));
 }
 
 /** By the tests that it has. One that has none yet may name its runner in its test command or its `package.json`. */

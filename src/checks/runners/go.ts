@@ -20,7 +20,7 @@ export const go: Runner = {
   owns: ({ file, text }) => file.endsWith('_test.go') && testsIn(text).length > 0,
 
   command(job) {
-    const names = new Set(job.only?.map(([name]) => name) ?? testsIn(job.text));
+    const names = new Set(testsIn(job.text));
     const GOWORK = process.env.GOWORK === 'off' ? 'off' : redirectModules(job);
     const argv = ['go', 'test', '-json', '-count=1', '-vet=off', '-timeout=0', `-run=^(${[...names].join('|')})$`, '.'];
     return { argv, cwd: dirname(join(job.root, job.file)), env: { GOWORK } };

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { parsedJson } from '../../base/lenient.js';
 import { textAt } from '../../workspace/files.js';
 import { inPackage, loadingFlags, scriptRunnerOf } from './javascript.js';
-import { type Reported, type Runner, titleFilter, unexplained } from './runner.js';
+import { type Reported, type Runner, unexplained } from './runner.js';
 
 const TestSchema = v.object({
   ancestorTitles: v.array(v.string()),
@@ -27,7 +27,7 @@ export const jest: Runner = {
   command(job) {
     // With --ci it writes no snapshot, and so cannot pass by one that it has just made.
     const flags = ['--ci', '--coverage=false', '--watchman=false', '--bail=0', '--json', `--outputFile=${job.report}`];
-    const argv = ['jest', ...flags, ...titleFilter('--testNamePattern', job), '--runTestsByPath'];
+    const argv = ['jest', ...flags, '--runTestsByPath'];
     const modules = loadingFlags(job, /\bjest\b/).flags.filter((flag) => flag === '--experimental-vm-modules');
     const NODE_OPTIONS = [process.env.NODE_OPTIONS ?? '', ...modules].join(' ');
     return inPackage(job, [...argv, join(job.root, job.file)], { NODE_OPTIONS });

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { parsedJson } from '../../base/lenient.js';
 import { inPackage, loadingFlags, scriptRunnerOf } from './javascript.js';
-import { type Reported, type Runner, titleFilter, unexplained } from './runner.js';
+import { type Reported, type Runner, unexplained } from './runner.js';
 
 const Tests = v.array(
   v.object({
@@ -26,7 +26,7 @@ export const mocha: Runner = {
   owns: (site) => scriptRunnerOf(site) === 'mocha',
 
   command(job) {
-    const flags = [...loadingFlags(job, /\bmocha\b/).flags, ...titleFilter('--grep', job)];
+    const { flags } = loadingFlags(job, /\bmocha\b/);
     return inPackage(job, ['mocha', ...flags, '--reporter=json', '--no-bail', '--exit', join(job.root, job.file)]);
   },
 

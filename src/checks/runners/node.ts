@@ -1,6 +1,5 @@
 // `node --test`, read from its TAP. Its JUnit report leaves out a test that fails after its subtests have passed.
 import { join } from 'node:path';
-import { literally } from '../../base/text.js';
 import { textAt } from '../../workspace/files.js';
 import { dependsOn, inPackage, loadingFlags, scriptRunnerOf } from './javascript.js';
 import { type Reported, type Runner, unexplained } from './runner.js';
@@ -21,11 +20,8 @@ export const node: Runner = {
   command(job) {
     const { folder, flags } = loadingFlags(job, /\bnode\b.* --test(?!\S)/);
     const types = flags.length === 0 && /\.[cm]?tsx?$/.test(job.file) && dependsOn(job, 'tsx') ? ['--import=tsx'] : [];
-    // Node 20 matches each test's own name, and skips the subtests of a test that does not match.
-    const names = new Set(job.only?.flat());
-    const only = [...names].map((name) => `--test-name-pattern=^${literally(name)}$`);
     const report = ['--test-reporter=tap', `--test-reporter-destination=${job.report}`];
-    const argv = ['node', ...flags, ...types, '--test', ...report, ...only, join(job.root, job.file)];
+    const argv = ['node', ...flags, ...types, '--test', ...report, join(job.root, job.file)];
     return { ...inPackage(job, argv), ...(folder && { cwd: folder }) };
   },
 

@@ -19,14 +19,7 @@ export const pytest: Runner = {
   command(job) {
     const cwd = foldersAbove(job).find((one) => PROJECT_FILES.some((name) => existsSync(join(one, name)))) ?? job.root;
     const file = join(job.root, job.file);
-    // A test's id that no longer exists would stop the others, where a keyword just matches nothing.
-    const names = job.only?.map((chain) => /\w*/.exec(chain.at(-1) ?? '')?.[0]);
-    const flags = [
-      `--junitxml=${job.report}`,
-      '--tb=short',
-      '--maxfail=0',
-      ...(names ? ['-k', names.join(' or ')] : []),
-    ];
+    const flags = [`--junitxml=${job.report}`, '--tb=short', '--maxfail=0'];
     writeFileSync(join(job.own, 'sitecustomize.py'), REDIRECT);
     // A package's own `src` is no place to import from.
     const sources = existsSync(join(cwd, 'src/__init__.py')) ? [] : [join(cwd, 'src')].filter(existsSync);

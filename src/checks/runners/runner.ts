@@ -1,5 +1,4 @@
 import { join, posix } from 'node:path';
-import { literally } from '../../base/text.js';
 import type { Execution } from '../execute.js';
 
 /** One test, as its runner reports it. */
@@ -35,8 +34,6 @@ export interface Job extends Site {
   own: string;
   /** Where a runner that takes a path writes its report. */
   report: string;
-  /** The chains of the tests that are wanted. A runner may run more. */
-  only: string[][] | undefined;
 }
 
 export interface Invocation {
@@ -67,11 +64,6 @@ export function foldersAbove({ root, file, top }: Site): string[] {
 }
 
 export const inUserTree = ({ top, userTop }: Site, path: string) => userTop + path.slice(top.length);
-
-/** For runners that match a pattern against a test's groups and title, joined by spaces. */
-export function titleFilter(flag: string, { only }: Job): string[] {
-  return only ? [`${flag}=(?:${only.map((chain) => literally(chain.at(-1) ?? '')).join('|')})$`] : [];
-}
 
 /** A runner that fails though none of its tests has knows of something that its report does not show. */
 export function unexplained(tests: Reported[], { exitCode }: Execution): boolean {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { inPackage, scriptRunnerOf } from './javascript.js';
 import { jest } from './jest.js';
-import { type Runner, titleFilter } from './runner.js';
+import type { Runner } from './runner.js';
 
 export const vitest: Runner = {
   name: 'vitest',
@@ -11,7 +11,7 @@ export const vitest: Runner = {
 
   command(job) {
     const flags = ['--coverage.enabled=false', '--allowOnly', '--reporter=json', `--outputFile=${job.report}`];
-    const argv = ['vitest', 'run', join(job.root, job.file), ...flags, ...titleFilter('--testNamePattern', job)];
+    const argv = ['vitest', 'run', join(job.root, job.file), ...flags];
     // In CI it writes no snapshot, and so cannot pass by one that it has just made.
     return inPackage(job, argv, { CI: process.env.CI || 'true' });
   },
