@@ -3,9 +3,10 @@ import type { Workspace } from '../workspace/workspace.js';
 import { isRegular } from './against-commit.js';
 import type { Baseline } from './baseline.js';
 import { Contents } from './contents.js';
-import { Discards } from './discards.js';
+import { discardsAmong } from './discards.js';
 import type { FileState } from './hashing.js';
 import { type ChangeKind, countLines, kindOfStep, type Step, withRenames } from './steps.js';
+import { survey } from './survey.js';
 
 export interface Change {
   path: string;
@@ -66,7 +67,7 @@ export class Since {
 
   /** One row for each step: the run's, unless there is a doubt. */
   async attribute(steps: Step[]): Promise<Change[]> {
-    const discards = new Discards(steps);
+    const discards = discardsAmong(steps);
     const ignored = new Set(this.#baseline.ignored);
     const changes: Change[] = [];
     for (const step of steps) {
@@ -74,8 +75,7 @@ export class Since {
         this.#baseline.dirty.has(path),
       );
       let doubt: Pick<Change, 'why' | 'saved'> | undefined;
-      for (const path of earlier)
-        if (await discards.discards(this.#earlierStep(path), step)) doubt ??= this.#discarded(path);
+      for (const path of earlier) if (await discards(this.#earlierStep(path), step)) doubt ??= this.#discarded(path);
       if (!step.before && foldersAndSelf(step.path).some((path) => ignored.has(path))) {
         doubt = { why: 'it was ignored at the baseline, so its content then is not known' };
       }
@@ -107,6 +107,13 @@ export class Since {
     if (isRegular(state)) return { why, saved: this.#contents.savedPath(state) };
     return { why: `${why}: it pointed to ${state.target ?? state.blob}` };
   }
+}
+
+/** Surveys the working tree, for the way to it from a baseline. */
+export async function surveySince(workspace: Workspace, baseline: Baseline, purpose: string) {
+  const now = await survey(workspace.requireRepository(purpose), baseline);
+  const since = new Since(workspace, baseline, now.files);
+  return { now, since, steps: await since.steps() };
 }
 
 /** `a/`, `a/b/` and `a/b/c`, for `a/b/c`. */

@@ -2,9 +2,8 @@ import { byCodeUnits } from '../../ledger/canonical.js';
 import type { Noted } from '../base/options.js';
 import { sample } from '../base/wording.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
-import { type Change, Since } from './attribution.js';
+import { type Change, surveySince } from './attribution.js';
 import { DEFAULT_BASELINE, loadBaseline } from './baseline.js';
-import { survey } from './survey.js';
 
 export interface DiffOptions extends WorkspaceOptions {
   /** The baseline's name. */
@@ -22,11 +21,9 @@ export interface DiffResult extends Noted {
 /** What has changed since a baseline, and what had changed before it. */
 export function diff(options: DiffOptions = {}): Promise<DiffResult> {
   return Workspace.use(options, async (workspace) => {
-    const repository = workspace.requireRepository('a diff');
+    const { prefix } = workspace.requireRepository('a diff');
     const baseline = loadBaseline(workspace, options.since ?? DEFAULT_BASELINE);
-    const now = await survey(repository, baseline);
-    const since = new Since(workspace, baseline, now.files);
-    const steps = await since.steps();
+    const { now, since, steps } = await surveySince(workspace, baseline, 'a diff');
     const changes = [...(await since.attribute(steps)), ...(await since.preExisting(steps))];
     changes.sort((a, b) => byCodeUnits(a.path, b.path));
     const result = { headMoved: now.head !== baseline.head, changes, notes: workspace.notes };
@@ -35,6 +32,6 @@ export function diff(options: DiffOptions = {}): Promise<DiffResult> {
     const { isOfSubmodule, patchOf } = await import('./patch.js');
     const submodules = steps.filter(isOfSubmodule).map(({ path }) => path);
     if (submodules.length > 0) workspace.note(`A patch cannot hold the changes to submodules: ${sample(submodules)}`);
-    return { ...result, patch: await patchOf(steps, repository.prefix.map((name) => `${name}/`).join('')) };
+    return { ...result, patch: await patchOf(steps, prefix.map((name) => `${name}/`).join('')) };
   });
 }

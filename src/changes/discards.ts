@@ -18,23 +18,16 @@ interface Replacement {
   tokensNear(): string;
 }
 
-export class Discards {
-  readonly #runSteps: Step[];
-
-  constructor(runSteps: Step[]) {
-    this.#runSteps = runSteps;
-  }
-
+/** In the function that it returns, `earlier` leads from HEAD to the baseline, and `run` on from there. */
+export function discardsAmong(runSteps: Step[]) {
   /** Every line that the run has written anywhere: work that it has moved to another file is not lost. */
-  readonly #written = once(async () => {
+  const allWritten = once(async () => {
     const written = new Set<string>();
-    for (const step of this.#runSteps)
-      for (const line of sideOf((await compare(step)).edits, 'added')) written.add(line);
+    for (const step of runSteps) for (const line of sideOf((await compare(step)).edits, 'added')) written.add(line);
     return written;
   });
 
-  /** `earlier` leads from HEAD to the baseline, and `run` on from there. */
-  async discards(earlier: Step, run: Step): Promise<boolean> {
+  return async (earlier: Step, run: Step): Promise<boolean> => {
     const [committed, now] = [earlier.before, run.after];
     // The user's deletion is undone only by the return of what was deleted.
     if (!earlier.after) {
@@ -45,7 +38,7 @@ export class Discards {
 
     const [theirs, ours] = [(await compare(earlier)).edits, (await compare(run)).edits];
     if (!theirs || !ours) return true;
-    const written = await this.#written();
+    const written = await allWritten();
     const replacedBy = replacementsIn(ours);
     const returned = new Set(sideOf(ours, 'added'));
     let shift = 0;
@@ -68,7 +61,7 @@ export class Discards {
       const fates = added.flatMap((line, at) => (telling.test(line.trim()) ? survives(line.trim(), at) : []));
       return fates.filter(Boolean).length < fates.length / 2;
     });
-  }
+  };
 }
 
 /** What stands in the place of each removed line, by its number. */

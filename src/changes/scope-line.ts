@@ -17,11 +17,14 @@ export interface Scope {
 }
 
 /** The figure that a limit applies to. */
-export function linesCounted(
-  { added, deleted }: { added: number; deleted: number },
-  count: ScopeLimits['count'],
-): number {
+function linesCounted({ added, deleted }: Scope['tests'], count: ScopeLimits['count']): number {
   return { added, changed: added + deleted, net: added - deleted }[count];
+}
+
+/** How much of each limit a change takes. */
+export function usedBy(scope: Pick<Scope, 'files' | 'added' | 'deleted' | 'tests' | 'limits'>) {
+  const { files, tests, limits } = scope;
+  return { maxFiles: files, maxLoc: linesCounted(scope, limits.count), maxTestLoc: linesCounted(tests, limits.count) };
 }
 
 /** `Scope: 3/5 files, +142 LoC (limit: 250)` */

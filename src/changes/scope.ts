@@ -10,10 +10,10 @@ import { attempt, documentAt } from '../workspace/committed.js';
 import { isOwn, kindOf } from '../workspace/file-kinds.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { deviationFrom } from './against-commit.js';
-import { Since } from './attribution.js';
+import { surveySince } from './attribution.js';
 import { loadBaseline } from './baseline.js';
 import { Contents } from './contents.js';
-import { linesCounted, type Scope } from './scope-line.js';
+import { type Scope, usedBy } from './scope-line.js';
 import { countLines, type Step, withRenames } from './steps.js';
 import { survey } from './survey.js';
 
@@ -77,8 +77,7 @@ function refuseEditsInside(submodules: Step[]): void {
 
 async function sinceBaseline(workspace: Workspace, name: string): Promise<{ config: Config; steps: Step[] }> {
   const baseline = loadBaseline(workspace, name);
-  const { files } = await survey(workspace.requireRepository('scope'), baseline);
-  return { config: baseline.config, steps: await new Since(workspace, baseline, files).steps() };
+  return { config: baseline.config, steps: (await surveySince(workspace, baseline, 'scope')).steps };
 }
 
 async function sinceCommit(workspace: Workspace, base: string | undefined): Promise<{ config: Config; steps: Step[] }> {
@@ -145,11 +144,7 @@ export async function measure(steps: Step[], config: Config): Promise<Scope> {
     tally.deleted += deleted;
     if (tally === code) files++;
   });
-  const used = {
-    maxFiles: files,
-    maxLoc: linesCounted(code, limits.count),
-    maxTestLoc: linesCounted(tests, limits.count),
-  };
+  const used = usedBy({ files, ...code, tests, limits });
   const exceeded = (['maxFiles', 'maxLoc', 'maxTestLoc'] as const).filter((limit) => used[limit] > limits[limit]);
   return {
     ok: exceeded.length === 0,

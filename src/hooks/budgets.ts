@@ -1,11 +1,10 @@
 // The scope limits outside a workflow. Their defaults bind only those who have started a run.
 import * as v from 'valibot';
 import { activeRun } from '../agents/tasks/active-run.js';
-import { Since } from '../changes/attribution.js';
+import { surveySince } from '../changes/attribution.js';
 import { measure } from '../changes/scope.js';
 import { describeScope } from '../changes/scope-line.js';
 import type { Step } from '../changes/steps.js';
-import { survey } from '../changes/survey.js';
 import { CONFIG_FILE, type Config, parseConfig } from '../config/config.js';
 import { documentAt, ifValid } from '../workspace/committed.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -32,8 +31,7 @@ export async function runOverBudget(workspace: Workspace): Promise<string[]> {
   const run = activeRun(workspace);
   if (!run) return [];
   const baseline = (await import('../agents/tasks/attempts.js')).baselineOf(workspace, run);
-  const { files } = await survey(workspace.requireRepository('a task'), baseline);
-  const steps = await new Since(workspace, baseline, files).steps();
+  const { steps } = await surveySince(workspace, baseline, 'a task');
   const measured = await measure(
     steps.filter(({ path }) => path !== run.tasksFile),
     baseline.config,

@@ -10,7 +10,7 @@ import { broughtIn } from '../agents/workflow/trunk.js';
 import { shellWord } from '../base/wording.js';
 import { Contents, contentOfBytes, type Version } from '../changes/contents.js';
 import { stateOf } from '../changes/hashing.js';
-import { describeScope, linesCounted, type Scope } from '../changes/scope-line.js';
+import { describeScope, usedBy } from '../changes/scope-line.js';
 import type { Step } from '../changes/steps.js';
 import { Protection } from '../checks/protection.js';
 import { REGULAR } from '../git/checkout.js';
@@ -117,12 +117,8 @@ async function overBudget(
   const then = await scopeOf(flow.state, [...steps.filter((step) => step !== earlier), ...(undone ? [] : [edited])]);
   if (then.ok) return undefined;
   const now = await scopeOf(flow.state, steps);
-  const used = (scope: Scope) => ({
-    maxFiles: scope.files,
-    maxLoc: linesCounted(scope, scope.limits.count),
-    maxTestLoc: linesCounted(scope.tests, scope.limits.count),
-  });
-  if (then.exceeded.every((limit) => used(then)[limit] <= used(now)[limit])) return undefined;
+
+  if (then.exceeded.every((limit) => usedBy(then)[limit] <= usedBy(now)[limit])) return undefined;
   return `This edit would pass the budget of ${flow.id}. ${describeScope(then)}. Make the change smaller, or ask the person to run \`witness flow limit\`.`;
 }
 

@@ -7,10 +7,9 @@ import { ifExists, WitnessError } from '../../../ledger/errors.js';
 import { replaceFile } from '../../../ledger/replace.js';
 import { JsonDocument } from '../../base/json/document.js';
 import { sample, shellWord } from '../../base/wording.js';
-import { Since } from '../../changes/attribution.js';
+import { surveySince } from '../../changes/attribution.js';
 import { type Baseline, loadBaseline } from '../../changes/baseline.js';
 import type { FileState } from '../../changes/hashing.js';
-import { survey } from '../../changes/survey.js';
 import { fileOfBreach } from '../../checks/package-scripts.js';
 import { differingEntries, Protection } from '../../checks/protection.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -84,11 +83,8 @@ async function touchedBy(
     const protection = new Protection(now.config);
     return [...now.dirty.keys()].filter((path) => protection.covers(path) || path === 'package.json').concat(hidden);
   }
-  const { files } = await survey(workspace.requireRepository('a run'), start);
-  const breaches = await new Protection(start.config).breaches(
-    workspace,
-    await workAmong(await new Since(workspace, start, files).steps(), {}, start.config),
-  );
+  const { steps } = await surveySince(workspace, start, 'a run');
+  const breaches = await new Protection(start.config).breaches(workspace, await workAmong(steps, {}, start.config));
   return [...breaches.map(fileOfBreach), ...hidden];
 }
 

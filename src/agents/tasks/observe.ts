@@ -8,7 +8,7 @@ import { JsonDocument } from '../../base/json/document.js';
 import { DOCUMENT_LIMIT } from '../../base/limits.js';
 import { normalizePath, pathInside } from '../../base/paths.js';
 import { sample, shellWord } from '../../base/wording.js';
-import { differingPaths, Since } from '../../changes/attribution.js';
+import { differingPaths, surveySince } from '../../changes/attribution.js';
 import { type Baseline, takeBaseline } from '../../changes/baseline.js';
 import { testMatcher } from '../../changes/scope.js';
 import type { Step } from '../../changes/steps.js';
@@ -130,14 +130,11 @@ export async function observeEnd(
 
   const { brief = { kind: 'code', text: run.task.text, tests: [] } } = run;
   await resetBox(workspace, run);
-  const worked = await survey(repository, baseline);
-  const since = new Since(workspace, baseline, worked.files);
-  const steps = await workAmong(await since.steps(), run, config);
-  const [changes, breaches, afterWork] = [
-    await since.attribute(steps),
-    await protection.breaches(workspace, steps),
-    await look(worked),
-  ];
+  const { now: worked, since, steps: all } = await surveySince(workspace, baseline, 'a run');
+  const steps = await workAmong(all, run, config);
+  const changes = await since.attribute(steps);
+  const breaches = await protection.breaches(workspace, steps);
+  const afterWork = await look(worked);
   const report = await readReport(workspace, run.reportPath);
 
   const isCheckpoint = brief.kind === 'checkpoint';

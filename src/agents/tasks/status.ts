@@ -1,8 +1,7 @@
 // Looking at the run that is open in this worktree, and giving it up.
 import { WitnessError } from '../../../ledger/errors.js';
 import type { Noted } from '../../base/options.js';
-import { type Change, Since } from '../../changes/attribution.js';
-import { survey } from '../../changes/survey.js';
+import { type Change, surveySince } from '../../changes/attribution.js';
 import { fileOfBreach } from '../../checks/package-scripts.js';
 import { Protection } from '../../checks/protection.js';
 import { attempt } from '../../workspace/committed.js';
@@ -40,9 +39,8 @@ function openRun(workspace: Workspace): { run: ActiveRun; shown: OpenRun } | und
 
 async function progressOf(workspace: Workspace, run: ActiveRun) {
   const baseline = baselineOf(workspace, run);
-  const { files, head } = await survey(workspace.requireRepository('a run'), baseline);
-  const since = new Since(workspace, baseline, files);
-  return { baseline, since, head, steps: await workAmong(await since.steps(), run, baseline.config) };
+  const { now, since, steps } = await surveySince(workspace, baseline, 'a run');
+  return { baseline, since, head: now.head, steps: await workAmong(steps, run, baseline.config) };
 }
 
 /** The open run, and what it has changed so far. */

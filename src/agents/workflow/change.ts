@@ -2,13 +2,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { WitnessError } from '../../../ledger/errors.js';
 import { isRegular } from '../../changes/against-commit.js';
-import { Since } from '../../changes/attribution.js';
+import { Since, surveySince } from '../../changes/attribution.js';
 import { type Baseline, type LoadedBaseline, loadBaseline } from '../../changes/baseline.js';
 import { type FileState, stateOf } from '../../changes/hashing.js';
 import { measure, stepsSinceCommit, testMatcher } from '../../changes/scope.js';
 import type { Scope } from '../../changes/scope-line.js';
 import type { Step } from '../../changes/steps.js';
-import { survey } from '../../changes/survey.js';
 import { literalPattern, matcher } from '../../config/patterns.js';
 import { pathFromRoot } from '../../fixes/define.js';
 import { filesOf, idsAfterFilters, SUBMODULE, suspectPaths } from '../../git/checkout.js';
@@ -60,8 +59,7 @@ export async function stepsOf(flow: Flow): Promise<Step[]> {
 /** What an earlier workflow has left is measured from the commit, since the baseline has that work in it. */
 async function stepsSince(flow: Flow, baseline: Baseline): Promise<Step[]> {
   const { workspace, state } = flow;
-  const { files } = await survey(workspace.requireRepository('a workflow'), baseline);
-  const steps = await new Since(workspace, baseline, files).steps();
+  const { steps } = await surveySince(workspace, baseline, 'a workflow');
   const { inherited = [] } = state.start;
   return inherited.length === 0 ? steps : withInherited(flow, steps, inherited, await startCommit(flow));
 }
