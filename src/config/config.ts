@@ -32,7 +32,9 @@ export const PublicKey = v.pipe(
 const KeySchema = v.object({
   name: Text,
   publicKey: PublicKey,
+  /** The history's heads when the first key was trusted. */
   selfAttestedUpTo: v.optional(EntryIds),
+  /** `heads` are the history's when the key was revoked. */
   revoked: v.optional(v.object({ reason: Text, heads: EntryIds })),
 });
 
@@ -92,14 +94,7 @@ export const ConfigSchema = v.object({
   ),
 });
 
-export interface TrustedKey {
-  name: string;
-  publicKey: string;
-  /** The history's heads when the first key was trusted. */
-  selfAttestedUpTo?: string[];
-  /** `heads` are the history's when the key was revoked. */
-  revoked?: { reason: string; heads: string[] };
-}
+export type TrustedKey = v.InferOutput<typeof KeySchema>;
 
 export type TrustedCommand = v.InferOutput<typeof CommandSchema>;
 

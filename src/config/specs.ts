@@ -1,9 +1,7 @@
 import * as v from 'valibot';
+import { Text } from './values.js';
 
-const Words = v.optional(
-  v.array(v.pipe(v.string(), v.regex(/\S/, 'must not be empty')), 'must be a list of words, in [ ]'),
-  [],
-);
+const Words = v.optional(v.array(Text, 'must be a list of words, in [ ]'), []);
 
 /** The words add to the English ones, which always hold. */
 export const SpecsSchema = v.object({

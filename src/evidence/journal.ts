@@ -64,6 +64,10 @@ export class Journal<S extends v.GenericSchema<JsonObject>> {
     return append(ledger, record, key, companion);
   }
 
+  readAll(workspace: Workspace): Reading<v.InferOutput<S>>[] {
+    return this.names(workspace).map((name) => this.read(workspace, name));
+  }
+
   read(workspace: Workspace, name: string): Reading<v.InferOutput<S>> {
     const config = workspace.config();
     const { absolute } = workspace.fileAt(this.pathOf(name));

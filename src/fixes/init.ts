@@ -20,24 +20,22 @@ export interface InitResult {
  * With `split`, each fix gets a file of its own, those of an existing list too.
  */
 export function init(options: WorkspaceOptions & { split?: boolean } = {}): Promise<InitResult> {
-  return Workspace.use(options, (workspace) =>
-    workspace.locked(async () => {
-      const { fixes, history } = workspace.files();
-      const created: string[] = [];
-      for (const [file, text] of [
-        [fixes, EMPTY_LIST],
-        [history, ''],
-      ] as const) {
-        if (!file || existsSync(file.absolute)) continue;
-        replaceFile(file.absolute, text);
-        created.push(file.name);
-      }
-      if (options.split) created.push(...splitList(workspace).written.filter((name) => !created.includes(name)));
-      if (history?.path !== undefined && addAttributes(workspace, history.path)) created.push('.gitattributes');
-      if (addConfig(workspace)) created.push(CONFIG_FILE);
-      return { ok: true, created };
-    }),
-  );
+  return Workspace.useLocked(options, async (workspace) => {
+    const { fixes, history } = workspace.files();
+    const created: string[] = [];
+    for (const [file, text] of [
+      [fixes, EMPTY_LIST],
+      [history, ''],
+    ] as const) {
+      if (!file || existsSync(file.absolute)) continue;
+      replaceFile(file.absolute, text);
+      created.push(file.name);
+    }
+    if (options.split) created.push(...splitList(workspace).written.filter((name) => !created.includes(name)));
+    if (history?.path !== undefined && addAttributes(workspace, history.path)) created.push('.gitattributes');
+    if (addConfig(workspace)) created.push(CONFIG_FILE);
+    return { ok: true, created };
+  });
 }
 
 function addConfig(workspace: Workspace): boolean {

@@ -51,8 +51,8 @@ export function editList<T>(
   options: WorkspaceOptions,
   work: (workspace: Workspace, records: Records) => Promise<T>,
 ): Promise<T> {
-  return Workspace.use(options, (workspace) =>
-    workspace.locked(async () => work(workspace, await readRecords(workspace, policyOf(workspace), 'write'))),
+  return Workspace.useLocked(options, async (workspace) =>
+    work(workspace, await readRecords(workspace, policyOf(workspace), 'write')),
   );
 }
 

@@ -3,6 +3,7 @@ import type { Config } from '../config/config.js';
 import type { FixList } from '../fixes/list.js';
 import type { Manifest } from '../fixes/manifest.js';
 import type { Base } from '../workspace/base.js';
+import type { CommitTree } from '../workspace/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { BaseSide } from './base-side.js';
 
@@ -13,6 +14,8 @@ export interface GateContext {
   config: Config;
   /** Undefined on the first push of the default branch. */
   found: Base | undefined;
+  /** The files of the merge base. */
+  baseTree: CommitTree | undefined;
   /** Our files at the merge base, at the base's tip, and on this branch. */
   base: BaseSide;
   tip: BaseSide;

@@ -4,6 +4,7 @@ import { declaredBy } from '../fixes/reconcile.js';
 import { readList, readManifest } from '../fixes/records.js';
 import { baseOfCheckout } from '../workspace/checkout.js';
 import { isIndirect } from '../workspace/ci-event.js';
+import { CommitTree } from '../workspace/tree.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { readBaseSide } from './base-side.js';
 import { CHECKS } from './checks/index.js';
@@ -79,6 +80,7 @@ async function contextOf(workspace: Workspace, options: GateOptions): Promise<Ga
     workspace,
     config: workspace.config(),
     found,
+    baseTree: found && new CommitTree(workspace.requireRepository('a base'), found.commit),
     base,
     tip,
     list,

@@ -1,8 +1,8 @@
 // The ticked boxes of the branch, against those of its base.
 import { WitnessError } from '../../ledger/errors.js';
 import { Markdown } from '../agents/specs/markdown.js';
-import { hasUnreadTick, parseTasks, type Task } from '../agents/specs/task-list.js';
-import { earningsOf, listAt, sameAmong } from '../agents/tasks/audit.js';
+import { hasUnreadTick, type Task } from '../agents/specs/task-list.js';
+import { type Earning, type Earnings, earningsOf, listAt, sameAmong, tickedIn } from '../agents/tasks/audit.js';
 import type { RunRecord } from '../agents/tasks/evidence.js';
 import { Reverts } from '../agents/tasks/reverted.js';
 import { sample, shellWord } from '../base/wording.js';
@@ -16,9 +16,6 @@ import type { Remark } from './task-remark.js';
 /** The share of a run's work from which it counts as reverted. */
 const REVERTED = 0.5;
 
-type Earnings = ReturnType<typeof earningsOf>;
-type Earning = Earnings['earning'][number];
-
 interface Tick {
   path: string;
   task: Task;
@@ -28,9 +25,6 @@ interface Tick {
   /** The base has evidence for it, and the branch adds none. */
   isSettled?: boolean;
 }
-
-const tickedIn = (markdown: Markdown | undefined) =>
-  markdown ? parseTasks(markdown).tasks.filter(({ state }) => state === 'done') : [];
 
 const runOf = (earning: Earning | undefined) =>
   earning?.first && 'changes' in earning.first ? earning.first : undefined;
@@ -42,13 +36,9 @@ function remark({ path, task: { id, text, line } }: Tick, code: Remark['code'], 
 const remedyFor = ({ path, task }: Tick) =>
   `Untick it, or have a person run: witness task accept ${shellWord(path)} ${shellWord(task.id)} --reason "…"`;
 
-export async function compareTicks(
-  gate: GateContext,
-  base: CommitTree | undefined,
-  paths: string[],
-): Promise<Remark[]> {
-  const { workspace } = gate;
-  const { ticks, remarks } = await readLists(gate, base, paths);
+export async function compareTicks(gate: GateContext, paths: string[]): Promise<Remark[]> {
+  const { workspace, baseTree: base } = gate;
+  const { ticks, remarks } = await readLists(gate, paths);
   const earnings = earningsOf(workspace);
   for (const problem of earnings.problems) workspace.note(`This evidence counts for nothing: ${problem}`);
   await giveEvidence(earnings, base, ticks);
@@ -60,7 +50,7 @@ export async function compareTicks(
   );
   for (const tick of ticks) {
     const [value, run] = [tick.earning?.newest.value, runOf(tick.earning)];
-    const undone = run && (await remarkOnWork(gate, base, reverts, tick, run));
+    const undone = run && (await remarkOnWork(gate, reverts, tick, run));
     if (undone) remarks.push(undone);
     else if (robbed.has(tick)) remarks.push(remark(tick, 'no-evidence', `has lost its evidence. ${remedyFor(tick)}`));
     else if (!value && !tick.was)
@@ -73,7 +63,7 @@ export async function compareTicks(
 }
 
 /** The remarks are on new ticks that belong to no task. */
-async function readLists({ workspace, doubts }: GateContext, base: CommitTree | undefined, paths: string[]) {
+async function readLists({ workspace, baseTree: base, doubts }: GateContext, paths: string[]) {
   const [ticks, remarks]: [Tick[], Remark[]] = [[], []];
   for (const path of paths) {
     const markdown = await attempt(() => Markdown.read(workspace.fileAt(path)));
@@ -128,8 +118,7 @@ async function withLostEvidence(workspace: Workspace, base: CommitTree | undefin
 }
 
 async function remarkOnWork(
-  { workspace, doubts }: GateContext,
-  base: CommitTree | undefined,
+  { workspace, baseTree: base, doubts }: GateContext,
   reverts: Reverts,
   tick: Tick,
   run: RunRecord,

@@ -84,25 +84,20 @@ export function historyList(options: WorkspaceOptions = {}): Promise<{ entries: 
 /** What the newest snapshot changed against those that it follows. After a merge, what each branch's newest changed. */
 export function historySummary(options: WorkspaceOptions = {}): Promise<HistorySummary> {
   return queryHistory(options, (history) => {
-    const changes = {
-      newlyRegressed: new Set<string>(),
-      newlyPassing: new Set<string>(),
-      added: new Set<string>(),
-      removed: new Set<string>(),
-    };
+    const [newlyRegressed, newlyPassing] = [new Set<string>(), new Set<string>()];
+    const [added, removed] = [new Set<string>(), new Set<string>()];
     for (const head of history.latest().toReversed()) {
       const parents = history.parents(head);
       for (const id of parents.length > 0 ? head.value.ids : []) {
         const status = statusIn(head.value, id);
         const before = checkedAt(history, parents, id).map((entry) => statusIn(entry.value, id));
-        if (!parents.some((parent) => parent.value.ids.has(id))) changes.added.add(id);
-        else if (status === 'regressed' && before.includes('pass')) changes.newlyRegressed.add(id);
-        else if (status === 'pass' && before.includes('regressed')) changes.newlyPassing.add(id);
+        if (!parents.some((parent) => parent.value.ids.has(id))) added.add(id);
+        else if (status === 'regressed' && before.includes('pass')) newlyRegressed.add(id);
+        else if (status === 'pass' && before.includes('regressed')) newlyPassing.add(id);
       }
-      for (const id of parents.flatMap((parent) => [...parent.value.ids]))
-        if (!head.value.ids.has(id)) changes.removed.add(id);
+      for (const id of parents.flatMap((parent) => [...parent.value.ids])) if (!head.value.ids.has(id)) removed.add(id);
     }
-    const { newlyRegressed, newlyPassing, added, removed } = changes;
+
     return {
       entries: history.all().length,
       newlyRegressed: [...newlyRegressed],

@@ -50,7 +50,7 @@ export async function editObjection(
   const after = edit.content ?? edited(before, edit);
   if (run?.tasksFile === path && !elsewhere && differInOwnBox(run, before, after)) return undefined;
   const working = flow !== undefined || run !== undefined;
-  const implementing = flow !== undefined && flow.state.position >= flow.state.positionOfKind('implement');
+  const implementing = flow?.state.isImplementing;
   const protection = new Protection(working ? config : { ...config, commands: [] });
   const exempt = flow
     ? path.startsWith('.kiro/') && (path === flow.state.spec || (!implementing && path.startsWith('.kiro/specs/')))
@@ -67,7 +67,7 @@ export async function editObjection(
   const objection =
     flow &&
     (suspects
-      ? ((await gateObjection(flow, path, implementing)) ?? (await budgetObjection(flow, step, suspects)))
+      ? ((await gateObjection(flow, path)) ?? (await budgetObjection(flow, step, suspects)))
       : strayObjection(flow, path));
   // An ignored file is no part of the change. Asking costs a process, so that comes last.
   return objection !== undefined && (await isIgnored(workspace, path)) ? undefined : objection;
@@ -80,13 +80,13 @@ function strayObjection({ state, id, workspace }: Flow, path: string): string | 
     : undefined;
 }
 
-async function gateObjection(flow: Flow, path: string, implementing: boolean): Promise<string | undefined> {
+async function gateObjection(flow: Flow, path: string): Promise<string | undefined> {
   const { state, id } = flow;
   if (classifier(state)(path) !== 'code') return undefined;
   const approval = await new Gates(flow).approval();
   if (approval.outcome !== 'passed') return `${path} is code, and the spec gate of ${id} is shut: ${approval.why}`;
-  const phase = state.definition.phases[state.positionOfKind('implement')]?.name;
-  return implementing
+  const phase = state.phaseOfKind('implement')?.name;
+  return state.isImplementing
     ? undefined
     : `${path} is code, and ${id} is still in ${state.phase.name}. Code is written from ${phase} on.`;
 }

@@ -1,5 +1,3 @@
-// What the rules that may run on this machine find in a change, and did not find before it.
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { once } from '../base/memo.js';
 import type { Step } from '../changes/steps.js';
@@ -7,7 +5,7 @@ import { localPermit } from '../checks/rules/blessings.js';
 import { findingsOf, runCheck } from '../checks/rules/executor.js';
 import { newSince } from '../checks/rules/new-findings.js';
 import { ruleIds } from '../checks/rules/rule.js';
-import { candidatesIn, runnableRule } from '../checks/rules/run.js';
+import { candidatesIn, folderForCopies, runnableRule } from '../checks/rules/run.js';
 import { matcher } from '../config/patterns.js';
 import { copyOfCommit, copyOfIndex } from '../git/checkout.js';
 import { entriesUnder } from '../workspace/entries.js';
@@ -46,12 +44,9 @@ export async function newRuleFindings(
   return objections;
 }
 
-/** Below the Git directory, a check still finds the checkout's node_modules. */
 async function copied(workspace: Workspace, fill: (top: string, folder: string) => Promise<unknown>) {
   const { location, prefix } = workspace.requireRepository('a rule');
-  mkdirSync(workspace.localState, { recursive: true });
-  const folder = mkdtempSync(join(workspace.localState, 'base-'));
-  workspace.closeLater({ close: () => rmSync(folder, { recursive: true, force: true }) });
+  const folder = folderForCopies(workspace);
   await fill(location.top, join(folder, 'tree'));
   const root = join(folder, 'tree', ...prefix);
   return { root, paths: entriesUnder(root).flatMap(({ path }) => (isOwn(path, workspace.config()) ? [] : path)) };

@@ -40,17 +40,13 @@ export function auditSpec(options: SpecAuditOptions): Promise<SpecAudit> {
         'usage',
         `${file.name} is the spec itself, which proves nothing. Pass the request as --intent.`,
       );
-    const { markers, ratified } = await audit(workspace, path, intent, options.all);
+    const { markers, ratified } = await auditAgainst(workspace, path, intent, options.all);
     return { ok: markers.length === 0, path, markers, ratified, notes: workspace.notes };
   });
 }
 
 /** `path` starts at the root, and `intent` is the request's text. */
-export async function openClaims(workspace: Workspace, path: string, intent: string): Promise<AuditedClaim[]> {
-  return (await audit(workspace, path, intent)).markers;
-}
-
-async function audit(
+export async function auditAgainst(
   workspace: Workspace,
   path: string,
   intent: string,

@@ -7,7 +7,7 @@ import { readReport } from '../../checks/reports/junit.js';
 import { attempt } from '../../workspace/committed.js';
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 import { citationsIn, taskListOf } from './citations.js';
-import { Codebase } from './codebase.js';
+import { codebaseOf } from './codebase.js';
 import { Keywords } from './criteria/keywords.js';
 import type { DeclaredCriterion } from './criteria/own.js';
 import { parseCriteria } from './criteria/parse.js';
@@ -124,7 +124,7 @@ async function examinerFor(
   paths: string[],
   { junit = [], requireTests = false }: Pick<SpecCheckOptions, 'junit' | 'requireTests'>,
 ): Promise<Examiner> {
-  const suite = new Suite(workspace, await Codebase.of(workspace, paths));
+  const suite = new Suite(workspace, await codebaseOf(workspace, paths));
   const reports = await Promise.all([...new Set(junit)].map((typed) => readReport(workspace.fileNamed(typed))));
   const results = reports.length > 0 ? new Results(suite, await asDeclared(suite, reports.flat())) : undefined;
   return { workspace, keywords: new Keywords(workspace.config().specs), suite, results, requireTests };

@@ -8,28 +8,20 @@ export const MARKDOWN = /\.(?:md|markdown|mdx|mdown|mkd)$/i;
 const PROSE =
   /\.(?:rst|adoc|asciidoc|org|tex|pdf|docx?|mdc)$|(?<!CMakeLists|requirements[\w-]{0,40})\.te?xt$|(?:^|\/)(?:README|CHANGELOG|CHANGES|NEWS|NOTES|TODO)$/i;
 
-export class Codebase {
+export interface Codebase {
   /** All files but ours, prose included. */
-  readonly paths: string[];
+  paths: string[];
   /** Sources, tests and configuration. */
-  readonly code: string[];
+  code: string[];
+}
 
-  /** `specs` are left out of the code, whatever they are called. */
-  static async of(workspace: Workspace, specs: string[] = []): Promise<Codebase> {
-    return new Codebase(workspace, await visibleFiles(workspace.root, workspace.repository), new Set(specs));
-  }
-
-  private constructor(workspace: Workspace, paths: string[], specs: Set<string>) {
-    const kinds = new Map(paths.map((path) => [path, workspace.kindOf(path)]));
-    this.paths = paths.filter((path) => !/(?:^|\/)\.witness\//.test(path));
-    this.code = this.paths.filter(
-      (path) =>
-        /^(?:source|test)$/.test(kinds.get(path) ?? '') &&
-        !MARKDOWN.test(path) &&
-        !PROSE.test(path) &&
-        !specs.has(path),
-    );
-  }
+/** `specs` are left out of the code, whatever they are called. */
+export async function codebaseOf(workspace: Workspace, specs: string[] = []): Promise<Codebase> {
+  const visible = await visibleFiles(workspace.root, workspace.repository);
+  const paths = visible.filter((path) => !/(?:^|\/)\.witness\//.test(path));
+  const named = new Set(specs);
+  const isProse = (path: string) => MARKDOWN.test(path) || PROSE.test(path) || named.has(path);
+  return { paths, code: paths.filter((path) => /^(?:source|test)$/.test(workspace.kindOf(path)) && !isProse(path)) };
 }
 
 /** Finds paths by their last parts, as people and test reports shorten them. */

@@ -76,7 +76,7 @@ function choose(candidates: Candidate[], typed: string, path: string): Candidate
 
 /** Who said yes to each claim, by its digest. A record that does not verify counts for nothing, and is noted. */
 export function ratificationsOf(workspace: Workspace): Map<string, Omit<RatifiedClaim, keyof AuditedClaim>> {
-  const readings = RATIFICATIONS.names(workspace).map((name) => RATIFICATIONS.read(workspace, name));
+  const readings = RATIFICATIONS.readAll(workspace);
   for (const { problem } of readings) if (problem) workspace.note(`a ratification does not count: ${problem}`);
   const records = readings.flatMap((reading) => reading.records);
   return new Map(

@@ -7,7 +7,7 @@ import type { Noted } from '../../base/options.js';
 import { sample } from '../../base/wording.js';
 import { stateOf } from '../../changes/hashing.js';
 import { submoduleState } from '../../changes/survey.js';
-import type { Attested, Authenticity } from '../../evidence/journal.js';
+import type { Authenticity } from '../../evidence/journal.js';
 import { pathFromRoot } from '../../fixes/define.js';
 import { hashMatcher } from '../../fixes/examine.js';
 import { otherName } from '../../git/renames.js';
@@ -19,7 +19,7 @@ import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 import { statusOf } from '../specs/approvals.js';
 import { Markdown } from '../specs/markdown.js';
 import { hasUnreadTick, isNumbered, parseTasks, type Task, type TaskList } from '../specs/task-list.js';
-import { type Acceptance, RUNS, type RunRecord } from './evidence.js';
+import { RUNS, type RunRecord } from './evidence.js';
 
 export interface AuditedTask extends Task {
   evidence: 'verified' | 'manually-accepted' | 'none';
@@ -58,25 +58,23 @@ export function auditTasks(options: WorkspaceOptions & { file: string; base?: st
     workspace.config();
     if (base) workspace.adopt(await configAt(workspace, base.tip));
     const ticked = list.tasks.filter(({ state }) => state === 'done');
-    const old = sameAmong(ticked, base ? await tickedAt(workspace, base.commit, path) : []);
+    const old = sameAmong(ticked, tickedIn(base && (await listAt(workspace, base.commit, path))));
 
     const { take, problems } = earningsOf(workspace);
     const ofBase = base && new CommitTree(workspace.requireRepository('a base'), base.commit);
     for (const task of old.keys()) await take(path, task, ofBase);
     const tasks: AuditedTask[] = [];
-    for (const task of ticked.filter((one) => !old.has(one))) {
-      const found = await take(path, task);
-      tasks.push(await audited(workspace, task, found?.newest, found?.first));
-    }
+    for (const task of ticked.filter((one) => !old.has(one)))
+      tasks.push(await audited(workspace, task, await take(path, task)));
     const ok = tasks.every(({ evidence }) => evidence !== 'none');
     if (ok) requireReadable(markdown, list);
     return { ok, tasks, problems, notes: workspace.notes };
   });
 }
 
-/** The evidence that has earned a box, in these ledgers. `take` hands out the newest for a task, and each piece once. */
-export function earningsOf(workspace: Workspace, names = RUNS.names(workspace)) {
-  const readings = names.map((name) => RUNS.read(workspace, name));
+/** The evidence that has earned a box. `take` hands out the newest for a task, and each piece once. */
+export function earningsOf(workspace: Workspace) {
+  const readings = RUNS.readAll(workspace);
   const earning = readings.flatMap(({ records }) => {
     const newest = records.findLast(
       ({ value }) => value.tick !== null && ['verified', 'manually-accepted'].includes(value.status),
@@ -145,8 +143,7 @@ export function sameAmong(tasks: Task[], earlier: Task[]): Map<Task, Task> {
   return same;
 }
 
-async function tickedAt(workspace: Workspace, commit: string, path: string): Promise<Task[]> {
-  const markdown = await listAt(workspace, commit, path);
+export function tickedIn(markdown: Markdown | undefined): Task[] {
   return markdown ? parseTasks(markdown).tasks.filter(({ state }) => state === 'done') : [];
 }
 
@@ -164,12 +161,11 @@ export async function listAt(workspace: Workspace, commit: string, path: string)
   });
 }
 
-async function audited(
-  workspace: Workspace,
-  task: Task,
-  found?: Attested<RunRecord | Acceptance>,
-  first?: RunRecord | Acceptance,
-): Promise<AuditedTask> {
+export type Earnings = ReturnType<typeof earningsOf>;
+export type Earning = Earnings['earning'][number];
+
+async function audited(workspace: Workspace, task: Task, earning: Earning | undefined): Promise<AuditedTask> {
+  const { newest: found, first } = earning ?? {};
   const value = found?.value;
   const changedSince = first && 'changes' in first ? await changedAfter(workspace, first) : [];
   const proof =

@@ -59,8 +59,8 @@ export async function briefOf(workspace: Workspace, markdown: Markdown, task: Ta
 
 /** Only a task that writes failing tests is verified while a command fails. */
 function redFilesOf(workspace: Workspace, tasksFile: string): string[] {
-  const paths = RUNS.names(workspace)
-    .flatMap((name) => RUNS.read(workspace, name).records)
+  const paths = RUNS.readAll(workspace)
+    .flatMap(({ records }) => records)
     .flatMap(({ value }) => (value.status === 'verified' && value.tasksFile === tasksFile ? value : []))
     .filter(({ commands }) => commands.some(({ required, exitCode }) => required && exitCode !== 0))
     .flatMap(({ changes }) => changes.map(({ path }) => path));

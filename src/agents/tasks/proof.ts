@@ -10,7 +10,7 @@ import { emptiedOverlay, type States } from '../../proof/states.js';
 import { isAccessory, roleOf } from '../../source/role.js';
 import { sourceOf } from '../../source/source.js';
 import { blocksOf, outlineOf } from '../../source/test-outline.js';
-import { Codebase } from '../specs/codebase.js';
+import { codebaseOf } from '../specs/codebase.js';
 import { Suite } from '../specs/tracing/suite.js';
 import type { Brief } from './brief.js';
 
@@ -32,7 +32,7 @@ const UNWRITTEN =
 
 export async function proofOfTask(states: States, brief: Brief): Promise<TaskProof> {
   const judge = judgeFor(states, brief);
-  const suite = once(async () => new Suite(states.workspace, await Codebase.of(states.workspace)));
+  const suite = once(async () => new Suite(states.workspace, await codebaseOf(states.workspace)));
   const groups: Finding[][] = [];
   const pool: Finding[] = [];
   for (const { reference, from, isShared } of brief.tests) {
@@ -175,7 +175,7 @@ function unrun(what: string, { why, isUnfinished }: Pick<FileResult, 'why' | 'is
 
 /** As if all of it were new. */
 async function allCode(states: States) {
-  const { code } = await Codebase.of(states.workspace);
+  const { code } = await codebaseOf(states.workspace);
   return code
     .filter(
       (path) => roleOf(path) === 'source' && !isAccessory(path) && /(?<!\.config)\.(?:[cm]?[jt]sx?|py|go)$/.test(path),

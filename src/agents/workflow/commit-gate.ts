@@ -51,8 +51,9 @@ export async function commitObjections(flow: Flow, staged: Staged, index: Tree):
   const spec = closed ? undefined : await gates.spec();
   const scope = closed ? undefined : await gates.scope();
   if (scope?.outcome === 'failed') objections.push(`${id} is over its budget. ${scope.why}`);
-  const implementing = state.position >= state.positionOfKind('implement');
-  if (!closed && state.definition.commitPerTask && implementing && spec?.outcome === 'passed') return objections;
+
+  if (!closed && state.definition.commitPerTask && state.isImplementing && spec?.outcome === 'passed')
+    return objections;
 
   const red = state.demandsRed ? await gates.red() : undefined;
   const shut = [spec, gates.verdict(), red].find((gate) => gate?.outcome === 'failed');

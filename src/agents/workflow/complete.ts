@@ -1,7 +1,7 @@
 import { WitnessError } from '../../../ledger/errors.js';
 import { replaceFile } from '../../../ledger/replace.js';
 import { type Noted, requireText } from '../../base/options.js';
-import { type Condition, unless } from '../../base/outcome.js';
+import { type Condition, notRun, unless } from '../../base/outcome.js';
 import { sample, shellWord } from '../../base/wording.js';
 import { type CommandResult, requiredPassed, runCommands, withOutput } from '../../checks/commands.js';
 import type { Supervision } from '../../checks/execute.js';
@@ -44,18 +44,13 @@ export function completeFlow(
     // After the commands, so that one that rewrites the change makes the review stale.
     const gates = new Gates(flow);
     const open = state.review?.findings.filter(({ status }) => status === 'open').map(({ n }) => String(n)) ?? [];
-    const red = state.positionOfKind('red');
+
     const redSkipped =
-      !state.demandsRed && !state.redConfirmed && !state.visited.has(state.definition.phases[red]?.name ?? '');
+      !state.demandsRed && !state.redConfirmed && !state.visited.has(state.phaseOfKind('red')?.name ?? '');
     const conditions: Condition[] = [
       { name: 'approval', ...(await gates.approval()) },
       { name: 'criteria', ...(await gates.testReferences()) },
-      {
-        name: 'red',
-        ...(redSkipped
-          ? { outcome: 'not-run', why: 'its phase is skipped, which is on the record' }
-          : await gates.red()),
-      },
+      { name: 'red', ...(redSkipped ? notRun('its phase is skipped, which is on the record') : await gates.red()) },
       { name: 'commands', ...requiredPassed(commands) },
       { name: 'proof', ...(await (await import('./red-proof.js')).proveRedTests(flow, await gates.steps(), options)) },
       { name: 'scope', ...(await gates.scope()) },

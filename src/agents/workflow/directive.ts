@@ -37,7 +37,7 @@ export function eventsSince({ events }: State, isMark: (event: FlowEvent) => unk
 
 /** The implementing role's own failures and those laid at its door, since a check last found its work good. */
 function failedAttempts(state: State): number {
-  const role = state.definition.phases[state.positionOfKind('implement')]?.role;
+  const role = state.phaseOfKind('implement')?.role;
   const recent = eventsSince(state, ({ verdict, commands }) => verdict?.status === 'PASS' && commands);
   return recent.filter(({ verdict }) => verdict?.status === 'FAIL' && verdict.responsibility === role).length;
 }
@@ -81,11 +81,9 @@ export function directiveOf({ id, state, workspace }: Flow): Directive {
 
 function instruction(state: State): string {
   const { phase, definition } = state;
-  const { debugging, phases } = definition;
+  const { debugging } = definition;
   const stuck =
-    debugging &&
-    phase.role === phases[state.positionOfKind('implement')]?.role &&
-    failedAttempts(state) >= debugging.after;
+    debugging && phase.role === state.phaseOfKind('implement')?.role && failedAttempts(state) >= debugging.after;
   const confirming =
     phase.check === 'review' && 'In details.confirmations, list the id of each criterion that you have found to hold.';
   return [stuck && debugging.directive, phase.directive ?? `Do the phase ${phase.name}.`, confirming]

@@ -34,12 +34,10 @@ async function firstLacking(flow: Flow): Promise<Step> {
   const approval = await gates.approval();
   if (approval.outcome === 'failed') return { directive: approval.why, isPersons: true };
 
-  const [red, implement] = [state.positionOfKind('red'), state.positionOfKind('implement')];
-  const implementing = state.position >= implement;
-  if (red >= 0 && !state.redConfirmed && (state.demandsRed || !implementing))
+  if (state.phaseOfKind('red') && !state.redConfirmed && (state.demandsRed || !state.isImplementing))
     return { directive: 'Write tests that fail for want of the change, and no other code. Then run: witness flow red' };
-  if (!implementing) {
-    const name = shellWord(state.definition.phases[implement]?.name ?? '');
+  if (!state.isImplementing) {
+    const name = shellWord(state.phaseOfKind('implement')?.name ?? '');
     return { directive: `Begin the implementation. Run: witness flow phase ${name}` };
   }
   return afterImplementation(flow, gates);

@@ -45,12 +45,7 @@ export function enterPhaseBy(trigger: 'manual' | 'command', options: PhaseOption
       throw new WitnessError('refused', `${name} is reached only through its gates. Run: witness flow complete`);
     const implementing = state.positionOf(name) >= state.positionOfKind('implement');
     const named = specNamed(workspace, options.spec);
-    if (
-      named !== undefined &&
-      state.spec !== null &&
-      named !== state.spec &&
-      state.position >= state.positionOfKind('implement')
-    ) {
+    if (named !== undefined && state.spec !== null && named !== state.spec && state.isImplementing) {
       throw new WitnessError(
         'refused',
         `the implementation has begun under ${state.spec}. Go back to an earlier phase before you name another spec.`,
@@ -65,7 +60,7 @@ export function enterPhaseBy(trigger: 'manual' | 'command', options: PhaseOption
 
     const skipped = state.skipped.filter((phase) => !skippedBefore.includes(phase));
     if (skipped.length > 0) workspace.note(`Skipped, which is on the record: ${skipped.join(', ')}`);
-    const red = state.definition.phases[state.positionOfKind('red')]?.name ?? '';
+    const red = state.phaseOfKind('red')?.name ?? '';
     if (state.phase.kind === 'implement' && state.visited.has(red) && !state.redConfirmed) {
       workspace.note(
         'The tests have not been seen to fail, and a success needs that. Run `witness flow red` before you implement.',

@@ -10,7 +10,7 @@ import { requiredPassed, runCommands } from '../../checks/commands.js';
 import type { Supervision } from '../../checks/execute.js';
 import type { Phase } from '../../config/workflow.js';
 import { readIfReadable } from '../../workspace/tree.js';
-import { openClaims } from '../specs/audit.js';
+import { auditAgainst } from '../specs/audit.js';
 import { isMarkdown, specOf } from './change.js';
 import { checkCrap } from './crap.js';
 import type { NewEvent, ReviewFinding } from './events.js';
@@ -69,7 +69,7 @@ export const ROLE_CHECKS: Record<
         ...passed('its criteria are valid; it was not audited, since the workflow has no --intent'),
         parts: { spec },
       };
-    const markers = await openClaims(workspace, spec, state.start.intent);
+    const { markers } = await auditAgainst(workspace, spec, state.start.intent);
     const fault = `the audit has ${counted(markers.length, 'open marker')}. Take each out of the spec, or ask the person to ratify it.`;
     return { ...unless([markers.length > 0 && fault], 'the audit is clean'), parts: { spec }, details: { markers } };
   },
@@ -80,8 +80,7 @@ export const ROLE_CHECKS: Record<
       return notRun('the config has no command named "test"');
     const { commands, redTests, ...outcome } = await checkRed(flow, supervision);
     // On a second pass the feature may be there already, and the tests cannot fail again for want of it.
-    const again =
-      state.redConfirmed && state.visited.has(state.definition.phases[state.positionOfKind('implement')]?.name ?? '');
+    const again = state.redConfirmed && state.visited.has(state.phaseOfKind('implement')?.name ?? '');
     return {
       ...(again && commands[0]?.exitCode === 0 ? passed('red was confirmed before') : outcome),
       parts: { commands, redTests, red: outcome.outcome === 'passed' },

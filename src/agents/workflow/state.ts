@@ -105,6 +105,15 @@ export class State {
     return this.definition.phases.findIndex((phase) => phase.kind === kind);
   }
 
+  phaseOfKind(kind: Phase['kind']): Phase | undefined {
+    return this.definition.phases[this.positionOfKind(kind)];
+  }
+
+  /** From the phase of implementation on. */
+  get isImplementing(): boolean {
+    return this.position >= this.positionOfKind('implement');
+  }
+
   /** Any way back from the review counts, or a detour would be free. */
   isFixLoop(to: string): boolean {
     const review = this.positionOfKind('review');

@@ -39,7 +39,8 @@ export function flowStatus(options: WorkspaceOptions & { id?: string } = {}): Pr
   });
 }
 
-export async function statusOf(flow: Flow, gates = new Gates(flow)): Promise<FlowStatus> {
+export async function statusOf(flow: Flow): Promise<FlowStatus> {
+  const gates = new Gates(flow);
   const { state, workspace } = flow;
   const [scope, gate] = [await scopeOf(state, await gates.steps()), await gates.review()];
   return { ...summaryOf(flow), active: !state.closed, scope, gate, notes: workspace.notes };

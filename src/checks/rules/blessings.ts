@@ -37,8 +37,8 @@ export function localPermit(workspace: Workspace, options: PermitOptions): Permi
 
 /** The function that it returns gives a rule's blessings, and those of them that cover it as it is now. */
 function blessingsIn(workspace: Workspace) {
-  const blessings = BLESSINGS.names(workspace)
-    .flatMap((name) => BLESSINGS.read(workspace, name).records)
+  const blessings = BLESSINGS.readAll(workspace)
+    .flatMap(({ records }) => records)
     .filter(({ signer }) => signer !== selfAttestedKey().publicKey);
   return (id: string) => {
     const digest = digestOfRule(ruleFolder(workspace, id));

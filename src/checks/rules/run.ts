@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { WitnessError } from '../../../ledger/errors.js';
 import type { Noted } from '../../base/options.js';
@@ -81,4 +81,12 @@ function outcomeOf(checked: Checked): Outcome {
     return (checked.kind === 'unreached' && checked.by === 'contains' ? passed : notRun)(checked.why);
   const { findings, files } = checked;
   return (findings.length > 0 ? failed : passed)(`${counted(findings.length, 'finding')} in ${counted(files, 'file')}`);
+}
+
+/** For copies of other trees, until the work ends. Below the Git directory, a check still finds the checkout's node_modules. */
+export function folderForCopies(workspace: Workspace): string {
+  mkdirSync(workspace.localState, { recursive: true });
+  const folder = mkdtempSync(join(workspace.localState, 'base-'));
+  workspace.closeLater({ close: () => rmSync(folder, { recursive: true, force: true }) });
+  return folder;
 }

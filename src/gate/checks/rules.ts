@@ -1,5 +1,5 @@
 // The base's blessed rules, run from a copy of the base, on the base and on the working tree.
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { WitnessError } from '../../../ledger/errors.js';
 import { memoized } from '../../base/memo.js';
@@ -7,7 +7,7 @@ import { permitOf } from '../../checks/rules/blessings.js';
 import { findingsOf, type RuleFinding, runCheck } from '../../checks/rules/executor.js';
 import { newAmong } from '../../checks/rules/new-findings.js';
 import { digestOfRule, RULES, ruleFolder, ruleIds } from '../../checks/rules/rule.js';
-import { candidatesIn, leftOutOf, runnableRule, unseenBy } from '../../checks/rules/run.js';
+import { candidatesIn, folderForCopies, leftOutOf, runnableRule, unseenBy } from '../../checks/rules/run.js';
 import type { Config } from '../../config/config.js';
 import { copyOfCommit } from '../../git/checkout.js';
 import type { Base } from '../../workspace/base.js';
@@ -77,10 +77,7 @@ export async function rules({ workspace, found, tip, doubts }: GateContext): Pro
 /** `config` is that of the base's tip. `doubt` is set where a rule that should have run has broken. */
 async function compareRules(workspace: Workspace, base: Base, config: Config): Promise<Verdicts> {
   const repository = workspace.requireRepository('a rule');
-  // Below the Git directory, a check still finds the checkout's node_modules.
-  mkdirSync(workspace.localState, { recursive: true });
-  const copies = mkdtempSync(join(workspace.localState, 'base-'));
-  workspace.closeLater({ close: () => rmSync(copies, { recursive: true, force: true }) });
+  const copies = folderForCopies(workspace);
   const rootOf = memoized(2, async (commit) => {
     const root = join(copies, commit, ...repository.prefix);
     if ((await new CommitTree(repository, commit).tracks(RULES)) || commit === base.commit)

@@ -5,7 +5,6 @@ import { matcher } from '../../config/patterns.js';
 import { otherName } from '../../git/renames.js';
 import { visibleFiles } from '../../git/visible-files.js';
 import { committedChange } from '../../workspace/change.js';
-import { CommitTree } from '../../workspace/tree.js';
 import type { GateContext } from '../context.js';
 import { type Finding, findings, type Kind, type Rule } from '../finding.js';
 import { compareSpecs } from '../spec-comparison.js';
@@ -33,16 +32,16 @@ const TASK_REVIEW: Rule = {
 const NO_LIST = 'no file matches "tasks" in the config, so no box was checked';
 
 export async function tasks(gate: GateContext): Promise<Finding[]> {
-  const { workspace, found, tip, config, review } = gate;
+  const { workspace, found, baseTree, tip, config, review } = gate;
   workspace.adopt(found ? tip.config : config);
-  const base = found && new CommitTree(workspace.requireRepository('a base'), found.commit);
+
   const paths = await listsOf(gate);
   // The first list may be yet to come, so that only a strict gate takes this for a mistake.
   if (paths.length === 0 && review === 'failed')
     gate.doubts.push({ error: new WitnessError('not-found', NO_LIST), told: true });
   const remarks = [
-    ...(await compareTicks(gate, base, paths)),
-    ...(await compareSpecs(workspace, base)),
+    ...(await compareTicks(gate, paths)),
+    ...(await compareSpecs(workspace, baseTree)),
     ...unwatched(gate, paths),
   ];
   const shown = (codes: Remark['code'][], kind: Kind<'taskProblems' | 'taskNotices'>) =>

@@ -1,6 +1,6 @@
 import { readIfReadable } from '../../../workspace/tree.js';
 import type { Workspace } from '../../../workspace/workspace.js';
-import { Codebase } from '../codebase.js';
+import { codebaseOf } from '../codebase.js';
 import type { Claim } from './claims.js';
 import { mentionsIn } from './lexicon.js';
 import { namesIn, stemsOf } from './words.js';
@@ -11,7 +11,7 @@ const LARGEST_SOURCE = 2 * 1024 * 1024;
 /** The claims that the codebase does not bear out. It is read once for all of them, except the files in `unfit`. */
 export async function withoutOrigin<T extends Claim>(workspace: Workspace, claims: T[], unfit: string[]): Promise<T[]> {
   if (!claims.some(({ origin }) => origin)) return claims;
-  const { paths, code } = await Codebase.of(workspace, unfit);
+  const { paths, code } = await codebaseOf(workspace, unfit);
   const facts = new Facts(claims);
   // That a document exists is a fact, whatever it says.
   facts.addFiles(paths.filter((path) => !unfit.includes(path)));
