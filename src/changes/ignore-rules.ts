@@ -35,13 +35,13 @@ export class IgnoreRules {
       folders: [],
       ignoreCase: settings.ignoreCase,
     };
-    const today = layersAtTop(sources, (folder) => {
+    const today = Layers.atTop(sources, (folder) => {
       const text = textOf(join(location.top, folder, '.gitignore'));
       if (text !== undefined) sources.folders.push([folder, text]);
       return text;
     });
     const known = new Map(recorded?.folders);
-    const sides = recorded ? [layersAtTop(recorded, (folder) => known.get(folder)), today] : [today];
+    const sides = recorded ? [Layers.atTop(recorded, (folder) => known.get(folder)), today] : [today];
     return { rules: new IgnoreRules(sides), sources };
   }
 
@@ -64,35 +64,50 @@ export class IgnoreRules {
 }
 
 /** What the sources of one time say in one folder. */
-interface Layers {
-  ignores(name: string): boolean;
-  /** For a folder that is not ignored. */
-  enter(name: string): Layers;
-}
-
-function layersAtTop({ general, ignoreCase }: IgnoreSources, sourceIn: (folder: string) => string | undefined): Layers {
-  /** The strongest layer is the first. Each speaks of paths from its `start`th character on. */
-  function layersIn(folder: string, outer: { start: number; set: Ignore }[]): Layers {
-    const text = sourceIn(folder);
-    const layers = text ? [{ start: folder.length, set: patternSet(text, ignoreCase) }, ...outer] : outer;
-    return {
-      ignores(name) {
-        for (const { start, set } of layers) {
-          const { ignored, unignored } = set.test((folder + name).slice(start));
-          if (ignored || unignored) return ignored;
-        }
-        return false;
-      },
-      enter(name) {
-        // A layer that a stronger one has overruled for the folder would still ignore all that is in it.
-        const inner = layers.map(({ start, set }) => {
-          const path = (folder + name).slice(start);
-          return { start, set: set.ignores(path) ? patternSet(set, ignoreCase).add(`!${literalPattern(path)}`) : set };
-        });
-        return layersIn(folder + name, inner);
-      },
-    };
+class Layers {
+  static atTop({ general, ignoreCase }: IgnoreSources, sourceIn: (folder: string) => string | undefined): Layers {
+    const layers = general.filter(Boolean).map((text) => ({ start: 0, set: patternSet(text, ignoreCase) }));
+    return new Layers('', layers.reverse(), sourceIn, ignoreCase);
   }
-  const layers = general.filter(Boolean).map((text) => ({ start: 0, set: patternSet(text, ignoreCase) }));
-  return layersIn('', layers.reverse());
+
+  readonly #folder: string;
+  /** The strongest first. Each speaks of paths from its `start`th character on. */
+  readonly #layers: { start: number; set: Ignore }[];
+  readonly #sourceIn: (folder: string) => string | undefined;
+  readonly #ignoreCase: boolean;
+
+  private constructor(
+    folder: string,
+    outer: { start: number; set: Ignore }[],
+    sourceIn: (folder: string) => string | undefined,
+    ignoreCase: boolean,
+  ) {
+    const text = sourceIn(folder);
+    this.#folder = folder;
+    this.#layers = text ? [{ start: folder.length, set: patternSet(text, ignoreCase) }, ...outer] : outer;
+    this.#sourceIn = sourceIn;
+    this.#ignoreCase = ignoreCase;
+  }
+
+  ignores(name: string): boolean {
+    for (const { start, set } of this.#layers) {
+      const { ignored, unignored } = set.test((this.#folder + name).slice(start));
+      if (ignored || unignored) return ignored;
+    }
+    return false;
+  }
+
+  /** For a folder that is not ignored. */
+  enter(name: string): Layers {
+    const folder = this.#folder + name;
+    // A layer that a stronger one has overruled for the folder would still ignore all that is in it.
+    const layers = this.#layers.map(({ start, set }) => {
+      const path = folder.slice(start);
+      return {
+        start,
+        set: set.ignores(path) ? patternSet(set, this.#ignoreCase).add(`!${literalPattern(path)}`) : set,
+      };
+    });
+    return new Layers(folder, layers, this.#sourceIn, this.#ignoreCase);
+  }
 }
