@@ -106,6 +106,14 @@ await bundle('yargs-lib', "export { default } from 'yargs'", {
   external: [],
   alias: { 'string-width': './scripts/string-width.mjs' },
 });
+// Node starts this one by itself, in a thread.
+await build({
+  ...common,
+  entryPoints: ['src/releases/thread-main.ts'],
+  outdir: 'dist/bin',
+  format: 'esm',
+  packages: 'external',
+});
 await bundle('all', commands("import { TOP } from './commands/index.js'", 'TOP'));
 if (bundlesOnly) process.exit();
 for (const path of ['verify', 'history/index', 'baseline', 'diff', 'hook/index']) {

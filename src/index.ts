@@ -60,8 +60,6 @@ export { exportInToto, type InTotoOptions, type InTotoResult } from './export/in
 export type { FixDefinition } from './fixes/fix.js';
 export { type InitResult, init } from './fixes/init.js';
 export { type LintResult, lint, type WeakMarker } from './fixes/markers/lint.js';
-export type { ShownHunk } from './fixes/patch/shown.js';
-export type { PatchVerdict } from './fixes/patch/verdict.js';
 export { type RegenOptions, type RegenResult, regen } from './fixes/regen.js';
 export {
   type AddOptions,
@@ -74,7 +72,6 @@ export {
 } from './fixes/register.js';
 export { type RepinOptions, type RepinResult, repin } from './fixes/repin.js';
 export type { FixReason, FixResult, FixStatus } from './fixes/results.js';
-export type { Culprit } from './fixes/trace/loss.js';
 export { type VerifyOptions, type VerifyResult, verify } from './fixes/verify.js';
 export type { AddFromOptions, AddFromResult } from './fixes/whole/register.js';
 export { type UpgradeResult, upgrade } from './fixes/whole/upgrade.js';
@@ -92,6 +89,9 @@ export {
 export { historyRegressions, type Regression, type RegressionsResult } from './history/regressions.js';
 export { historySimilar, historyTrends, type SimilarSnapshot, type Trends } from './history/trends.js';
 export { type ListedKey, listKeys, type NewKey, newKey, revokeKey, trustKey } from './keys/key-commands.js';
+export type { PatchVerdict } from './match/decide.js';
+export type { ShownHunk } from './match/shown.js';
+export type { Culprit } from './match/trace/loss.js';
 export type { ProofVerdict, ProvedTest } from './proof/decision.js';
 export type { TriedHunk } from './proof/hunks.js';
 export { type ProveOptions, type ProveResult, prove } from './proof/prove.js';

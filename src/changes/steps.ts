@@ -1,8 +1,8 @@
 // From two versions of some files to what happened to each: its kind, its earlier name and its lines.
 import { groupBy } from '../base/collections.js';
 import { memoized } from '../base/memo.js';
+import type { FileChange } from '../git/objects.js';
 import { otherName } from '../git/renames.js';
-import type { FileChange } from '../git/repository.js';
 import { type Edit, editsBetween, linesOf } from '../source/lines.js';
 import { isRegular } from './against-commit.js';
 import type { Content, Version } from './contents.js';

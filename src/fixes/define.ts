@@ -5,14 +5,14 @@ import * as v from 'valibot';
 import { WitnessError } from '../../ledger/errors.js';
 import { describeIssue } from '../base/json/document.js';
 import { pathInside } from '../base/paths.js';
-import { occurrences } from '../source/layout.js';
+import { occurrences } from '../match/marker/layout.js';
+import { holds, type LossReason, type Pattern, presence } from '../match/marker/presence.js';
 import { Source } from '../source/source.js';
 import { sourceText } from '../source/text.js';
 import { isAmong } from '../workspace/file-kinds.js';
 import { type Workspace, withRealFolder } from '../workspace/workspace.js';
 import type { Fix } from './fix.js';
 import { FixSchema, faultOf } from './list.js';
-import { holds, type LossReason, type Pattern, presence } from './presence.js';
 
 /** The parts of a definition that `add` and `amend` take. */
 export interface DefinitionOptions {

@@ -2,17 +2,16 @@ import { sha256 } from '../../ledger/canonical.js';
 import { WitnessError } from '../../ledger/errors.js';
 import { groupBy, mapPooled } from '../base/collections.js';
 import { once } from '../base/memo.js';
-import { mayOccur } from '../source/bare-text.js';
-import { LONGEST_PROBE, SEARCHES_PER_INDEX } from '../source/search.js';
+import type { LossReason } from '../match/marker/presence.js';
+import { LONGEST_PROBE, mayOccur, SEARCHES_PER_INDEX, standsIn } from '../match/marker/search.js';
 import { type SourceText, sourceText } from '../source/text.js';
 import type { Tree } from '../workspace/tree.js';
 import type { Fix } from './fix.js';
-import type { LossReason } from './presence.js';
 
 const FILES_AT_ONCE = 8;
 
 /** Files that are as they were signed need none of it. */
-const loadPresence = once(() => import('./presence.js'));
+const loadPresence = once(() => import('../match/marker/presence.js'));
 
 export interface FileHash {
   sha256: string;
@@ -88,7 +87,7 @@ export function plausibilityIn(
   return ({ marker, absent }) => {
     try {
       if (absent !== undefined && mayOccur(absent, text())) return false;
-      return marker === undefined || isInBytes(marker) || mayOccur(marker, text());
+      return marker === undefined || isInBytes(marker) || standsIn(marker, text());
     } catch {
       return false;
     }

@@ -1,4 +1,5 @@
 import { canonicalJson, sha256 } from '../../ledger/canonical.js';
+import type { Pattern } from '../match/marker/presence.js';
 
 export interface ProvingTest {
   file: string;
@@ -7,19 +8,12 @@ export interface ProvingTest {
 }
 
 /** A fix as the list defines it. docs/formats.md explains each key. */
-export interface FixDefinition {
+export interface FixDefinition extends Omit<Pattern, 'plain' | 'strict'> {
   id: string;
   desc: string;
   file: string;
-  marker?: string;
-  absent?: string;
-  count?: number;
-  comment?: boolean;
-  string?: boolean;
-  exact?: boolean;
-  word?: boolean;
   commit?: string;
-  /** The digest of its stored patch. With one, that decides, and the marker is for older readers. */
+  /** The digest of its stored patch. With one, that decides, whatever marker the entry has. */
   patch?: string;
   pin?: boolean;
   /** Of a whole fix: the tests that fail without it. Only a signed record shows that they do. */
@@ -27,12 +21,7 @@ export interface FixDefinition {
   amended?: string;
 }
 
-export interface Fix extends FixDefinition {
-  /** A version 1 definition, whose marker is a plain substring. Never stored. */
-  plain?: boolean;
-  /** The marker is known to have stood by itself in code: see registration.ts. Never stored. */
-  strict?: boolean;
-}
+export interface Fix extends FixDefinition, Pattern {}
 
 /** A change to the list, with the reason given for it. */
 export interface Explained {

@@ -3,45 +3,12 @@ import { byId } from '../base/collections.js';
 import { counted } from '../base/wording.js';
 import type { Tree } from '../workspace/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { type Expected, examine, type FileVerdict, lookAt } from './examine.js';
+import { type Expected, examine, lookAt } from './examine.js';
 import { type Fix, sameTerms } from './fix.js';
-import { generatedAmong, trackedWhenSigned, type WasTracked } from './generated.js';
-import type { HashedFile, Manifest } from './manifest.js';
-import type { ShownHunk } from './patch/shown.js';
-import type { Located } from './patch/verdict.js';
-import type { Loss } from './trace/loss.js';
+import { generatedAmong, trackedWhenSigned } from './generated.js';
+import { type Inspection, type InspectOptions, isLost } from './inspection.js';
+import type { Manifest } from './manifest.js';
 import type { WholeFix } from './whole/inspect.js';
-
-export interface Inspection {
-  fix: Fix;
-  verdict: FileVerdict | { state: 'unbuilt' };
-  /** The file that the verdict is of, where the fix has moved. */
-  movedTo?: string;
-  /** Set where the fix is regressed or missing. */
-  loss?: Loss;
-  /** Where a lost fix stood, once `placeLosses` has looked. */
-  line?: number;
-  /** Of a whole fix that was judged: each hunk, the lines of those that are not present, and its further files. */
-  located?: Located[];
-  shown?: ShownHunk[];
-  otherFiles?: HashedFile[];
-}
-
-export interface InspectOptions {
-  wasTracked?: WasTracked;
-  /** A file that has its signed hash is not tokenized again. Nothing that signs or gates may ask for that. */
-  relyOnSigned?: boolean;
-  /** Commits that may have a patch which the working tree lacks. */
-  patchesAt?: (string | undefined)[];
-}
-
-export function isRewritten({ verdict }: Inspection): boolean {
-  return verdict.state === 'rewritten' || (verdict.state === 'regressed' && verdict.reason === 'rewritten');
-}
-
-export function isLost({ verdict }: Inspection): boolean {
-  return verdict.state === 'regressed' || verdict.state === 'missing';
-}
 
 /** Says of each fix whether `tree` has it: in its file, or wherever it has moved. `manifest` is what was last signed. */
 export async function inspect(
@@ -112,7 +79,7 @@ async function inspectMarkers(
   }
   const untraced = lost.filter(({ fix }) => !generated.has(fix.file));
   if (untraced.length > 0) {
-    const { trace } = await import('./trace/moves.js');
+    const { trace } = await import('./follow.js');
     await trace(workspace, tree, untraced, { expected, lastSeenIn: ({ id }) => signed.get(id)?.movedTo });
   }
   for (const inspection of untraced.filter(({ loss }) => loss?.kind === 'never')) {
@@ -130,7 +97,7 @@ export async function placeLosses(
   base?: string,
 ): Promise<void> {
   const regressed = inspections.filter(({ fix, verdict }) => verdict.state === 'regressed' && fix.patch === undefined);
-  if (regressed.length > 0) await (await import('./trace/lost-lines.js')).findLines(workspace, tree, regressed, base);
+  if (regressed.length > 0) await (await import('./lost-lines.js')).findLines(workspace, tree, regressed, base);
 }
 
 /** "Could not check" is an error unless something has failed, which outranks it. */

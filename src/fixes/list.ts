@@ -125,7 +125,8 @@ export function inIdOrder<T extends { id: string }>(items: T[]): T[] {
 export function faultOf(entry: Partial<ListEntry>): string | undefined {
   if (entry.retired !== undefined) return undefined;
   if (entry.file === undefined) return '"file" is missing';
-  if (entry.marker === undefined && entry.absent === undefined) return 'it needs a "marker", an "absent" text, or both';
+  if ((entry.marker ?? entry.absent ?? entry.patch) === undefined)
+    return 'it needs a "marker", an "absent" text, or both';
   if (entry.marker === undefined && (entry.count ?? 1) > 1) return '"count" needs a "marker" to count';
   if (entry.tests && entry.patch === undefined) return '"tests" needs a "patch": see `witness amend --from`';
   return undefined;

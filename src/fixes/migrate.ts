@@ -1,11 +1,11 @@
 import { byId, groupBy } from '../base/collections.js';
 import { sample } from '../base/wording.js';
+import { presence } from '../match/marker/presence.js';
 import { sourceOf } from '../source/source.js';
 import { readIfReadable, type Tree } from '../workspace/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { entryOf, type Fix, type FixDefinition, sameTerms } from './fix.js';
 import type { FixList } from './list.js';
-import { presence } from './presence.js';
 
 /** What the first regen over a version 1 manifest changes in the fix list, by id. */
 export interface Migration {

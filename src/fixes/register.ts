@@ -2,6 +2,7 @@ import { WitnessError } from '../../ledger/errors.js';
 import { byId } from '../base/collections.js';
 import { type Noted, requireText } from '../base/options.js';
 import { closest, shellWord } from '../base/wording.js';
+import { presence } from '../match/marker/presence.js';
 import { policyOf } from '../signing/trust.js';
 import { validVersions } from '../workspace/committed.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
@@ -19,7 +20,6 @@ import { entryOf, type Fix, type FixDefinition } from './fix.js';
 import type { ListEntry } from './list.js';
 import { saveEntries } from './list-edit.js';
 import { storedList } from './list-store.js';
-import { presence } from './presence.js';
 import { declaredBy } from './reconcile.js';
 import { type Records, readList, readManifest, readRecords } from './records.js';
 

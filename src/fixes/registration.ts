@@ -1,4 +1,5 @@
 import { byId } from '../base/collections.js';
+import { holdsIn } from '../match/marker/presence.js';
 import { textIfReadable } from '../source/text.js';
 import { ifValid, validVersions } from '../workspace/committed.js';
 import { CommitTree, readIfReadable, type Tree } from '../workspace/tree.js';
@@ -6,7 +7,6 @@ import type { Workspace } from '../workspace/workspace.js';
 import { type Fix, sameTerms } from './fix.js';
 import { storedList } from './list-store.js';
 import type { Manifest } from './manifest.js';
-import { holdsIn } from './presence.js';
 
 /** Those of the fixes that held strictly in the first commit to list them, or in the one at which they were last signed. */
 export async function onceStrict(

@@ -1,12 +1,13 @@
 import { WitnessError } from '../../ledger/errors.js';
 import type { Noted } from '../base/options.js';
 import { shellWord } from '../base/wording.js';
+import { blameFor } from '../match/trace/loss.js';
 import type { WorkspaceOptions } from '../workspace/workspace.js';
 import { onlyInComments, sourceFor } from './define.js';
 import { entryOf } from './fix.js';
-import { inspect, isRewritten } from './inspect.js';
+import { inspect } from './inspect.js';
+import { isRewritten } from './inspection.js';
 import { editList, newReason } from './register.js';
-import { blameFor } from './trace/loss.js';
 import { Capture } from './whole/capture.js';
 import { refitted } from './whole/refit.js';
 import { saveWhole } from './whole/save.js';

@@ -1,11 +1,11 @@
+import type { LossReason } from '../match/marker/presence.js';
+import type { ShownHunk } from '../match/shown.js';
+import { type Blame, blameFor } from '../match/trace/loss.js';
 import type { Evidence } from './evidence.js';
 import type { UndoReason } from './examine.js';
 import { sameTerms } from './fix.js';
-import type { Inspection } from './inspect.js';
+import type { Inspection } from './inspection.js';
 import type { SignedFix } from './manifest.js';
-import type { ShownHunk } from './patch/shown.js';
-import type { LossReason } from './presence.js';
-import { type Blame, blameFor } from './trace/loss.js';
 
 export type FixStatus = 'pass' | 'drift' | 'regressed' | 'missing' | 'unchecked';
 

@@ -1,8 +1,8 @@
 import { clipped, counted, sample, shellWord, short, type Wording } from '../base/wording.js';
+import { describeHunk, type ShownHunk } from '../match/shown.js';
+import type { Blame, Culprit } from '../match/trace/loss.js';
 import { type FixDefinition, patchPath } from './fix.js';
-import { describeHunk, type ShownHunk } from './patch/shown.js';
 import type { FixReason, FixResult } from './results.js';
-import type { Blame, Culprit } from './trace/loss.js';
 
 export function title({ id, desc }: { id: string; desc?: string | null }): string {
   return desc ? `${id}  ${clipped(desc)}` : id;

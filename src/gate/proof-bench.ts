@@ -1,6 +1,7 @@
 import { once } from '../base/memo.js';
 import type { Fix, ProvingTest } from '../fixes/fix.js';
-import { type Inspection, inspect } from '../fixes/inspect.js';
+import { inspect } from '../fixes/inspect.js';
+import type { Inspection } from '../fixes/inspection.js';
 import { additionsOf } from '../proof/additions.js';
 import { isProse, testsBefore } from '../proof/base-tests.js';
 import { changedFiles, unchanged } from '../proof/change.js';

@@ -1,7 +1,7 @@
 // Runs the tests that fixes keep against the branch's code. They are the base's, unless the branch has proven the fix anew.
 import { byId } from '../base/collections.js';
 import { type Fix, type ProvingTest, sameTests } from '../fixes/fix.js';
-import type { Inspection } from '../fixes/inspect.js';
+import type { Inspection } from '../fixes/inspection.js';
 import { standingsOf } from '../fixes/whole/proofs.js';
 import type { KeptResult, RunKept } from '../proof/kept-tests.js';
 import { withoutMisfits } from '../proof/take-out.js';

@@ -33,10 +33,12 @@ export interface Backend {
   ignored(paths: string[]): Promise<Set<string>>;
   /** At least every unignored path whose content differs from HEAD's. */
   touchedPaths(): Promise<string[]>;
-  /** Every commit that leads to `tip`, each before its parents. */
-  ancestry(tip: string): Promise<Ancestor[]>;
+  /** Every commit that leads to one of the tips, each before its parents. */
+  ancestry(tips: string[]): Promise<Ancestor[]>;
   mergeBase(a: string, b: string): Promise<string | undefined>;
   /** For each pair in turn, as `Repository.compare`. Backends without a quicker way than reading trees leave it out. */
   compare?(pairs: [commit: string, parent: string][], paths: string[]): AsyncIterable<ParentBlobs[]>;
+  /** Fetches those of these objects that a partial clone lacks. */
+  prefetch?(oids: string[]): Promise<void>;
   close(): void;
 }

@@ -107,9 +107,9 @@ class Embedded implements Backend {
     return [...paths];
   }
 
-  async ancestry(tip: string): Promise<Ancestor[]> {
+  async ancestry(tips: string[]): Promise<Ancestor[]> {
     const commits: { id: string; parents: string[] }[] = [];
-    const reached = new Set([tip]);
+    const reached = new Set(tips);
     for (const id of reached) {
       const parents = await this.#parents(id);
       commits.push({ id, parents });
@@ -121,8 +121,8 @@ class Embedded implements Backend {
   }
 
   async mergeBase(a: string, b: string): Promise<string | undefined> {
-    const ofA = new Set((await this.ancestry(a)).map(({ oid }) => oid));
-    return (await this.ancestry(b)).find(({ oid }) => ofA.has(oid))?.oid;
+    const ofA = new Set((await this.ancestry([a])).map(({ oid }) => oid));
+    return (await this.ancestry([b])).find(({ oid }) => ofA.has(oid))?.oid;
   }
 
   close(): void {}

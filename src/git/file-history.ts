@@ -9,8 +9,10 @@ import type { Repository } from './repository.js';
 export const MOST_PATHS = 200;
 
 export interface FileHistory {
-  /** For each commit with one parent, the files that it changed: by their names then, with their names at the tip. */
-  commits: Map<string, Map<string, string>>;
+  /** Those with one parent. */
+  commits: Set<string>;
+  /** Each name that the files have had, with its name at the tip. */
+  names: Map<string, string>;
   /** Whether a shallow clone has cut it off. */
   isCut: boolean;
 }
@@ -21,9 +23,10 @@ export async function historyOf(
   paths: string[],
   changeOf: (parent: string, commit: string) => Promise<Change>,
 ): Promise<FileHistory> {
-  const history: FileHistory = { commits: new Map(), isCut: false };
+  const history: FileHistory = { commits: new Set(), names: new Map(), isCut: false };
   const rounds = paths.length > 0 ? [{ tip, names: new Map(paths.map((path) => [path, path])) }] : [];
   for (const { tip, names } of rounds) {
+    for (const [old, name] of names) if (!history.names.has(old)) history.names.set(old, name);
     const limited = names.size <= MOST_PATHS ? [...names.keys()] : [];
     const args = [
       '--literal-pathspecs',
@@ -44,7 +47,7 @@ export async function historyOf(
       for (const files of run) {
         const pair = pairs[done++] as [string, string];
         for (const { path, before } of files.filter((file) => names.has(file.path))) {
-          history.commits.set(pair[0], (history.commits.get(pair[0]) ?? new Map()).set(path, names.get(path)));
+          history.commits.add(pair[0]);
           if (before === undefined) births.push({ pair, path });
         }
       }

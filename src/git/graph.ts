@@ -14,10 +14,14 @@ export class CommitGraph {
   readonly tip: GraphCommit;
   readonly #byOid = new Map<string, GraphCommit>();
 
-  static async of(repository: Repository, tip: string): Promise<CommitGraph> {
-    const ancestry = await (await repository.backend()).ancestry(tip);
+  /** It also has those that lead to `others`, for questions of what the tip has in common with them. */
+  static async of(repository: Repository, tip: string, others: string[] = []): Promise<CommitGraph> {
+    const ancestry = await (await repository.backend()).ancestry([tip, ...others]);
     const commits = ancestry.map(({ oid }, rank): GraphCommit => ({ oid, rank, parents: [] }));
-    const graph = new CommitGraph(commits[0] ?? { oid: tip, rank: 0, parents: [] }, commits);
+    const graph = new CommitGraph(
+      commits.find(({ oid }) => oid === tip) ?? commits[0] ?? { oid: tip, rank: 0, parents: [] },
+      commits,
+    );
     for (const commit of commits) {
       const parents = ancestry[commit.rank]?.parents ?? [];
       commit.parents = parents.map((oid) => graph.get(oid)).filter((parent) => parent !== undefined);

@@ -15,6 +15,13 @@ export interface TreeEntry {
   oid: string;
 }
 
+/** A file that differs between two commits, with its blob on each side. */
+export interface FileChange {
+  path: string;
+  before?: string;
+  after?: string;
+}
+
 const KINDS: Record<string, TreeEntry['kind']> = {
   40000: 'folder',
   '040000': 'folder',

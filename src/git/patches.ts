@@ -1,34 +1,40 @@
 // Reads history as patches. Only the git program can do this at a useful speed.
+import { once } from '../base/memo.js';
+import { detached } from '../source/text.js';
 import type { Ancestor } from './backend.js';
+import type { FileChange } from './objects.js';
 import { records, streamGit } from './process.js';
-import { rawDiffs } from './raw-diffs.js';
-import type { FileChange, Repository } from './repository.js';
+import { changesOf, rawDiffs } from './raw-diffs.js';
+import type { Repository } from './repository.js';
 
-/** A file's patch beyond this size is data or build output, and its hunks are passed over. */
+/** A file's patch beyond this size is data or build output, and is not kept. */
 const MOST_PATCH_BYTES = 512 * 1024;
 /** Git's own default. */
 const MOST_RENAME_CANDIDATES = 1000;
 /** Git otherwise keeps every page of a pack that it has touched mapped. */
 const SMALL_FOOTPRINT = ['-c', 'core.packedGitWindowSize=16m', '-c', 'core.packedGitLimit=96m'];
+/** The lines that a patch shows on each side of an edit. */
+export const CONTEXT = 2;
 const COMMIT_MARK = '\x01';
 
-export interface Hunk {
-  /** Lines count from 0. A side without lines starts where they would stand. */
-  oldStart: number;
-  newStart: number;
+/** One run of changed lines, between the lines that the patch shows around it. They have one character for each byte. */
+export interface LineEdit {
+  above: string[];
   removed: string[];
   added: string[];
+  below: string[];
 }
 
-export interface FilePatch {
-  commit: string;
+/** It has no blobs where only the name or the mode changes, or where it is no regular file. */
+export interface FilePatch extends FileChange {
   oldPath: string;
-  path: string;
-  /** The blob on each side, unless only the name or the mode changes. A deleted file has none after, and no hunks. */
-  before: string | undefined;
-  after: string | undefined;
-  /** Parsed on demand, with one character for each byte. */
-  hunks(): Hunk[];
+  /** Parsed on demand. Undefined where the patch is too large to keep, so that the blobs must be compared. */
+  edits(): LineEdit[] | undefined;
+}
+
+export interface CommitPatch {
+  commit: string;
+  files: FilePatch[];
 }
 
 /** The message of each commit that leads to `tip` and to none of `since`, in runs. `flags` are those of `git rev-list`. */
@@ -52,27 +58,33 @@ export async function* messages(
   }
 }
 
-/** The files among `only` and outside `leftOut` that each of these commits modifies or renames, or with `deletions` deletes, against its only parent, in runs. */
+/**
+ * What each of these commits does to the files among `only` and outside `leftOut`, in runs. A commit is taken against
+ * its only parent, or against the one that follows its id. One that changes none of those files is left out.
+ */
 export async function* patches(
   repository: Repository,
   commits: string[],
-  { leftOut = [], only = [], deletions = false }: { leftOut?: string[]; only?: string[]; deletions?: boolean } = {},
-): AsyncGenerator<FilePatch[], void> {
+  { leftOut = [], only = [] }: { leftOut?: string[]; only?: string[] } = {},
+): AsyncGenerator<CommitPatch[], void> {
   if (commits.length === 0) return;
+  if (repository.isPartial()) {
+    const changes = (await changesOf(repository.root, commits, only)).flat();
+    const wanted = changes.filter(({ path }) => !leftOut.some((one) => path.startsWith(one)));
+    await repository.prefetch(wanted.flatMap(({ before, after }) => [before, after]));
+  }
   const args = [
     ...SMALL_FOOTPRINT,
     'diff-tree',
     '--stdin',
     '-r',
     '-p',
-    '-U0',
+    `-U${CONTEXT}`,
     // Attributes reach plumbing too: they can call any file binary, and name a driver with an algorithm of its own.
     '--text',
     '--diff-algorithm=myers',
     '-M',
     '--full-index',
-    `--diff-filter=MR${deletions ? 'D' : ''}`,
-    '--irreversible-delete',
     // Unlike the other diff settings, this one reaches plumbing.
     `-l${MOST_RENAME_CANDIDATES}`,
     '--relative',
@@ -85,7 +97,7 @@ export async function* patches(
   const splitter = new Splitter();
   for await (const chunk of streamGit(repository.root, args, { input: `${commits.join('\n')}\n` }))
     yield splitter.push(chunk.toString('latin1'));
-  yield splitter.push(`\n${COMMIT_MARK}`);
+  yield splitter.push(`\n${COMMIT_MARK}\n${COMMIT_MARK}`);
 }
 
 /** For each of these commits in turn, the files in which it differs from each of its parents. */
@@ -109,20 +121,22 @@ export async function* changesFromParents(
 /** Every line of a hunk starts with a sign, so a line that starts a commit or a file cannot be mistaken. */
 class Splitter {
   readonly #next = new RegExp(`\\n(?:${COMMIT_MARK}|diff --git )`, 'g');
-  #commit = '';
+  #commit: CommitPatch = { commit: '', files: [] };
   /** The start of the section being read, and then its last few characters, in which a boundary may have begun. */
   #kept = '';
   #tail = '\n';
 
-  push(chunk: string): FilePatch[] {
+  push(chunk: string): CommitPatch[] {
     const text = this.#tail + chunk;
-    const finished: FilePatch[] = [];
+    const finished: CommitPatch[] = [];
     let from = 0;
     this.#next.lastIndex = 0;
     for (let found = this.#next.exec(text); found; found = this.#next.exec(text)) {
       const section = this.#kept + text.slice(from, found.index);
-      if (section.startsWith(COMMIT_MARK)) this.#commit = section.slice(1).trim();
-      else if (section.startsWith('diff')) finished.push(parsePatch(this.#commit, section));
+      if (section.startsWith(COMMIT_MARK)) {
+        if (this.#commit.files.length > 0) finished.push(this.#commit);
+        this.#commit = { commit: detached(section.slice(1).trim()), files: [] };
+      } else if (section.startsWith('diff')) this.#commit.files.push(parsePatch(section));
       this.#kept = '';
       from = found.index + 1;
     }
@@ -133,7 +147,7 @@ class Splitter {
   }
 }
 
-function parsePatch(commit: string, section: string): FilePatch {
+function parsePatch(section: string): FilePatch {
   const body = section.indexOf('\n@@ ');
   const header = body < 0 ? section : section.slice(0, body);
   const field = (name: string) => {
@@ -141,43 +155,50 @@ function parsePatch(commit: string, section: string): FilePatch {
     const end = header.indexOf('\n', start + 1);
     return start < 0 ? undefined : header.slice(start + name.length + 2, end < 0 ? undefined : end);
   };
-  const [blobs, mode] = field('index')?.split(' ') ?? [];
-  const [before, after] = blobs?.split('..').map(detached) ?? [];
+  const [blobs, mode = field('new file mode') ?? field('deleted file mode') ?? field('new mode')] =
+    field('index')?.split(' ') ?? [];
+  const ids = mode?.startsWith('100') && blobs ? detached(blobs).split('..') : [];
+  const [before, after] = ids.map((id) => (/[^0]/.test(id) ? id : undefined));
   const [from, to] = [field('rename from'), field('rename to')];
   // Without a rename the first line has the same name twice, as `a/<name> b/<name>`.
   const names = header.slice('diff --git '.length).split('\n', 1)[0] ?? '';
   const path = to === undefined ? unquoted(names.slice((names.length + 1) / 2)).slice(2) : unquoted(to);
-  const regular = (mode ?? field('new mode'))?.startsWith('100');
   return {
-    commit,
     oldPath: from === undefined ? path : unquoted(from),
     path,
     before,
-    after: field('deleted file mode') ? undefined : after,
-    hunks: () => (body < 0 || !regular || isData(section) ? [] : parseHunks(section.slice(body + 1))),
+    after,
+    edits: once(() =>
+      section.length > MOST_PATCH_BYTES
+        ? undefined
+        : body < 0 || ids.length === 0
+          ? []
+          : parseEdits(section.slice(body + 1)),
+    ),
   };
 }
 
-function isData(section: string): boolean {
-  return section.length > MOST_PATCH_BYTES || (section.includes('\0') && /^[-+].*\0/m.test(section));
-}
-
-function parseHunks(text: string): Hunk[] {
-  const hunks: Hunk[] = [];
+/** None for a binary file. */
+function parseEdits(text: string): LineEdit[] {
+  if (text.includes('\0') && /^[-+].*\0/m.test(text)) return [];
+  const edits: LineEdit[] = [];
+  let [shown, edit] = [[] as string[], undefined as LineEdit | undefined];
   for (const line of text.split('\n')) {
-    if (line[0] === '+') hunks.at(-1)?.added.push(line.slice(1));
-    else if (line[0] === '-') hunks.at(-1)?.removed.push(line.slice(1));
-    else if (line[0] === '@') {
-      const [, oldAt, oldCount, newAt, newCount] = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?/.exec(line) ?? [];
-      hunks.push({
-        oldStart: Number(oldAt) - Number(oldCount !== '0'),
-        newStart: Number(newAt) - Number(newCount !== '0'),
-        removed: [],
-        added: [],
-      });
+    const sign = line[0];
+    if (sign === '+' || sign === '-') {
+      if (!edit || shown.length > 0) {
+        edit = { above: shown.slice(-CONTEXT), removed: [], added: [], below: [] };
+        edits.push(edit);
+      }
+      (sign === '+' ? edit.added : edit.removed).push(line.slice(1));
+      shown = [];
+    } else if (sign === '@') [shown, edit] = [[], undefined];
+    else if (sign !== '\\') {
+      shown.push(line.slice(1));
+      if (shown.length <= CONTEXT) edit?.below.push(line.slice(1));
     }
   }
-  return hunks;
+  return edits;
 }
 
 const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', t: '\t', n: '\n', v: '\v', f: '\f', r: '\r' };
@@ -192,9 +213,4 @@ function unquoted(name: string): string {
         )
     : name;
   return Buffer.from(plain, 'latin1').toString();
-}
-
-/** A copy that does not keep the chunk that it was cut from alive. */
-function detached(text: string): string {
-  return Buffer.from(text, 'latin1').toString('latin1');
 }

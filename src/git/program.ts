@@ -3,9 +3,9 @@ import { posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Ancestor, Backend, IndexEntry, ParentBlobs } from './backend.js';
 import { CatFile } from './cat-file.js';
-import { type GitCall, NoGitProgram, runGit, streamGit } from './process.js';
+import type { FileChange } from './objects.js';
+import { type GitCall, NoGitProgram, runGit, startGit, streamGit } from './process.js';
 import { rawDiffs } from './raw-diffs.js';
-import type { FileChange } from './repository.js';
 
 /** Git tests every tree entry against every pathspec, so with more than these it is quicker to filter ourselves. */
 const FEW_PATHS = 8;
@@ -114,8 +114,10 @@ class Program implements Backend {
     return [...new Set(lists.flat())];
   }
 
-  async ancestry(tip: string): Promise<Ancestor[]> {
-    const lines = (await runGit(this.#root, ['rev-list', '--date-order', '--parents', tip, '--']))
+  async ancestry(tips: string[]): Promise<Ancestor[]> {
+    const lines = (
+      await runGit(this.#root, ['rev-list', '--date-order', '--parents', '--stdin'], { input: `${tips.join('\n')}\n` })
+    )
       .trimEnd()
       .split('\n');
     return lines.map((line) => {
@@ -141,6 +143,15 @@ class Program implements Backend {
     };
     for await (const run of rawDiffs(this.#root, pairs, { paths: paths.length <= FEW_PATHS ? paths : [] }))
       yield run.map(differing);
+  }
+
+  /** `pack-objects` fetches all that it lacks at once, from whichever remote has promised it. The pack is thrown away. */
+  async prefetch(oids: string[]): Promise<void> {
+    const args = ['pack-objects', '--stdout', '--quiet', '--window=0', '--compression=0'];
+    const { child, ended } = startGit(this.#root, args, { input: `${oids.join('\n')}\n` });
+    child.stdout.resume();
+    // An object that cannot be had is reported when it is read.
+    await ended.catch(() => {});
   }
 
   close(): void {

@@ -1,11 +1,11 @@
+import type { FileChange } from './objects.js';
 import { records, streamGit } from './process.js';
-import type { FileChange } from './repository.js';
 
 /** For each pair in turn, the files that differ, in runs as Git prints them. `settings` go before the command. */
 export async function* rawDiffs(
   root: string,
-  pairs: [commit: string, parent: string][],
-  { paths = [], settings = [] }: { paths?: string[]; settings?: string[] },
+  pairs: [commit: string, parent?: string][],
+  { paths = [], settings = [] }: { paths?: string[]; settings?: string[] } = {},
 ): AsyncGenerator<FileChange[][], void> {
   const args = [
     '--literal-pathspecs',
@@ -39,6 +39,18 @@ export async function* rawDiffs(
     yield finished;
   }
   if (current) yield [current];
+}
+
+/** For each of these commits, which have one parent, the files that it changes: all of them, or those among `paths`. */
+export async function changesOf(root: string, commits: string[], paths?: string[]): Promise<FileChange[][]> {
+  const changes: FileChange[][] = [];
+  for await (const run of rawDiffs(
+    root,
+    commits.map((oid) => [oid]),
+    { paths },
+  ))
+    changes.push(...run);
+  return changes;
 }
 
 function ifRegular(mode: string | undefined, blob: string | undefined): string | undefined {

@@ -1,4 +1,5 @@
-import type { FileChange } from './repository.js';
+import { memoized } from '../base/memo.js';
+import type { FileChange } from './objects.js';
 
 /** As in Git, a file is a rename of another when half of its content is shared. */
 const SIMILAR = 0.5;
@@ -28,17 +29,23 @@ export async function otherName(
   const identical = candidates.find((file) => file[side] === own[ownSide]);
   if (identical) return identical;
 
-  const lines = linesOf(await change.read(own, ownSide));
+  const lines = await linesOf(change, own, ownSide);
   let best: { file?: FileChange; share: number } = { share: 0 };
   for (const file of candidates.slice(0, MOST_CANDIDATES)) {
-    const other = linesOf(await change.read(file, side));
+    const other = await linesOf(change, file, side);
+    if (Math.min(lines.size, other.size) < similar * Math.max(lines.size, other.size)) continue;
     const share = [...lines].filter((line) => other.has(line)).length / Math.max(lines.size, other.size);
     if (share >= similar && share > best.share) best = { file, share };
   }
   return best.file;
 }
 
-function linesOf(bytes: Buffer | undefined): Set<string> {
-  const lines = bytes?.toString('latin1').split('\n') ?? [];
-  return new Set(lines.map((line) => line.trim()).filter(Boolean));
+/** By blob. Each file that a change adds is compared with the same few that it deletes. */
+const known = memoized(2 * MOST_CANDIDATES, (_blob) => ({ lines: undefined as Set<string> | undefined }));
+
+/** Without their indentation. */
+async function linesOf(change: Change, file: FileChange, side: Side): Promise<Set<string>> {
+  const entry = /^[0-9a-f]{40}/.test(file[side] ?? '') ? known(file[side] ?? '') : { lines: undefined };
+  entry.lines ??= new Set((await change.read(file, side))?.toString('latin1').match(/\S(?:.*\S)?/g));
+  return entry.lines;
 }

@@ -1,17 +1,15 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
 import { type SizeLimit, tooLarge } from '../base/limits.js';
 import { memoized, once } from '../base/memo.js';
 import type { Backend, ParentBlobs } from './backend.js';
 import { type Location, locate } from './location.js';
-import { type Commit, parseCommit, parseTree, type TreeEntry } from './objects.js';
+import { type Commit, type FileChange, parseCommit, parseTree, type TreeEntry } from './objects.js';
 
-/** A file that differs between two commits, with its blob on each side. */
-export interface FileChange {
-  path: string;
-  before?: string;
-  after?: string;
+interface Listing {
+  files: [path: string, blob: string][];
+  folders: Listing[];
 }
 
 /** A repository as seen from `root`, which may be a folder inside it. No process starts until one is needed. */
@@ -21,6 +19,7 @@ export class Repository {
   /** The folders from the top to the root. */
   readonly prefix: string[];
   readonly #submodules = new Map<string, Repository | undefined>();
+  readonly #fetched = new Set<string | undefined>();
   #backend: Promise<Backend> | undefined;
   #isClosed = false;
 
@@ -147,6 +146,42 @@ export class Repository {
     return depth === names.length && entry?.kind === 'file' ? entry.oid : undefined;
   }
 
+  /** The blob of each regular file. */
+  async filesOf(commit: string): Promise<Map<string, string>> {
+    const { entry } = await this.descend(commit, []);
+    const files = new Map<string, string>();
+    const take = (listing: Listing) => {
+      for (const [path, blob] of listing.files) files.set(path, blob);
+      listing.folders.forEach(take);
+    };
+    if (entry?.kind === 'folder') take(await this.#listing(`${entry.oid} `));
+    return files;
+  }
+
+  /** Keyed by a tree's id and its path. Releases share most of their folders. */
+  readonly #listing = memoized(16_384, async (key): Promise<Listing> => {
+    const [oid, folder] = [key.slice(0, key.indexOf(' ')), key.slice(key.indexOf(' ') + 1)];
+    const [files, folders] = [[] as Listing['files'], [] as Promise<Listing>[]];
+    for (const [name, entry] of parseTree(oid, await this.object(oid))) {
+      if (entry.kind === 'file') files.push([folder + name, entry.oid]);
+      else if (entry.kind === 'folder') folders.push(this.#listing(`${entry.oid} ${folder}${name}/`));
+    }
+    return { files, folders: await Promise.all(folders) };
+  });
+
+  /** Whether Git fetches the objects that it lacks, and so should be told of many at once. */
+  readonly isPartial = once(() => {
+    const packs = ifExists(() => readdirSync(join(this.location.commonDir, 'objects/pack')));
+    return packs?.some((name) => name.endsWith('.promisor')) === true;
+  });
+
+  /** In a partial clone, has Git fetch these blobs in one go. It would otherwise fetch each by itself. */
+  async prefetch(blobs: (string | undefined)[]): Promise<void> {
+    const wanted = this.isPartial() ? blobs.filter((blob) => blob !== undefined && !this.#fetched.has(blob)) : [];
+    for (const blob of wanted) this.#fetched.add(blob);
+    if (wanted.length > 0) await (await this.backend()).prefetch?.(wanted as string[]);
+  }
+
   /** The regular files that differ. Without a parent, all of the commit's files. */
   async changedFiles(parent: string | undefined, commit: string): Promise<FileChange[]> {
     const rootOf = async (oid?: string) => (oid === undefined ? undefined : (await this.descend(oid, [])).entry);
@@ -172,14 +207,15 @@ export class Repository {
   }
 
   async #differences(path: string, before: TreeEntry | undefined, after: TreeEntry | undefined): Promise<FileChange[]> {
-    if (before?.oid === after?.oid && before?.kind === after?.kind) return [];
+    const isSame = (a?: TreeEntry, b?: TreeEntry) => a?.oid === b?.oid && a?.kind === b?.kind;
+    if (isSame(before, after)) return [];
     const blob = (entry?: TreeEntry) => (entry?.kind === 'file' ? entry.oid : undefined);
     const own = blob(before) === blob(after) ? [] : [{ path, before: blob(before), after: blob(after) }];
     if (before?.kind !== 'folder' && after?.kind !== 'folder') return own;
     const children = async (entry?: TreeEntry) =>
       entry?.kind === 'folder' ? this.tree(entry.oid) : new Map<string, TreeEntry>();
     const [old, now] = await Promise.all([children(before), children(after)]);
-    const names = [...new Set([...old.keys(), ...now.keys()])];
+    const names = [...new Set([...old.keys(), ...now.keys()])].filter((name) => !isSame(old.get(name), now.get(name)));
     const below = await Promise.all(
       names.map((name) => this.#differences(path ? `${path}/${name}` : name, old.get(name), now.get(name))),
     );

@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import type { Noted } from '../base/options.js';
 import { counted, sample } from '../base/wording.js';
-import { type Inspection, isLost, throwIfUnreadable } from '../fixes/inspect.js';
+import { throwIfUnreadable } from '../fixes/inspect.js';
+import { type Inspection, isLost } from '../fixes/inspection.js';
 import { folderOf } from '../fixes/list-store.js';
 import { readRecords } from '../fixes/records.js';
 import { type FixReason, resultOf } from '../fixes/results.js';
 import { type History, openHistory, type SnapshotEntry } from '../fixes/snapshot-ledger.js';
-import type { Blame } from '../fixes/trace/loss.js';
 import { judge } from '../fixes/verify.js';
+import type { Blame } from '../match/trace/loss.js';
 import { policyOf, trustOf } from '../signing/trust.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { lastPassOf, standingLoss } from './brackets.js';

@@ -1,5 +1,4 @@
 // Takes one hunk of the fix out at a time, to find those that no test needs.
-import { liveText } from '../source/code.js';
 import { editsBetween, linesOf } from '../source/lines.js';
 import { isAccessory, roleOf } from '../source/role.js';
 import { sourceOf } from '../source/source.js';
@@ -62,7 +61,7 @@ export async function hunksOf(fix: ChangedFile[]): Promise<Hunk[]> {
 
 async function codeIn(path: string, bytes: Buffer): Promise<string> {
   const source = await sourceOf(path, bytes);
-  return source ? liveText(source).replace(/\s*\n/g, '\n').replace(/^\n/, '') : bytes.toString('latin1');
+  return source ? source.liveText().replace(/\s*\n/g, '\n').replace(/^\n/, '') : bytes.toString('latin1');
 }
 
 /** `passing` are the tests that pass with the whole fix. One that no longer loads needs the hunk too. */

@@ -1,8 +1,8 @@
 // Takes a registered fix out of a later tree, by putting each hunk's unfixed side where its code stands now.
 import { groupBy } from '../base/collections.js';
 import { missingIn } from '../checks/runners/failures.js';
-import type { Located } from '../fixes/patch/verdict.js';
 import { linesAround } from '../fixes/whole/refit.js';
+import type { Located } from '../match/decide.js';
 import { textIfReadable } from '../source/text.js';
 import { readIfReadable, type Tree } from '../workspace/tree.js';
 import type { Overlay } from './overlay.js';

@@ -1,13 +1,13 @@
 // One fix in one tree, as `contains` and `backports` give it.
 import type { Outcome } from '../base/outcome.js';
 import type { Fix } from '../fixes/fix.js';
-import { isSameBelow, namesakes } from '../fixes/patch/candidates.js';
-import type { HunkVerdict } from '../fixes/patch/hunk-verdict.js';
-import type { Judge } from '../fixes/patch/judge.js';
-import { type Copies, locate } from '../fixes/patch/locate.js';
-import { type ShownHunk, shownHunks } from '../fixes/patch/shown.js';
-import { isUnfixed, type PatchVerdict, verdictOn, worstOf } from '../fixes/patch/verdict.js';
-import { livePlaces, presence } from '../fixes/presence.js';
+import { type HunkVerdict, isUnfixed, type PatchVerdict, worstOf } from '../match/decide.js';
+import { isSameBelow, namesakes, wordsShared } from '../match/find/candidates.js';
+import { type Copies, locate } from '../match/find/in-tree.js';
+import type { Judge } from '../match/judge.js';
+import { livePlaces, presence } from '../match/marker/presence.js';
+import { type ShownHunk, shownHunks } from '../match/shown.js';
+import { HALF } from '../match/thresholds.js';
 import { lineAt } from '../source/lines.js';
 import { Source } from '../source/source.js';
 import type { FileSet } from '../workspace/file-set.js';
@@ -27,16 +27,13 @@ export interface Containment {
   unfixed: ShownHunk[];
 }
 
-/** The share of their names that two versions of one file have in common. */
-const ALIKE = 0.5;
-
 type Answer = Pick<Containment, 'verdict' | 'hunks' | 'unfixed'>;
 
 export async function answerTo(judge: Judge, question: Question, files: FileSet, copies: Copies): Promise<Answer> {
   if ('marked' in question) return byMarker(judge, question.marked, files);
-  const located = await locate(judge, question.patch, files, copies);
+  const { verdict, located } = await locate(judge, question.patch, files, copies);
   return {
-    verdict: verdictOn(located),
+    verdict,
     hunks: located.map(({ path, line, hunk, verdict }) => ({ file: path, line: line ?? hunk.line, verdict })),
     unfixed: await shownHunks(
       judge,
@@ -52,11 +49,15 @@ async function copiesOf(judge: Judge, files: FileSet, path: string): Promise<str
   if (paths.length < 2) return paths;
   const distances = paths.map((one) => Math.abs(one.split('/').length - path.split('/').length));
   const least = Math.min(...distances);
-  const names = await judge.names(files, paths);
-  const nearest = names.filter((_, index) => distances[index] === least).map((some) => new Set(some));
-  const isCopy = (own: Int32Array) =>
-    nearest.some((known) => own.filter((name) => known.has(name)).length >= (ALIKE * (own.length + known.size)) / 2);
-  return paths.filter((_, index) => isCopy(names[index] ?? new Int32Array()));
+  const nearest = paths.filter((_, index) => distances[index] === least);
+  const copies: string[] = [];
+  for (const one of paths) {
+    const shares = nearest.map(
+      async (own) => (await wordsShared(judge, files, [own, one])) + (await wordsShared(judge, files, [one, own])),
+    );
+    if ((await Promise.all(shares)).some((both) => both / 2 >= HALF)) copies.push(one);
+  }
+  return copies;
 }
 
 async function byMarker(judge: Judge, fix: Fix, files: FileSet): Promise<Answer> {

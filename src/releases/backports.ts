@@ -1,24 +1,25 @@
 import { WitnessError } from '../../ledger/errors.js';
-import { once } from '../base/memo.js';
+import { mapPooled } from '../base/collections.js';
 import { type ProgressOption, requireText } from '../base/options.js';
 import { counted, sample, short } from '../base/wording.js';
-import { Judge } from '../fixes/patch/judge.js';
-import { locate } from '../fixes/patch/locate.js';
-import { patchBetween } from '../fixes/patch/of-commits.js';
-import type { Patch } from '../fixes/patch/patch.js';
-import { isUnfixed, verdictOn } from '../fixes/patch/verdict.js';
-import { appliesCleanly } from '../git/cherry-pick.js';
-import { CommitGraph } from '../git/graph.js';
-import type { Commit } from '../git/objects.js';
+import { CommitGraph, type GraphCommit } from '../git/graph.js';
+import type { FileChange } from '../git/objects.js';
+import { changesOf } from '../git/raw-diffs.js';
 import { refsOf } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
+import { patchOf } from '../match/cut/of-commits.js';
+import type { Patch } from '../match/cut/patch.js';
+import { isUnfixed } from '../match/decide.js';
+import { locate } from '../match/find/in-tree.js';
+import { Judge } from '../match/judge.js';
 import { fixCommits, isSecurityFix, readMessages, revertedBy } from '../scan/fix-commits.js';
-import { committedChange } from '../workspace/change.js';
-import type { FileSet } from '../workspace/file-set.js';
+import { commitFiles, type FileSet } from '../workspace/file-set.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { answerTo, type Containment, outcomeOf } from './answer.js';
 import type { ContainsResult } from './contains.js';
-import { dateOf, matchesGlob, targetsOf } from './targets.js';
+import { Picks } from './picks.js';
+import { dateOf, matchesGlob, prefetchIn, targetsOf } from './targets.js';
+import { type Job, spread } from './threads.js';
 
 export interface BackportsOptions extends WorkspaceOptions, ProgressOption {
   /** The branch on which fixes land. */
@@ -44,10 +45,20 @@ export interface BackportsResult extends ContainsResult {
   results: Backport[];
 }
 
+/** While one waits for Git, another is judged. */
+const FIXES_AT_ONCE = 4;
+
 interface Line {
   name: string;
   commit: string;
-  files: FileSet;
+}
+
+interface Asked {
+  oid: string;
+  files: FileChange[];
+  /** The indexes of the lines that had parted before it. */
+  wanting: number[];
+  isReverted: boolean;
 }
 
 /** Judges in each release line every fix that `from` has had since the two parted. */
@@ -62,19 +73,11 @@ export function backports(options: BackportsOptions): Promise<BackportsResult> {
         'name one branch to take fixes from, and then the release lines, as in: witness backports main stable',
       );
     await noteUnknownLines(workspace, repository, lines);
-    const { asked, reverted } = await fixesFor(repository, from, lines, options);
-
-    const judge = new Judge();
-    const [results, textless] = [[] as Backport[], [] as string[]];
-    for (const [done, [oid, wanting]] of asked.entries()) {
-      const commit = await repository.commit(oid);
-      const whole = await patchBetween(workspace, judge, commit.parents[0], oid);
-      if (whole.hunks.length === 0) textless.push(short(oid));
-      const patch = await standingPart(judge, whole, from.files, reverted.has(oid));
-      for (const line of patch.hunks.length > 0 ? wanting : [])
-        results.push(await judgeIn(workspace, judge, commit, patch, line));
-      options.onProgress?.((done + 1) / asked.length);
-    }
+    const given = { from, lines, fixes: await fixesFor(repository, from, lines, options) };
+    const job = await backportsJob(workspace, given);
+    const judged = await spread(workspace, { name: 'backports', given }, job, options.onProgress);
+    const textless = given.fixes.flatMap(({ oid }, index) => (judged[index] ? [] : short(oid)));
+    const results = judged.flatMap((some) => some ?? []);
     if (textless.length > 0)
       workspace.note(
         `Not judged, since they change no text: ${counted(textless.length, 'fix', 'fixes')} (${sample(textless, 3)}).`,
@@ -87,13 +90,13 @@ export function backports(options: BackportsOptions): Promise<BackportsResult> {
 
 async function linesOf(workspace: Workspace, typed: string[]): Promise<Line[]> {
   const lines: Line[] = [];
-  for (const { name, commit, open } of await targetsOf(workspace, typed)) {
+  for (const { name, commit } of await targetsOf(workspace, typed)) {
     if (!commit)
       throw new WitnessError(
         'usage',
         `${name} has no history to pick onto. For a folder or an archive, use \`witness contains\`.`,
       );
-    lines.push({ name, commit, files: await open(() => true) });
+    lines.push({ name, commit });
   }
   return lines;
 }
@@ -111,67 +114,95 @@ async function noteUnknownLines(workspace: Workspace, repository: Repository, li
       workspace.note(`backports.notWanted names "${glob}", which matches no branch or tag in this clone.`);
 }
 
-/** Each fix commit, oldest first, with the lines that had parted before it. */
-async function fixesFor(repository: Repository, from: Line, lines: Line[], { grep, since }: BackportsOptions) {
-  const graph = await CommitGraph.of(repository, from.commit);
+/** Each fix commit, oldest first. */
+async function fixesFor(
+  repository: Repository,
+  from: Line,
+  lines: Line[],
+  { grep, since }: BackportsOptions,
+): Promise<Asked[]> {
   const start = since === undefined ? [] : [await repository.requireCommit(since)];
-  const [asked, reverted] = [new Map<string, Line[]>(), new Set<string>()];
-  for (const line of lines) {
-    if (!(await (await repository.backend()).mergeBase(from.commit, line.commit))) {
-      const remedy =
-        repository.boundary().size > 0 ? 'This is a shallow clone: run `git fetch --unshallow`.' : 'Check the names.';
-      throw new WitnessError('no-base', `${from.name} and ${line.name} have no commit in common. ${remedy}`);
+  const graph = await CommitGraph.of(
+    repository,
+    from.commit,
+    lines.map(({ commit }) => commit),
+  );
+  const owns = lines.map((line) => {
+    const [tip, other] = [graph.tip, graph.get(line.commit) as GraphCommit];
+    if (graph.mergeBase(tip, other)) return new Set(graph.exclusive(tip, other).map(({ oid }) => oid));
+    const remedy =
+      repository.boundary().size > 0 ? 'This is a shallow clone: run `git fetch --unshallow`.' : 'Check the names.';
+    throw new WitnessError('no-base', `${from.name} and ${line.name} have no commit in common. ${remedy}`);
+  });
+  const inRange = new Set(owns.flatMap((own) => [...own]));
+  const ends = graph.commits.flatMap(({ oid, parents }) =>
+    inRange.has(oid) ? parents.map((parent) => parent.oid) : [],
+  );
+  const older = [...ends, from.commit].filter((oid) => !inRange.has(oid));
+  const readings = await readMessages(repository, from.commit, [...older, ...start], grep);
+  const [fixes, reverted] = [fixCommits(graph, readings), new Set(revertedBy(readings))];
+  const asked = graph.commits.toReversed().flatMap(({ oid }): Asked | [] => {
+    const wanting = fixes.has(oid) ? [...owns.keys()].filter((line) => owns[line]?.has(oid)) : [];
+    return wanting.length > 0 ? { oid, wanting, files: [], isReverted: reverted.has(oid) } : [];
+  });
+  const changes = await changesOf(
+    repository.root,
+    asked.map(({ oid }) => oid),
+  );
+  await repository.prefetch(changes.flat().flatMap(({ before, after }) => [before, after]));
+  return asked.map((one, index) => ({ ...one, files: changes[index] ?? [] }));
+}
+
+/** For each fix, its result in each line that wants it. Undefined for a fix that changes no text. */
+export async function backportsJob(
+  workspace: Workspace,
+  { from, lines, fixes }: { from: Line; lines: Line[]; fixes: Asked[] },
+): Promise<Job<Backport[] | undefined>> {
+  const repository = workspace.requireRepository('backports');
+  const [judge, source] = [new Judge(), commitFiles(repository, from.commit)];
+  const trees = lines.map((line) => ({
+    ...line,
+    files: commitFiles(repository, line.commit),
+    picks: new Picks(repository, line.commit),
+  }));
+  await prefetchIn(workspace, [from, ...lines], new Set(fixes.flatMap(({ files }) => files.map(({ path }) => path))));
+  const resultsOf = async ({ oid, files, wanting, isReverted }: Asked) => {
+    const [commit, whole] = await Promise.all([repository.commit(oid), patchOf(workspace, judge, files, oid)]);
+    const patch = await standingPart(judge, whole, source, isReverted);
+    const results: Backport[] = [];
+    for (const line of patch.hunks.length > 0 ? wanting : []) {
+      const tree = trees[line] as (typeof trees)[number];
+      const answer = await answerTo(judge, { name: oid, subject: commit.subject, patch }, tree.files, 'namesakes');
+      const isOpen = answer.verdict !== 'present' && answer.verdict !== 'no-code';
+      const note = workspace
+        .config()
+        .backports.notWanted.find((one) => oid.startsWith(one.fix) && isNamed(tree, one.in));
+      results.push({
+        fix: oid,
+        subject: commit.subject,
+        target: tree.name,
+        date: await dateOf(workspace, tree),
+        ...answer,
+        security: isSecurityFix(commit),
+        applies: isOpen ? await tree.picks.isClean(commit, files) : null,
+        notWanted: (isOpen && note?.reason) || null,
+      });
     }
-    const readings = await readMessages(repository, from.commit, [line.commit, ...start], grep);
-    for (const oid of fixCommits(graph, readings)) asked.set(oid, [...(asked.get(oid) ?? []), line]);
-    for (const oid of revertedBy(readings)) reverted.add(oid);
-  }
-  const rankOf = (oid: string) => graph.get(oid)?.rank ?? 0;
-  return { asked: [...asked].sort(([a], [b]) => rankOf(b) - rankOf(a)), reverted };
+    return whole.hunks.length > 0 ? results : undefined;
+  };
+  return {
+    size: fixes.length,
+    isWide: true,
+    run: (indexes) => mapPooled(indexes, FIXES_AT_ONCE, (index) => resultsOf(fixes[index] as Asked)),
+  };
 }
 
 /** No line needs what its source has taken back. A revert that says so holds also where the code has changed since. */
 async function standingPart(judge: Judge, patch: Patch, source: FileSet, isReverted: boolean): Promise<Patch> {
-  const located = await locate(judge, patch, source, 'none');
-  const verdict = verdictOn(located);
+  const { verdict, located } = await locate(judge, patch, source, 'none');
   const undone = new Set(located.flatMap((one) => (one.verdict === 'absent' ? one.hunk : [])));
   const isGone = verdict === 'absent' || (isReverted && verdict !== 'present' && verdict !== 'partial');
   return { ...patch, hunks: isGone ? [] : patch.hunks.filter((hunk) => !undone.has(hunk)) };
-}
-
-async function judgeIn(
-  workspace: Workspace,
-  judge: Judge,
-  commit: Commit,
-  patch: Patch,
-  line: Line,
-): Promise<Backport> {
-  const repository = workspace.requireRepository('backports');
-  const { oid, subject } = commit;
-  const [parent] = commit.parents;
-  const answer = await answerTo(judge, { name: oid, subject, patch }, line.files, 'namesakes');
-  const isOpen = answer.verdict !== 'present' && answer.verdict !== 'no-code';
-  const note = workspace.config().backports.notWanted.find((one) => oid.startsWith(one.fix) && isNamed(line, one.in));
-  const drift = once(() => committedChange(repository, parent, line.commit));
-  const applies = isOpen
-    ? await appliesCleanly(
-        repository,
-        await committedChange(repository, parent, oid),
-        line.commit,
-        drift,
-        workspace.scratch(),
-      )
-    : null;
-  return {
-    fix: oid,
-    subject,
-    target: line.name,
-    date: await dateOf(workspace, line),
-    ...answer,
-    security: isSecurityFix(commit),
-    applies,
-    notWanted: (isOpen && note?.reason) || null,
-  };
 }
 
 function urgencyOf({ verdict, security, notWanted }: Backport): number {

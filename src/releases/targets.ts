@@ -2,6 +2,8 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
+import { groupBy } from '../base/collections.js';
+import { memoized } from '../base/memo.js';
 import { requireText } from '../base/options.js';
 import { shellWord } from '../base/wording.js';
 import { type Ref, refsOf } from '../git/refs.js';
@@ -10,28 +12,42 @@ import { commitFiles, type FileSet, folderFiles } from '../workspace/file-set.js
 import type { Workspace } from '../workspace/workspace.js';
 import { byVersion } from './versions.js';
 
+/** A commit, or else a folder or an archive at `path`. */
 export interface Target {
   name: string;
   commit?: string;
-  /** Of an archive, only the `wanted` files are kept. */
-  open(wanted: (path: string) => boolean): Promise<FileSet>;
+  path?: string;
+  isFolder?: boolean;
+}
+
+/** Of an archive, only the `wanted` files are kept. */
+export async function filesIn(
+  workspace: Workspace,
+  target: Target,
+  wanted: (path: string) => boolean,
+): Promise<FileSet> {
+  const { name, commit, path = '', isFolder } = target;
+  if (commit) return commitFiles(workspace.requireRepository('a revision'), commit);
+  return isFolder ? folderFiles(path) : workspace.closeLater(await archiveFiles(path, name, wanted));
 }
 
 /** No ref has one of these in its name. */
 const GLOB = /[*?[]/;
 
 /** As in `git tag --list`, a `*` also matches slashes. */
-export function matchesGlob(name: string, glob: string): boolean {
+export const matchesGlob = (name: string, glob: string) => patternOf(glob).test(name);
+
+const patternOf = memoized(16, (glob) => {
   const parts = glob.match(/\[!?\w[\w-]*\]|./gs) ?? [];
   const pattern = parts.map((part) =>
     part.length > 1 ? part.replace('!', '^') : ({ '*': '.*', '?': '.' }[part] ?? part.replace(/\W/, '\\$&')),
   );
   try {
-    return new RegExp(`^${pattern.join('')}$`).test(name);
+    return new RegExp(`^${pattern.join('')}$`);
   } catch {
     throw new WitnessError('usage', `${glob} has a range that runs backwards. Write it as in [0-9].`);
   }
-}
+});
 
 /** In the order given, each once. A glob's matches come in version order. */
 export async function targetsOf(workspace: Workspace, typed: string[]): Promise<Target[]> {
@@ -56,8 +72,7 @@ export async function onDisk(workspace: Workspace, typed: string) {
 
 async function named(workspace: Workspace, name: string): Promise<Target[]> {
   const found = await onDisk(workspace, name);
-  if (found?.isFolder) return [{ name, open: async () => folderFiles(found.path) }];
-  if (found && isArchive(name)) return [{ name, open: (wanted) => archiveFiles(found.path, name, wanted) }];
+  if (found && (found.isFolder || isArchive(name))) return [{ name, ...found }];
   if (found)
     throw new WitnessError(
       'usage',
@@ -74,14 +89,14 @@ async function named(workspace: Workspace, name: string): Promise<Target[]> {
       'not-found',
       `${name} does not exist, and a revision needs a repository with a working tree. Check the path, or run it in a clone.`,
     );
-  if (GLOB.test(name)) return matching(await refsOf(repository), name).map((ref) => commitTarget(workspace, ref));
+  if (GLOB.test(name)) return matching(await refsOf(repository), name);
   // A fresh clone has its release lines as origin's branches alone.
   const known = (await repository.resolveTyped(name)) ?? (await repository.resolve(`refs/remotes/origin/${name}`));
   return [
-    commitTarget(workspace, {
+    {
       name: name.replace(/^refs\/(?:tags|heads|remotes)\//, ''),
       commit: known ?? (await repository.requireCommit(name)),
-    }),
+    },
   ];
 }
 
@@ -98,16 +113,22 @@ function matching(refs: Ref[], glob: string): Ref[] {
       'not-found',
       `no tag or branch matches ${glob}. Check the pattern, or run: git fetch --tags`,
     );
-  const isShared = (ref: Ref) => matches.some((other) => other !== ref && other.name === ref.name);
+  const byName = groupBy(matches, ({ name }) => name);
+  const isShared = (ref: Ref) => byName.get(ref.name)?.length !== 1;
   return matches
     .sort((a, b) => byVersion(bare(a), bare(b)))
     .map((ref) => (isShared(ref) ? { ...ref, name: `${ref.kind}/${ref.name}` } : ref));
 }
 
-export function commitTarget(workspace: Workspace, { name, commit }: Pick<Ref, 'name' | 'commit'>): Target {
-  return { name, commit, open: async () => commitFiles(workspace.requireRepository('a revision'), commit) };
-}
-
 export async function dateOf({ repository }: Workspace, { commit }: Pick<Target, 'commit'>): Promise<string | null> {
   return (commit && (await repository?.commit(commit))?.date) || null;
+}
+
+/** In a partial clone, fetches these files of all the targets in one go. */
+export async function prefetchIn({ repository }: Workspace, targets: Target[], paths: Iterable<string>): Promise<void> {
+  if (!repository?.isPartial()) return;
+  const blobs = targets.flatMap(({ commit }) =>
+    commit ? [...paths].map((path) => repository.blobAt(commit, path)) : [],
+  );
+  await repository.prefetch(await Promise.all(blobs));
 }

@@ -3,8 +3,8 @@
 import { memoized } from '../base/memo.js';
 import { hunks } from '../changes/patch.js';
 import type { FixResult } from '../fixes/results.js';
-import { blameFor } from '../fixes/trace/loss.js';
-import { occurrences } from '../source/layout.js';
+import { occurrences } from '../match/marker/layout.js';
+import { blameFor } from '../match/trace/loss.js';
 import { editsBetween, lineAt, linesOf } from '../source/lines.js';
 import { type Source, sourceOf } from '../source/source.js';
 import { CommitTree } from '../workspace/tree.js';

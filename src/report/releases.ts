@@ -3,7 +3,7 @@ import { readList, readManifest } from '../fixes/records.js';
 import { refsOf } from '../git/refs.js';
 import type { Containment } from '../releases/answer.js';
 import { containments } from '../releases/contains.js';
-import { commitTarget, targetsOf } from '../releases/targets.js';
+import { targetsOf } from '../releases/targets.js';
 import { byVersion } from '../releases/versions.js';
 import type { Workspace } from '../workspace/workspace.js';
 
@@ -18,11 +18,5 @@ export async function readReleases(workspace: Workspace, named: string[] | undef
     ({ kind, name }) => kind === 'tags' && /\d/.test(name),
   );
   const latest = tags.sort((a, b) => byVersion(a.name, b.name)).slice(-LATEST_TAGS);
-  return latest.length === 0
-    ? []
-    : containments(
-        workspace,
-        latest.map((tag) => commitTarget(workspace, tag)),
-        {},
-      );
+  return latest.length === 0 ? [] : containments(workspace, latest, {});
 }

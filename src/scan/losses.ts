@@ -1,13 +1,27 @@
-// Gathers the undone hunks into one loss for each fix and undoer, and puts the losses in order.
+// Every step of a history is asked what it takes back. Each loss is then followed to the tip, and put in its order.
 import { groupBy, mapPooled } from '../base/collections.js';
-import type { Located } from '../fixes/patch/verdict.js';
+import type { CommitGraph, GraphCommit } from '../git/graph.js';
+import type { FilePatch } from '../git/patches.js';
+import type { Repository } from '../git/repository.js';
+import { sidesOf, type TakeBack, type Undo } from '../match/back/take-back.js';
+import { type Located, looksOf } from '../match/decide.js';
+import { sidesThatLost } from '../match/trace/merge-blame.js';
 import type { FileKind } from '../workspace/file-kinds.js';
-import type { FixedFile, Suspicion } from './candidates.js';
-import { type LostFix, lostFix, sizeOf } from './lost-fix.js';
-import { weightOf } from './pieces.js';
-import { conviction, isSwap, SMALL_SHARE } from './rank.js';
-import type { Sifted } from './sieve.js';
-import { type History, type Undoing, Undoings } from './undoings.js';
+import { commitFiles } from '../workspace/file-set.js';
+import { type LostFix, lostFix } from './lost-fix.js';
+import { conviction } from './rank.js';
+import { type HistoryStep, stepsOf, unread } from './steps.js';
+
+/** The stream of patches is held back only when the verdicts fall this far behind. */
+const STEPS_AT_ONCE = 32;
+const STANDINGS = ['alarming', 'shown', 'hidden'] as const;
+
+export interface History {
+  repository: Repository;
+  graph: CommitGraph;
+  takeBack: TakeBack;
+  kindOf(path: string): FileKind;
+}
 
 export interface RankedLoss {
   loss: LostFix;
@@ -16,92 +30,156 @@ export interface RankedLoss {
   score: number;
 }
 
-const STRAY_LINES = 2;
-const STANDINGS = ['alarming', 'shown', 'hidden'] as const;
-
-export function isByproduct(kind: FileKind): boolean {
-  return kind === 'generated' || kind === 'lock';
+/** It has no hunks, which would keep whole files in memory. */
+interface Found extends Omit<RankedLoss, 'standing'> {
+  undoer: GraphCommit;
+  /** For the fix's files by their names then: what they were before the undo, and where the undo stands. */
+  files: Map<string, { was: FilePatch; paths: string[] }>;
+  /** Each lost hunk with its verdict. */
+  lost: string[];
+  isUsual: boolean;
 }
 
-const caseOf = ({ change, undoer }: Suspicion) => `${change.fix.commit.oid} ${undoer.oid}`;
-const isAbsent = ({ verdict }: Located) => verdict === 'absent';
+const labelOf = ({ hunk, verdict }: Located) =>
+  JSON.stringify([hunk.file, hunk.line, hunk.removed.length, hunk.added.length, verdict]);
 
-/** The most convincing first. Suspects that only `--all` has cannot change the findings of the others. */
-export async function rankLosses(history: History, suspects: Sifted[]): Promise<RankedLoss[]> {
-  const kindOf = (path: string) => history.workspace.kindOf(path);
-  const isUsual = ({ likely, change }: Sifted) => likely && !isByproduct(kindOf(change.path));
-  const undoings = await new Undoings(history).among(
-    suspects.filter(({ change }) => isByproduct(kindOf(change.path)) || weighing(change, kindOf).includes(change)),
-  );
-  const usual = undoings.filter((undoing) => isUsual(undoing) && undoing.lost.some(isAbsent));
-  const known = new Set(usual.map(caseOf));
-  const others = undoings.filter((undoing) => !known.has(caseOf(undoing)));
-  const losses = [
-    ...(await lossesAmong(history, usual)),
-    ...(await lossesAmong(history, others)).map((one): RankedLoss => ({ ...one, standing: 'hidden' })),
-  ];
+/** `commits` are oldest first. The most convincing loss comes first. */
+export async function lossesIn(
+  history: History,
+  commits: GraphCommit[],
+  fixes: Set<string>,
+  onProgress?: (share: number) => void,
+): Promise<RankedLoss[]> {
+  const { repository, graph, takeBack } = history;
+  const [found, running] = [[] as Promise<Found[]>[], new Set<Promise<unknown>>()];
+  for await (const step of stepsOf(repository, graph, commits, takeBack)) {
+    const undos = foundIn(history, step);
+    const done: Promise<unknown> = undos.then(() => running.delete(done));
+    // A failure waits in `found`.
+    done.catch(() => {});
+    found.push(undos);
+    running.add(done);
+    for (const { oldPath, path } of step.watched ? [] : step.files)
+      if (oldPath !== path) takeBack.index.rename(oldPath, path);
+    if (fixes.has(step.commit.oid)) takeBack.record(step.commit.oid, step.files);
+    if (running.size >= STEPS_AT_ONCE) await Promise.race(running);
+    onProgress?.(1 - step.commit.rank / ((commits[0]?.rank ?? 0) + 1));
+  }
+
+  // Only now is every later name of a file known.
+  const ofFixes = groupBy((await Promise.all(found)).flat(), ({ loss }) => loss.fix.commit);
+  const losses = (await mapPooled([...ofFixes.values()], STEPS_AT_ONCE / 4, (some) => followed(history, some))).flat();
   const order = ({ standing, loss }: RankedLoss) => STANDINGS.indexOf(standing) + Number(loss.rewritten ?? false);
   return losses.sort((a, b) => order(a) - order(b) || b.score - a.score);
 }
 
-/** The files that carry the weight of this file's fix: its source files, or if it has none, all that people write. */
-function weighing({ fix }: FixedFile, kindOf: (path: string) => FileKind): FixedFile[] {
-  const source = fix.changes.filter(({ path }) => kindOf(path) === 'source');
-  return source.length > 0 ? source : fix.changes.filter(({ path }) => !isByproduct(kindOf(path)));
+async function foundIn(history: History, step: HistoryStep): Promise<Found[]> {
+  const { repository, graph, takeBack, kindOf } = history;
+  const counts: NonNullable<HistoryStep['counts']> = (work, file) =>
+    graph.leadsTo(graph.get(work.commit) as GraphCommit, step.parent) && (step.counts?.(work, file) ?? true);
+  const undos = await takeBack.by(step.files, counts, step.watched);
+  const found: Found[] = [];
+  for (const undo of undos) {
+    const lost: Located[] = [];
+    for (const one of undo.lost) if (!(await isInherited(history, step, undo, one))) lost.push(one);
+    // What only `--all` looks for cannot change a finding of the usual scan.
+    const isUsual = ({ verdict, hunk }: Located) => verdict === 'absent' && takeBack.isUsual(hunk.file);
+    const undone = [lost.filter(isUsual), lost.filter(({ verdict }) => verdict === 'absent'), lost].find(
+      ({ length }) => length > 0,
+    );
+    if (!undone) continue;
+    const landing = graph.landingOf(step.commit);
+    const [fix, undoer] = await Promise.all([repository.commit(undo.commit), repository.commit(step.commit.oid)]);
+    const landedIn = landing === step.commit ? undefined : await repository.commit(landing.oid);
+    const loss = await lostFix(repository, takeBack, { fix, undoer, landedIn, undone, said: [undoer.message] });
+    const score = conviction({
+      fix,
+      undoer,
+      undone,
+      share: loss.extent,
+      inSource: undone.filter(({ path }) => kindOf(path) === 'source'),
+      rewritten: undo.located.filter(({ verdict }) => verdict === 'rewritten' || verdict === 'no-code'),
+      landedTogether: landedIn !== undefined && graph.landingOf(graph.get(fix.oid) as GraphCommit) === landing,
+      otherFixes: undos.filter((other) => other !== undo && other.lost.some(isUsual)).length,
+    });
+    const files = [...groupBy(undone, ({ hunk }) => hunk.file)].map(([name, some]) => {
+      const { oldPath, path, before } = undo.files.get(name) as FilePatch;
+      return [name, { was: unread({ path, before }, oldPath), paths: some.map((one) => one.path) }] as const;
+    });
+    found.push({
+      loss,
+      score,
+      undoer: step.commit,
+      files: new Map(files),
+      lost: undone.map(labelOf),
+      isUsual: undone.some(isUsual),
+    });
+  }
+  return found;
 }
 
-async function lossesAmong(history: History, undoings: Undoing[]): Promise<RankedLoss[]> {
-  const ofChange = groupBy(undoings, ({ change }) => change);
-  // Of a hunk that came and went several times, the latest loss is the one that holds.
-  const isLatest = ({ change, undoer }: Undoing, { hunk }: Located) =>
-    !ofChange
-      .get(change)
-      ?.some((other) => other.undoer.rank < undoer.rank && other.lost.some((one) => one.hunk === hunk));
-  const latest = undoings.map((one) => ({ ...one, lasting: one.lasting.filter((lost) => isLatest(one, lost)) }));
-  const lastingOf = groupBy(
-    latest.filter(({ lasting }) => lasting.some(isAbsent)),
-    ({ undoer }) => undoer,
+/** The losses of one fix. Of a hunk that came and went several times, the latest loss is the one that holds. */
+async function followed(history: History, all: Found[]): Promise<RankedLoss[]> {
+  const [claimed, undoers, losses] = [new Set<string>(), new Set<GraphCommit>(), [] as RankedLoss[]];
+  for (const one of all.sort((a, b) => a.undoer.rank - b.undoer.rank)) {
+    // A merge may be seen from both of its parents.
+    if (undoers.has(one.undoer)) continue;
+    undoers.add(one.undoer);
+    const open = one.lost.filter((label) => !claimed.has(label));
+    for (const label of open) claimed.add(label);
+    const stillLost = open.length > 0 && (await lostAtTip(history, one)).some((label) => open.includes(label));
+    const ifHolding = !one.loss.announced ? 'alarming' : one.loss.security ? 'shown' : 'hidden';
+    losses.push({
+      loss: { ...one.loss, stillLost },
+      standing: stillLost && one.isUsual ? ifHolding : 'hidden',
+      score: one.score,
+    });
+  }
+  return losses;
+}
+
+/** The file under the newest of its names that a commit has. */
+async function newestOf({ repository, takeBack }: History, { oid }: GraphCommit, name: string) {
+  for (const path of takeBack.index.lifeOf(name).names.toReversed()) {
+    const after = await repository.blobAt(oid, path);
+    if (after !== undefined) return { path, after };
+  }
+  return undefined;
+}
+
+/** All that has happened since the undoer's parent, taken as one step in the files that the undo is in. */
+async function lostAtTip(history: History, { loss, files }: Found): Promise<string[]> {
+  const step = new Map<string, FilePatch>();
+  for (const [name, { was, paths }] of files) {
+    const today = await newestOf(history, history.graph.tip, paths[0] ?? name);
+    if (today) step.set(name, { ...was, ...today });
+  }
+  if (step.size === 0) return [];
+  const { lost } = await history.takeBack.verdictOn(
+    loss.fix.commit,
+    step,
+    sidesOf(history.repository, [...step.values()]),
   );
-  return mapPooled([...groupBy(latest, caseOf).values()] as [Undoing, ...Undoing[]][], 8, (parts) => {
-    const fixes = new Set(lastingOf.get(parts[0].undoer)?.map(({ change }) => change.fix));
-    return describe(history, parts, Math.max(0, fixes.size - 1));
-  });
+  return lost.map(labelOf);
 }
 
-async function describe(
-  { workspace, repository, graph }: History,
-  parts: [Undoing, ...Undoing[]],
-  otherFixes: number,
-): Promise<RankedLoss> {
-  const kindOf = (path: string) => workspace.kindOf(path);
-  const [{ change, undoer: step }] = parts;
-  const [fix, undoer] = await Promise.all([repository.commit(change.fix.commit.oid), repository.commit(step.oid)]);
-  const lost = parts.flatMap((part) => part.lost);
-  const undone = lost.some(isAbsent) ? lost.filter(isAbsent) : lost;
-  const uncut = weighing(change, kindOf).filter((file) => !parts.some((part) => part.change === file));
-  const landing = graph.landingOf(step);
-  const loss = await lostFix(repository, {
-    fix,
-    undoer,
-    landedIn: landing === step ? undefined : await repository.commit(landing.oid),
-    undone,
-    size: sizeOf(parts.flatMap(({ hunks }) => hunks)) + weightOf(uncut.flatMap(({ pieces }) => pieces)),
-    stillLost: parts.some(({ lasting }) => lasting.some((one) => undone.includes(one))),
-    said: [undoer.message],
-  });
-  const score = conviction({
-    fix,
-    undoer,
-    undone,
-    share: loss.extent,
-    inSource: undone.filter(({ path }) => kindOf(path) === 'source'),
-    rewritten: parts.flatMap(({ located }) => located.filter((one) => !isAbsent(one) && one.verdict !== 'present')),
-    landedTogether: landing !== step && graph.landingOf(change.fix.commit) === landing,
-    otherFixes,
-  });
-  // A line or two that a wide commit added, or removed, is seldom the fix.
-  const isStray =
-    loss.extent < SMALL_SHARE && !undone.some(isSwap) && sizeOf(undone.map(({ hunk }) => hunk)) <= STRAY_LINES;
-  const ifHolding = !loss.announced && !isStray ? 'alarming' : loss.security ? 'shown' : 'hidden';
-  return { loss, standing: loss.stillLost ? ifHolding : 'hidden', score };
+/** Whether a merge only carries over what another commit has undone. */
+async function isInherited(
+  history: History,
+  { commit, parent }: HistoryStep,
+  undo: Undo,
+  { hunk }: Located,
+): Promise<boolean> {
+  const { repository, graph, takeBack } = history;
+  const others = commit.parents.filter(
+    (other) => other !== parent && graph.leadsTo(graph.get(undo.commit) as GraphCommit, other),
+  );
+  const has = async (side: GraphCommit) => {
+    const file = await newestOf(history, side, hunk.file);
+    return (
+      file !== undefined &&
+      looksOf(await takeBack.judge.inFile(hunk, commitFiles(repository, side.oid), file.path)) === 'present'
+    );
+  };
+  return (await sidesThatLost(graph, { having: parent, others, isShallow: false }, has)).length > 0;
 }

@@ -1,11 +1,12 @@
 // One finding, as the full scan and the scan of a change both give it.
-import type { Hunk } from '../fixes/patch/hunk.js';
-import type { ShownHunk } from '../fixes/patch/shown.js';
-import type { Located } from '../fixes/patch/verdict.js';
+
 import type { Commit } from '../git/objects.js';
 import type { Repository } from '../git/repository.js';
+import { sizeOf } from '../match/back/edits.js';
+import type { TakeBack } from '../match/back/take-back.js';
+import type { Located } from '../match/decide.js';
+import type { ShownHunk } from '../match/shown.js';
 import { announces, isSecurityFix, reasonFor, revertsOthers } from './fix-commits.js';
-import { changedLines } from './pieces.js';
 
 export interface LostFix {
   fix: { commit: string; subject: string };
@@ -31,25 +32,19 @@ export interface Loss {
   /** The merge that brought the undoer to the first-parent line. */
   landedIn: Commit | undefined;
   undone: Located[];
-  /** The number of lines that the fix changes. */
-  size: number;
-  stillLost: boolean;
   /** The messages in which a trailer may give a reason. */
   said: string[];
 }
 
-/** The number of telling lines that these hunks change, and at least one for each. */
-export function sizeOf(hunks: Hunk[]): number {
-  return [...new Set(hunks)].reduce((total, hunk) => {
-    const { removed, added } = changedLines({ removed: hunk.removed.split('\n'), added: hunk.added.split('\n') });
-    return total + Math.max(1, removed.length + added.length);
-  }, 0);
-}
-
-export async function lostFix(repository: Repository, loss: Loss): Promise<LostFix> {
-  const { fix, undoer, landedIn, undone, size, stillLost, said } = loss;
+export async function lostFix(repository: Repository, takeBack: TakeBack, loss: Loss): Promise<LostFix> {
+  const { fix, undoer, landedIn, undone, said } = loss;
   const reason = said.map((message) => reasonFor(message, fix)).find(Boolean);
-  const extent = sizeOf(undone.map(({ hunk }) => hunk)) / size;
+  const extent =
+    sizeOf(undone.map(({ hunk }) => hunk)) /
+    (await takeBack.sizeOf(
+      fix.oid,
+      undone.map(({ hunk }) => hunk.file),
+    ));
   const paths = undone.flatMap(({ path, hunk }) => [path, hunk.file]);
   const saysSo = [undoer, landedIn].some((commit) => commit && announces(commit, fix));
   return {
@@ -57,7 +52,7 @@ export async function lostFix(repository: Repository, loss: Loss): Promise<LostF
     undoneBy: { commit: undoer.oid, subject: undoer.subject },
     files: [...new Set(undone.map(({ path }) => path))].sort(),
     extent: Math.min(1, Math.max(0.01, Math.round(100 * extent) / 100)),
-    stillLost,
+    stillLost: true,
     announced: reason !== undefined || (saysSo && !(await revertsOthers(repository, undoer, fix, paths))),
     ...(reason !== undefined && { reason }),
     ...(undone.every(({ verdict }) => verdict === 'rewritten') && { rewritten: true }),

@@ -1,10 +1,10 @@
 // Says how much an undo looks like a fix that was lost by accident.
-import { VERSION_NUMBER } from '../fixes/markers/choose.js';
-import { IMPORT } from '../fixes/patch/minor.js';
-import type { Located } from '../fixes/patch/verdict.js';
+
 import type { Commit } from '../git/objects.js';
+import { sizeOf } from '../match/back/edits.js';
+import { IMPORT, VERSION_NUMBER } from '../match/cut/minor.js';
+import { isFirm, type Located } from '../match/decide.js';
 import { soundsLikeFix } from './fix-commits.js';
-import { sizeOf } from './lost-fix.js';
 
 export interface Case {
   fix: Commit;
@@ -28,9 +28,9 @@ const BULK = /\b(?:sync\w*|regenerat\w*|vendor\w*|import|upgrade|update|merge|ch
 const DELIBERATE =
   /\b(?:remove[sd]?|drop|restore[sd]?|re-?enable|re-?add|disable|back|no longer|unnecessary|unused|unneeded|redundant|simplify|refactor\w*|duplicated?|optimi[sz]\w*|instead|clean\w*)\b/i;
 const DAY_MS = 86_400_000;
-export const SMALL_SHARE = 0.1;
+const SMALL_SHARE = 0.1;
 
-export const isSwap = ({ hunk }: Located) => hunk.removed !== '' && hunk.added !== '';
+const isSwap = ({ hunk }: Located) => hunk.removed !== '' && hunk.added !== '';
 const isPurposeful = ({ subject }: Commit) => soundsLikeFix(subject) || DELIBERATE.test(subject);
 const weightOf = (some: Located[]) => sizeOf(some.map(({ hunk }) => hunk));
 const linesOf = (some: Located[], side: 'removed' | 'added') =>
@@ -46,7 +46,7 @@ const SIGNS: ((found: Case) => number)[] = [
   ({ undone }) => (undone.some(isSwap) ? 2 : 0),
   // New code beside the old lines, from a commit that speaks of fixing or tidying, mends the bug in another way.
   ({ undone, undoer }) =>
-    ((isPurposeful(undoer) ? -3 : -1) * weightOf(undone.filter(({ firm }) => !firm))) / weightOf(undone),
+    ((isPurposeful(undoer) ? -3 : -1) * weightOf(undone.filter((one) => !isFirm(one)))) / weightOf(undone),
   ({ undone, rewritten }) => (-3 * weightOf(rewritten)) / (weightOf(rewritten) + weightOf(undone)),
   ({ inSource }) => (inSource.length > 0 ? 0 : -7),
   ({ inSource }) => (inSource.some(({ path }) => !SETTINGS_FILE.test(path)) ? 0 : -3),

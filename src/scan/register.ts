@@ -1,5 +1,4 @@
 import type { FixDefinition } from '../fixes/fix.js';
-import { standingOf } from '../fixes/patch/patch.js';
 import { readRecords } from '../fixes/records.js';
 import { isKnown } from '../fixes/register.js';
 import { Capture } from '../fixes/whole/capture.js';
@@ -7,6 +6,7 @@ import { definitionOf } from '../fixes/whole/register.js';
 import { saveWhole } from '../fixes/whole/save.js';
 import type { NewPatch } from '../fixes/whole/store.js';
 import type { Repository } from '../git/repository.js';
+import { standingOf } from '../match/cut/patch.js';
 import { policyOf } from '../signing/trust.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { isCosmetic } from './fix-commits.js';
@@ -34,7 +34,7 @@ export function registerIntact(
         commit,
         ({ file }) => standingOf(file, (path) => workspace.kindOf(path)) === 'source',
       );
-      const captured = await capture.ofCommit(commit, located);
+      const captured = await capture.of(located, commit.oid);
       const fix = captured && definitionOf(commit, captured);
       if (!fix || isKnown(records, fix.id) || taken.has(fix.id) || taken.has(fix.patch)) continue;
       taken.add(fix.id).add(fix.patch);

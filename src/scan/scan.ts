@@ -1,18 +1,15 @@
 import { WitnessError } from '../../ledger/errors.js';
-import { memoized } from '../base/memo.js';
 import type { Noted, ProgressOption } from '../base/options.js';
 import type { FixDefinition } from '../fixes/fix.js';
 import { CommitGraph } from '../git/graph.js';
+import { TakeBack } from '../match/back/take-back.js';
 import { baseOfCheckout } from '../workspace/checkout.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
-import { Watch } from './candidates.js';
 import { fixCommits, readMessages } from './fix-commits.js';
-import { isByproduct, rankLosses } from './losses.js';
+import { lossesIn } from './losses.js';
 import type { LostFix } from './lost-fix.js';
 import { registerIntact } from './register.js';
-import { Sieve } from './sieve.js';
 import { scanSince } from './since-base.js';
-import { suspicions } from './walk.js';
 
 export type { LostFix };
 
@@ -21,7 +18,7 @@ export interface ScanOptions extends WorkspaceOptions, ProgressOption {
   since?: string;
   /** A regular expression for the messages of fix commits, in place of the usual words. */
   grep?: string;
-  /** Also list announced and repaired losses, replaced guards, and those in generated and lock files. */
+  /** Also list announced and repaired losses, replaced guards, and those in docs, generated and lock files. */
   all?: boolean;
   /** Register the fixes that are still intact. */
   add?: boolean;
@@ -63,13 +60,10 @@ export function scan(options: ScanOptions = {}): Promise<ScanResult> {
 
     const fixes = fixCommits(graph, range);
     const all = options.all === true;
-    const kindOf = memoized(65_536, (path) => workspace.kindOf(path));
-    const wanted = (path: string) => kindOf(path) !== 'own' && (all || !isByproduct(kindOf(path)));
-    const watch = new Watch(fixes, wanted);
-    const commits = fixes.size === 0 ? [] : graph.commits.filter(({ oid }) => range.has(oid)).reverse();
-    const sieve = new Sieve(repository, graph, all);
-    const suspects = await sieve.sift(suspicions(repository, graph, commits, watch, options.onProgress));
-    const losses = await rankLosses({ workspace, repository, graph, files: watch.files }, suspects);
+    const kindOf = (path: string) => workspace.kindOf(path);
+    const inRange = graph.commits.filter(({ oid }) => range.has(oid)).reverse();
+    const history = { repository, graph, kindOf, takeBack: new TakeBack(repository, kindOf, all) };
+    const losses = await lossesIn(history, fixes.size === 0 ? [] : inRange, fixes, options.onProgress);
 
     const undone = new Set(losses.flatMap(({ loss }) => (loss.stillLost && !loss.rewritten ? loss.fix.commit : [])));
     const intact = [...fixes].filter((oid) => !undone.has(oid));
@@ -90,7 +84,7 @@ async function scanOfBranch(workspace: Workspace, head: string, options: ScanOpt
   const clash = (['since', 'add'] as const).find((key) => options[key]);
   if (clash) throw new WitnessError('usage', `--base judges one change, and does not go with --${clash}`);
   const base = await baseOfCheckout(workspace, options.base);
-  const { doubt, ...found } = await scanSince(workspace, base?.commit ?? head, head, options.grep);
+  const { doubt, ...found } = await scanSince(workspace, base?.commit ?? head, head, options.grep, options.onProgress);
   const ok = found.lost.every(({ announced }) => announced);
   if (doubt && ok) throw doubt;
   if (doubt) workspace.note(doubt.message);

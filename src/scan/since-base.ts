@@ -1,19 +1,18 @@
 // Whether the commits since a base undo any earlier fix of this repository. Nothing need be registered.
 import { WitnessError } from '../../ledger/errors.js';
-import { Judge } from '../fixes/patch/judge.js';
-import { standingOf } from '../fixes/patch/patch.js';
-import { shownHunks } from '../fixes/patch/shown.js';
-import type { Located } from '../fixes/patch/verdict.js';
-import { lossesOf } from '../fixes/whole/blame.js';
+import { historyOf, MOST_PATHS } from '../git/file-history.js';
 import { CommitGraph } from '../git/graph.js';
 import type { Commit } from '../git/objects.js';
-import { messages } from '../git/patches.js';
+import { messages, patches } from '../git/patches.js';
+import type { Repository } from '../git/repository.js';
+import { type Step, sidesOf, TakeBack } from '../match/back/take-back.js';
+import type { Located } from '../match/decide.js';
+import { shownHunks } from '../match/shown.js';
+import { lossesOf } from '../match/trace/of-hunks.js';
 import { committedChange } from '../workspace/change.js';
-import { commitFiles } from '../workspace/file-set.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { type LostFix, lostFix, sizeOf } from './lost-fix.js';
-import { suspectsOf } from './suspects.js';
-import { afterStep, hunksOfFix, stepOf } from './undo.js';
+import { fixCommits, readMessages } from './fix-commits.js';
+import { type LostFix, lostFix } from './lost-fix.js';
 
 export interface BaseScan {
   commits: number;
@@ -25,71 +24,113 @@ export interface BaseScan {
   doubt: WitnessError | undefined;
 }
 
-export async function scanSince(workspace: Workspace, since: string, head: string, grep?: string): Promise<BaseScan> {
+const CUT_OFF =
+  'this shallow clone lacks earlier fixes of the files that changed, so they were not looked at. Run: git fetch --unshallow';
+
+export async function scanSince(
+  workspace: Workspace,
+  since: string,
+  head: string,
+  grep?: string,
+  onProgress?: (share: number) => void,
+): Promise<BaseScan> {
   const repository = workspace.requireRepository('scan');
   // While a merge is under way the gate's base is ahead of HEAD, which would seem to undo all that it has yet to get.
   const isMerging = (await repository.resolve('MERGE_HEAD')) !== undefined;
   const base = (isMerging && (await (await repository.backend()).mergeBase(head, since))) || since;
-  const whole = await committedChange(repository, base, head);
-  const change = {
-    ...whole,
-    files: whole.files.filter(({ path }) => standingOf(path, (one) => workspace.kindOf(one)) === 'source'),
-  };
-  const suspects = await suspectsOf(repository, base, change, grep);
-  const said: string[] = [];
-  for await (const run of messages(repository, head, [base])) said.push(...run.map(({ message }) => message));
+  const takeBack = new TakeBack(repository, (path) => workspace.kindOf(path));
+  const [step, said] = [[] as Step, [] as string[]];
+  const [{ count, isCut }] = await Promise.all([
+    recordFixes(repository, takeBack, base, head, grep, onProgress),
+    (async () => {
+      for await (const run of patches(repository, [`${head} ${base}`]))
+        for (const file of run[0]?.files ?? []) step.push(file);
+      for await (const run of messages(repository, head, [base])) for (const { message } of run) said.push(message);
+    })(),
+  ]);
 
-  const [judge, step] = [
-    new Judge(),
-    stepOf(commitFiles(repository, base), commitFiles(repository, head), change.files),
-  ];
-  const found: { fix: Commit; undone: Located[]; size: number }[] = [];
-  for (const [oid, files] of suspects.fixes) {
-    const fix = await repository.commit(oid);
-    const hunks = await hunksOfFix(workspace, judge, fix.parents[0], oid, files.keys());
-    const names = new Map([...files].map(([path, name]) => [path, { before: name, after: name }]));
-    const undone = (await afterStep(judge, hunks, step, names)).filter(({ verdict }) => verdict === 'absent');
-    if (undone.length > 0)
-      found.push({
-        fix,
-        undone: undone.map((one) => ({
-          ...one,
-          hunk: { ...one.hunk, file: files.get(one.hunk.file) ?? one.hunk.file },
-        })),
-        size: sizeOf(hunks),
-      });
-  }
-
-  const losses =
-    found.length > 0
-      ? await lossesOf(
-          repository,
-          await CommitGraph.of(repository, head),
-          found.flatMap(({ undone }) => undone),
-        )
-      : [];
+  const [undos, tip] = [await takeBack.by(step), await repository.commit(head)];
+  const undoersOf = await undoersAmong(
+    repository,
+    tip,
+    base,
+    undos.flatMap(({ lost, files }) => lost.map((one) => ({ one, name: files.get(one.hunk.file)?.oldPath }))),
+  );
   const lost: LostFix[] = [];
-  const tip = await repository.commit(head);
-  for (const { fix, undone, size } of found) {
-    const deeds = await Promise.all(
-      losses.splice(0, undone.length).map((loss) => {
-        const [undoer, landedIn] = loss.kind === 'commit' ? [loss.commit, loss.landedIn] : [tip];
-        return lostFix(repository, { fix, undoer, landedIn, undone, size, stillLost: true, said });
-      }),
+  for (const { commit, lost: undone } of undos) {
+    const [fix, deeds] = [
+      await repository.commit(commit),
+      new Map(undone.map(undoersOf).map((deed) => [deed.undoer.oid, deed])),
+    ];
+    const found = await Promise.all(
+      [...deeds.values()].map((deed) => lostFix(repository, takeBack, { fix, ...deed, undone, said })),
     );
     lost.push({
       // A revert of one hunk does not speak for the commit that undoes another.
-      ...(deeds.find(({ announced }) => !announced) ?? (deeds[0] as LostFix)),
-      hunks: await shownHunks(judge, step.after, undone),
+      ...(found.find(({ announced }) => !announced) ?? (found[0] as LostFix)),
+      hunks: await shownHunks(takeBack.judge, sidesOf(repository, step).after, undone),
     });
   }
   lost.sort((a, b) => Number(a.announced) - Number(b.announced) || b.extent - a.extent);
-  const cut =
-    'this shallow clone lacks earlier fixes of the files that changed, so they were not looked at. Run: git fetch --unshallow';
-  return {
-    commits: said.length,
-    fixes: suspects.count,
-    lost,
-    doubt: suspects.isCut ? new WitnessError('no-base', cut) : undefined,
+  return { commits: said.length, fixes: count, lost, doubt: isCut ? new WitnessError('no-base', CUT_OFF) : undefined };
+}
+
+/** Only the history of the files that have changed is read, through their renames. */
+async function recordFixes(
+  repository: Repository,
+  takeBack: TakeBack,
+  base: string,
+  head: string,
+  grep: string | undefined,
+  onProgress?: (share: number) => void,
+) {
+  const paths = (await repository.changedFiles(base, head)).flatMap(({ path, before }) =>
+    before && takeBack.wants(path) ? path : [],
+  );
+  const [{ commits, names, isCut }, merges] = await Promise.all([
+    historyOf(repository, base, paths, (parent, commit) => committedChange(repository, parent, commit)),
+    paths.length > 0 ? readMessages(repository, base, [], grep, ['--merges']) : [],
+  ]);
+  const hasFixBranches = [...merges].some(([, { mergesFixes }]) => mergesFixes);
+  const [readings, graph] = await Promise.all([
+    readMessages(repository, [...commits], [], grep, ['--no-walk=unsorted']),
+    hasFixBranches && CommitGraph.of(repository, base),
+  ]);
+  const fixes = graph
+    ? [...fixCommits(graph, new Map([...readings, ...merges]))]
+    : [...readings].flatMap(([oid, { isFix, isRevert }]) => (isFix && !isRevert ? oid : []));
+
+  for (const [old, name] of names) takeBack.index.files.set(old, takeBack.index.lifeOf(name));
+  let done = 0;
+  for await (const run of patches(repository, fixes, { only: names.size <= MOST_PATHS ? [...names.keys()] : [] })) {
+    for (const { commit, files } of run)
+      takeBack.record(
+        commit,
+        files.filter(({ path }) => names.has(path)),
+      );
+    done += run.length;
+    onProgress?.(done / fixes.length);
+  }
+  return { count: fixes.length, isCut };
+}
+
+/** For each hunk, the commit that lost it and the merge that landed that. */
+async function undoersAmong(
+  repository: Repository,
+  tip: Commit,
+  base: string,
+  lost: { one: Located; name?: string }[],
+) {
+  const isOneCommit = tip.parents.length === 1 && tip.parents[0] === base;
+  const asked = isOneCommit
+    ? []
+    : lost.map(({ one, name }) => ({ ...one, hunk: { ...one.hunk, file: name ?? one.hunk.file } }));
+  const losses = asked.length > 0 ? await lossesOf(repository, await CommitGraph.of(repository, tip.oid), asked) : [];
+  const byHunk = new Map(lost.map(({ one }, index) => [one, losses[index]]));
+  return (one: Located) => {
+    const loss = byHunk.get(one);
+    return loss?.kind === 'commit'
+      ? { undoer: loss.commit, landedIn: loss.landedIn }
+      : { undoer: tip, landedIn: undefined };
   };
 }

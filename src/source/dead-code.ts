@@ -15,6 +15,13 @@ export function markDeadCode<T extends Reading>(reading: T): T {
   return reading;
 }
 
+/** Whether the text ends within `#if 0`. */
+export function endsInDeadCode(text: string, { deadCode }: Language): boolean {
+  const dead = deadCode === 'if-0' ? text.search(IF_0) : -1;
+  const keywords = dead < 0 ? [] : [...text.slice(dead).matchAll(CONDITIONAL)].map(([, keyword]) => keyword);
+  return keywords.filter((one) => one === 'if').length > keywords.filter((one) => one === 'endif').length;
+}
+
 function markIf0(parts: Uint8Array, text: string): void {
   let [start, depth] = [0, 0];
   for (const { 0: line, 1: keyword, index } of text.matchAll(CONDITIONAL)) {

@@ -7,11 +7,11 @@ import { diffArrays } from 'diff';
 const MOST_EDITS = 2000;
 
 /** Lines that give way to others. They have their endings, and one character for each byte. */
-export interface Edit {
+export interface Edit<T = string> {
   /** Counted from 0, in the earlier file. */
   start: number;
-  removed: string[];
-  added: string[];
+  removed: T[];
+  added: T[];
 }
 
 export function linesOf(text: Buffer | string | undefined): string[] {
@@ -25,16 +25,16 @@ export function lineAt(text: string, position: number): number {
   return line;
 }
 
-export function editsBetween(before: string[], after: string[]): Edit[] {
+export function editsBetween<T>(before: T[], after: T[], mostEdits = MOST_EDITS): Edit<T>[] {
   let [start, oldEnd, newEnd] = [0, before.length, after.length];
   while (start < oldEnd && start < newEnd && before[start] === after[start]) start++;
   while (start < oldEnd && start < newEnd && before[oldEnd - 1] === after[newEnd - 1])
     [oldEnd, newEnd] = [oldEnd - 1, newEnd - 1];
 
   const [old, now] = [before.slice(start, oldEnd), after.slice(start, newEnd)];
-  const edits: Edit[] = [];
+  const edits: Edit<T>[] = [];
   let [oldAt, newAt] = [0, 0];
-  for (const [oldKept, newKept] of [...keptLines(old, now), [old.length, now.length] as const]) {
+  for (const [oldKept, newKept] of [...keptLines(old, now, mostEdits), [old.length, now.length] as const]) {
     if (oldKept > oldAt || newKept > newAt) {
       edits.push({ start: start + oldAt, removed: old.slice(oldAt, oldKept), added: now.slice(newAt, newKept) });
     }
@@ -44,14 +44,13 @@ export function editsBetween(before: string[], after: string[]): Edit[] {
 }
 
 /** A line that only one side has cannot be kept, so leaving those out of the search changes nothing but its cost. */
-function keptLines(old: string[], now: string[]): [number, number][] {
-  const shared = (lines: string[], others: Set<string>) =>
-    [...lines.keys()].filter((at) => others.has(lines[at] ?? ''));
+function keptLines<T>(old: T[], now: T[], maxEditLength: number): [number, number][] {
+  const shared = (lines: T[], others: Set<T>) => [...lines.keys()].filter((at) => others.has(lines[at] as T));
   const [oldPlaces, newPlaces] = [shared(old, new Set(now)), shared(now, new Set(old))];
   const runs = diffArrays(
     oldPlaces.map((at) => old[at]),
     newPlaces.map((at) => now[at]),
-    { maxEditLength: MOST_EDITS },
+    { maxEditLength },
   );
   const kept: [number, number][] = [];
   let [oldAt, newAt] = [0, 0];

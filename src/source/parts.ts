@@ -30,6 +30,14 @@ export function isComment(part: number | undefined): boolean {
   return part === Part.Comment || part === Part.CommentStart;
 }
 
+/** The text with spaces in place of its comments. */
+export function withoutComments(text: string, parts: Uint8Array | undefined): string {
+  if (!parts?.includes(Part.CommentStart)) return text;
+  const bytes = Buffer.from(text, 'latin1');
+  for (let at = 0; at < bytes.length; at++) if (isComment(parts[at]) && bytes[at] !== 0x0a) bytes[at] = 0x20;
+  return bytes.toString('latin1');
+}
+
 export function markComment(parts: Uint8Array, start: number, end: number): void {
   parts.fill(Part.Comment, start, end)[start] = Part.CommentStart;
 }

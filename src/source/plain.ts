@@ -1,6 +1,7 @@
 // The parser reads about a megabyte a second, and most files do not need it: they have only plain strings and comments,
 // which can be read one way alone. This reads such files, and gives up at anything else: JSX, a raw string, a stray
 // quote, a slash that may start a regular expression. test/src/source.test.ts holds it to the parser's answers.
+import { memoized } from '../base/memo.js';
 import { isSpace, isWordCharacter, wordBefore } from './boundaries.js';
 import type { Language } from './languages.js';
 import {
@@ -32,6 +33,15 @@ const SYNTAX: Record<string, [doubt: string, literal: string, other?: string]> =
   'c-sharp': ['[@$]"|"""', `${quoted('"')}|${CHARACTER}`],
 };
 
+const TRIPLE = raw`(?<triple>"""|''').*?\k<triple>`;
+/** The literals that can span lines, and that `SYNTAX` leaves to the parser. */
+const LONG_LITERALS: Record<string, string> = {
+  rust: raw`\b[bc]?r(?<hashes>#*)".*?"\k<hashes>`,
+  cpp: raw`\b(?:u8|[LuU])?R"(?<tag>[^(\s]{0,16})\(.*?\)\k<tag>"`,
+  'c-sharp': raw`${TRIPLE}|@\$?"(?:[^"]|"")*"`,
+  ...Object.fromEntries('kotlin swift scala dart groovy elixir toml graphql'.split(' ').map((name) => [name, TRIPLE])),
+};
+
 const INTERPOLATES = /^(?:`|[rR]?[fFtT])/;
 const SIMPLE_CODE = raw`(?:[^{}'"\x60\\#/]|'[^'\\\n]*'|"[^"\\\n]*"|/ )*\}`;
 /** An interpolation that is simple has the group; one that is not ends the reading. */
@@ -40,20 +50,46 @@ const IN_FORMAT = new RegExp(raw`\\N\{|\{\{|\{(${SIMPLE_CODE})?`, 'gs');
 const REGEX = /\/(?:[^/[\\\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\/[a-z]*/y;
 const BEFORE_OPERAND = /^(?:return|typeof|instanceof|in|new|delete|void|throw|case|default|do|else|extends)$/;
 
-const patterns = new Map<Language, RegExp>();
+const plainPattern = memoized(Infinity, (language: Language) => {
+  const [doubt, literal, other = '(?!)'] = SYNTAX[language.grammar ?? ''] ?? [];
+  const stops = `^#!/[^\n]*|(?<doubt>${doubt || '(?!)'})|(?<literal>${literal})|${other}|(?<stray>['"\`])`;
+  return literal && new RegExp(`${commentOpeners(language)}|${stops}`, 'gs');
+});
+
+const roughPattern = memoized(Infinity, (language: Language) => {
+  const [, literal = STRINGS, other = '(?!)'] = SYNTAX[language.grammar ?? ''] ?? [];
+  const long = LONG_LITERALS[language.grammar ?? language.prism ?? ''] ?? '(?!)';
+  const stops = raw`\n(?=\n)|\bhttps?://|</|(?<literal>${long}|${literal})|${other}`;
+  return new RegExp(`${commentOpeners(language)}|${stops}`, 'gs');
+});
+
+/**
+ * Marks the comments and literals from `start` to the next blank line that is in neither, and returns where that is.
+ * It passes over a doubt that ends with its line. Undefined at one that may put many lines into a comment by mistake.
+ */
+export function readParagraph(reading: Reading, start: number): number | undefined {
+  const { text, parts, language } = reading;
+  const pattern = roughPattern(language);
+  for (let at = start; ; ) {
+    pattern.lastIndex = at;
+    const found = pattern.exec(text);
+    if (!found || found[0] === '\n') return found ? found.index + 1 : text.length;
+    const { index, 0: token } = found;
+    const end = commentEnd(found, language);
+    at = end ?? ((token === '/' && afterOperator(reading, index)) || index + token.length);
+    if (found.groups?.literal) markLiteral(reading, index, at);
+    if (end === undefined) continue;
+    // As in `src/*` in the text of an element.
+    if (/[\w*/.]/.test(text[index - 1] ?? '') && text.slice(index + 1, end).includes('\n')) return undefined;
+    markComment(parts, index, end);
+  }
+}
 
 /** False where it has given up, and left the parts unfinished. */
 export function readPlainly(reading: Reading): boolean {
   const { text, parts, language } = reading;
-  const [doubt, literal, other] = SYNTAX[language.grammar ?? ''] ?? [];
-  if (!literal) return false;
-  const pattern =
-    patterns.get(language) ??
-    new RegExp(
-      `${commentOpeners(language)}|^#!/[^\n]*|(?<doubt>${doubt || '(?!)'})|(?<literal>${literal})|${other ?? '(?!)'}|(?<stray>['"\`])`,
-      'gs',
-    );
-  patterns.set(language, pattern);
+  const pattern = plainPattern(language);
+  if (!pattern) return false;
   for (let at: number | undefined = 0; at !== undefined; ) {
     pattern.lastIndex = at;
     const found = pattern.exec(text);

@@ -4,7 +4,7 @@ import { firstWhere } from '../base/collections.js';
 import { isBoundary, isSpace } from './boundaries.js';
 import type { Language } from './languages.js';
 import { MOST_PARSED_BYTES, MOST_SECONDS, ParserNeeded, parse, startParser } from './parser.js';
-import { isComment, Part } from './parts.js';
+import { isComment, Part, withoutComments } from './parts.js';
 import { type SourceText, type Span, spanBefore, textIfReadable } from './text.js';
 import { type Tokenized, tokenize, tokenizePlainly } from './tokenizer.js';
 
@@ -77,9 +77,9 @@ export class Source implements SourceText {
     }
   }
 
-  /** The part of each character. Undefined in a file of no known language. */
-  parts(): Uint8Array | undefined {
-    return this.#read()?.parts;
+  /** The text with spaces in place of its comments. */
+  liveText(): string {
+    return withoutComments(this.text, this.#read()?.parts);
   }
 
   partAt(position: number): number {

@@ -1,5 +1,4 @@
 // Which lines of a test file belong to each test and hook, going by their indentation.
-import { liveText } from './code.js';
 import { type Declaration, declarationsIn } from './declarations.js';
 import { lineAt } from './lines.js';
 import { Part } from './parts.js';
@@ -30,7 +29,7 @@ export const isIn = ({ start, end }: Block, line: number) => start <= line && li
 
 export function outlineOf(source: Source | undefined): TestOutline {
   if (!source) return { tests: [], hooks: [], shared: '' };
-  const lines = liveText(source).split('\n');
+  const lines = source.liveText().split('\n');
   let offset = 0;
   // Infinite for a line that ends no block: one that is blank or goes on with a string.
   const indents = lines.map((line) => {

@@ -60,7 +60,7 @@ export function isBinary({ text, language }: SourceText): boolean {
 }
 
 /** A user's text in the form of the file that it is looked for in. */
-export function asBytes(typed: string, { text }: SourceText): string {
+export function asBytes(typed: string, { text }: Pick<SourceText, 'text'>): string {
   if (!/[^\n\t -~]/.test(typed)) return typed;
   return Buffer.from(typed)
     .toString('latin1')
@@ -74,4 +74,9 @@ export function fromBytes(bytes: string): string {
 /** The last of the ordered `spans` to start at or before `position`. */
 export function spanBefore<T extends Span>(spans: T[], position: number): T | undefined {
   return spans[firstWhere(spans, ({ start }) => start > position) - 1];
+}
+
+/** A copy that does not keep the longer text alive from which it was cut. */
+export function detached(text: string): string {
+  return Buffer.from(text, 'latin1').toString('latin1');
 }

@@ -1,6 +1,8 @@
-// Reads a tar or zip archive as a stream. Nothing is written to disk, and links are passed over.
-import { createReadStream } from 'node:fs';
-import { posix } from 'node:path';
+// Reads a tar or zip archive as a stream. No entry is unpacked under its own name, and links are passed over.
+import { randomUUID } from 'node:crypto';
+import { closeSync, createReadStream, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, posix } from 'node:path';
 import { messageOf, WitnessError } from '../../ledger/errors.js';
 import { ARCHIVE_LIMIT, MAX_ARCHIVE_ENTRIES, SOURCE_LIMIT, tooLarge } from '../base/limits.js';
 import { type FileSet, listedFiles } from './file-set.js';
@@ -11,13 +13,20 @@ const [TYPE_BITS, SYMLINK] = [0o170000, 0o120000];
 
 export const isArchive = (name: string) => ZIP.test(name) || TAR.test(name);
 
-/** Told of each entry before it is unpacked. It returns where to put the content, if that is wanted. */
-type Visitor = (path: string, size: number, isFile: boolean) => Buffer[] | undefined;
+/** Told of each entry before it is unpacked. It returns what takes the content, if that is wanted. */
+type Visitor = (path: string, size: number, isFile: boolean) => ((chunk: Buffer) => void) | undefined;
 
-/** Only the `wanted` files are kept, in memory. `name` is what messages call the archive. */
-export async function archiveFiles(file: string, name: string, wanted: (path: string) => boolean): Promise<FileSet> {
-  const contents = new Map<string, Buffer[]>();
-  let [entries, bytes] = [0, 0];
+/** Only the `wanted` files are kept, end to end in one temporary file that has no name. `name` is what messages call the archive. */
+export async function archiveFiles(
+  file: string,
+  name: string,
+  wanted: (path: string) => boolean,
+): Promise<FileSet & { close(): void }> {
+  const contents = new Map<string, { start: number; size: number }>();
+  const spoolPath = join(tmpdir(), `witness-${randomUUID()}`);
+  const spool = openSync(spoolPath, 'wx+', 0o600);
+  rmSync(spoolPath);
+  let [entries, bytes, spooled] = [0, 0, 0];
   const visit: Visitor = (stored, size, isFile) => {
     bytes += size;
     if (bytes > ARCHIVE_LIMIT.bytes) throw tooLarge(name, ARCHIVE_LIMIT);
@@ -27,24 +36,32 @@ export async function archiveFiles(file: string, name: string, wanted: (path: st
     if (!isFile || !wanted(path)) return undefined;
     if (size > SOURCE_LIMIT.bytes) throw tooLarge(`${path} in ${name}`, SOURCE_LIMIT);
     // As in unpacking, a later entry replaces an earlier one of the same name.
-    return contents.set(path, []).get(path);
+    contents.set(path, { start: spooled, size });
+    spooled += size;
+    return (chunk) => {
+      try {
+        writeFileSync(spool, chunk);
+      } catch (error) {
+        throw new WitnessError('io', `${name} cannot be unpacked into ${tmpdir()}: ${messageOf(error)}`);
+      }
+    };
   };
   try {
     await (ZIP.test(file) ? readZip : readTar)(file, visit);
   } catch (error) {
+    closeSync(spool);
     if (error instanceof WitnessError) throw error;
     throw new WitnessError(
       'invalid-input',
       `${name} is damaged, or is no archive (${messageOf(error)}). Download it again.`,
     );
   }
-  return listedFiles(
-    () => [...contents.keys()],
-    async (path) => {
-      const chunks = contents.get(path);
-      return chunks && Buffer.concat(chunks);
-    },
-  );
+  const read = async (path: string) => {
+    const entry = contents.get(path);
+    const content = entry && Buffer.allocUnsafe(entry.size);
+    return content?.subarray(0, readSync(spool, content, 0, content.length, entry?.start ?? 0));
+  };
+  return { ...listedFiles(() => [...contents.keys()], read), close: () => closeSync(spool) };
 }
 
 async function readTar(file: string, visit: Visitor): Promise<void> {
@@ -52,14 +69,20 @@ async function readTar(file: string, visit: Visitor): Promise<void> {
   const [input, parser] = [createReadStream(file), new Parser({ strict: true })];
   await new Promise((resolve, reject) => {
     let ended = false;
-    parser.on('entry', (entry) => {
+    const guarded = (step: () => void) => {
       try {
-        const chunks = visit(entry.path, entry.size, /File$/.test(entry.type));
-        entry.on('data', (chunk: Buffer) => chunks?.push(chunk));
+        if (!input.destroyed || input.readableEnded) step();
       } catch (error) {
+        input.destroy();
         reject(error);
       }
-    });
+    };
+    parser.on('entry', (entry) =>
+      guarded(() => {
+        const take = visit(entry.path, entry.size, /File$/.test(entry.type));
+        entry.on('data', (chunk: Buffer) => guarded(() => take?.(chunk)));
+      }),
+    );
     parser.on('eof', () => {
       ended = true;
     });
@@ -76,12 +99,15 @@ async function readZip(file: string, visit: Visitor): Promise<void> {
   try {
     for await (const entry of zip.eachEntry()) {
       const isLink = ((entry.externalFileAttributes >>> 16) & TYPE_BITS) === SYMLINK;
-      const chunks = visit(entry.fileName, entry.uncompressedSize, !isLink && !entry.fileName.endsWith('/'));
-      if (!chunks) continue;
-      for await (const chunk of await zip.openReadStreamPromise(entry)) chunks.push(chunk);
+      const take = visit(entry.fileName, entry.uncompressedSize, !isLink && !entry.fileName.endsWith('/'));
+      if (!take) continue;
+      let checksum = 0;
+      for await (const chunk of await zip.openReadStreamPromise(entry)) {
+        take(chunk);
+        checksum = crc32(chunk, checksum);
+      }
       // yauzl checks sizes, and leaves the checksum to its caller.
-      if (chunks.reduce((sum, chunk) => crc32(chunk, sum), 0) !== entry.crc32)
-        throw new Error(`${entry.fileName} fails its checksum`);
+      if (checksum !== entry.crc32) throw new Error(`${entry.fileName} fails its checksum`);
     }
   } finally {
     zip.close();

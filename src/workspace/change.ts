@@ -1,7 +1,8 @@
 import { WitnessError } from '../../ledger/errors.js';
 import { SOURCE_LIMIT } from '../base/limits.js';
+import type { FileChange } from '../git/objects.js';
 import type { Change } from '../git/renames.js';
-import type { FileChange, Repository } from '../git/repository.js';
+import type { Repository } from '../git/repository.js';
 import { attempt } from './committed.js';
 import { readIfReadable, type Tree } from './tree.js';
 
@@ -13,15 +14,16 @@ export async function readBlob(repository: Repository, blob: string | undefined)
   return bytes instanceof WitnessError ? undefined : bytes;
 }
 
+export function changeOf(repository: Repository, files: FileChange[]): Change {
+  return { files, read: (file, side) => readBlob(repository, file[side]) };
+}
+
 export async function committedChange(
   repository: Repository,
   parent: string | undefined,
   commit: string,
 ): Promise<Change> {
-  return {
-    files: await repository.changedFiles(parent, commit),
-    read: (file, side) => readBlob(repository, file[side]),
-  };
+  return changeOf(repository, await repository.changedFiles(parent, commit));
 }
 
 /** From `head` to the working tree. It may list files that have not changed. */

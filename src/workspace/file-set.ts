@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { SOURCE_LIMIT } from '../base/limits.js';
-import { once } from '../base/memo.js';
+import { memoized, once } from '../base/memo.js';
 import type { Repository } from '../git/repository.js';
 import { readFile } from './files.js';
 
@@ -12,20 +12,34 @@ export interface FileSet {
   /** The key alone, which may be quicker. */
   keyOf(path: string): Promise<string | undefined>;
   read(path: string): Promise<Buffer | undefined>;
+  /** Says that the files with these keys are about to be read. */
+  prefetch?(keys: string[]): Promise<void>;
 }
 
 export function commitFiles(repository: Repository, commit: string): FileSet {
-  const keyOf = (path: string) => repository.blobAt(commit, path);
+  const lookUp = memoized(1024, (path) => repository.blobAt(commit, path));
+  return blobFiles(
+    repository,
+    once(() => repository.filesOf(commit)),
+    lookUp,
+  );
+}
+
+/** Files whose keys are their blobs. `lookUp` finds one before they have been listed. */
+export function blobFiles(repository: Repository, list: FileSet['list'], lookUp?: FileSet['keyOf']): FileSet {
+  let listed: Map<string, string> | undefined;
+  const keyOf = async (path: string) => (listed || !lookUp ? (listed ?? (await list())).get(path) : lookUp(path));
   return {
-    list: once(
-      async () =>
-        new Map((await repository.changedFiles(undefined, commit)).map(({ path, after = '' }) => [path, after])),
-    ),
+    async list() {
+      listed = await list();
+      return listed;
+    },
     keyOf,
     async read(path) {
       const blob = await keyOf(path);
       return blob === undefined ? undefined : repository.object(blob, SOURCE_LIMIT, path);
     },
+    prefetch: (blobs) => repository.prefetch(blobs),
   };
 }
 
@@ -33,8 +47,9 @@ let sets = 0;
 
 /** For files whose content is not known until they are read. */
 export function listedFiles(paths: () => string[] | Promise<string[]>, read: FileSet['read']): FileSet {
-  const key = `set ${sets++}`;
-  return { list: once(async () => new Map((await paths()).map((path) => [path, key]))), keyOf: async () => key, read };
+  const set = sets++;
+  const list = once(async () => new Map((await paths()).map((path) => [path, `${set} ${path}`])));
+  return { list, keyOf: async (path) => `${set} ${path}`, read };
 }
 
 /** Installed packages are part of it, since they may hold a copy. */

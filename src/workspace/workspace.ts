@@ -87,6 +87,12 @@ export class Workspace {
     if (overlooked) this.note(overlooked);
   }
 
+  /** What another thread needs in order to work in the same place. */
+  place(): WorkspaceOptions {
+    const { fixes, manifest, history } = this.#options;
+    return { cwd: this.cwd, root: this.root, fixes, manifest, history };
+  }
+
   /** What to say where the folder that was meant is probably not the root. */
   overlookedRoot(): string | undefined {
     const bare = !this.repository && nearestFolder(this.root, isBare);

@@ -1,25 +1,26 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Judge } from '../../src/fixes/patch/judge.js';
-import { locate } from '../../src/fixes/patch/locate.js';
-import { hunksOf } from '../../src/fixes/patch/patch.js';
-import { verdictOn } from '../../src/fixes/patch/verdict.js';
+import { hunksOf } from '../../src/match/cut/patch.js';
+import { sourceText } from '../../src/source/text.js';
+import { locate } from '../../src/match/find/in-tree.js';
+import { Judge } from '../../src/match/judge.js';
 import { kindOf } from '../../src/workspace/file-kinds.js';
 import { listedFiles } from '../../src/workspace/file-set.js';
 
 const bytesOf = (text) => (text === undefined ? undefined : Buffer.from(text));
+const textOf = (path, files) => sourceText(path, Buffer.from(files[path] ?? ''));
 
 /** The fix leads from the files `before` to the files `after`. */
 async function locatedIn(before, after, target) {
   const changed = Object.keys({ ...before, ...after }).map((path) => ({
     path,
     deleted: after[path] === undefined,
-    versions: async () => [{ before: bytesOf(before[path]), after: bytesOf(after[path]) }],
+    versions: async () => [{ before: textOf(path, before), after: textOf(path, after) }],
   }));
   const patch = {
     hunks: await hunksOf(changed, kindOf),
     isLookAlike: async () => false,
-    filesBeside: async () => Object.keys(after),
+    siblings: async () => new Map(Object.entries(after)),
   };
   const files = listedFiles(
     () => Object.keys(target),
@@ -28,7 +29,7 @@ async function locatedIn(before, after, target) {
   return locate(new Judge(), patch, files, 'all');
 }
 
-const verdictIn = async (...trees) => verdictOn(await locatedIn(...trees));
+const verdictIn = async (...trees) => (await locatedIn(...trees)).verdict;
 const inFile = (path, ...texts) => verdictIn(...texts.map((text) => ({ [path]: text })));
 
 const order = (body) => `import { ledger } from './ledger.js';
@@ -171,12 +172,12 @@ describe('a fix that makes the same change twice', () => {
     ['', CHECK, 'partial', ['absent', 'present']],
     ['', '', 'absent', ['absent', 'absent']],
   ])('is judged in each place: %#', async (first, second, verdict, hunks) => {
-    const located = await locatedIn(
+    const { verdict: whole, located } = await locatedIn(
       { 'a.js': both('', '') },
       { 'a.js': both(CHECK, CHECK) },
       { 'a.js': both(first, second) },
     );
-    expect([verdictOn(located), located.map((one) => one.verdict)]).toEqual([verdict, hunks]);
+    expect([whole, located.map((one) => one.verdict)]).toEqual([verdict, hunks]);
   });
 
   test('is not absent from a look-alike that never needed it', async () => {
@@ -212,8 +213,8 @@ describe('the files', () => {
   test.each(['vendor/old/lib/pay.js', 'node_modules/shop/lib/pay.js', 'third_party/shop.js'])(
     'of which a copy in %s is unfixed, are',
     async (path) => {
-      const located = await locatedIn(before, after, { ...after, [path]: UNGUARDED });
-      expect([verdictOn(located), located.map((one) => [one.path, one.verdict])]).toEqual([
+      const { verdict: whole, located } = await locatedIn(before, after, { ...after, [path]: UNGUARDED });
+      expect([whole, located.map((one) => [one.path, one.verdict])]).toEqual([
         'absent',
         [
           ['lib/pay.js', 'present'],

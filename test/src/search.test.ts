@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { indexOf, SEARCHES_PER_INDEX, stepCounter } from '../../src/source/search.js';
+import { indexOf, SEARCHES_PER_INDEX, stepCounter } from '../../src/match/marker/search.js';
 import { Sandbox } from '../support/sandbox.js';
 
 test('a text that is searched often gives the answers of a plain search', () => {

@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { followedBy, stretchOf } from '../../src/fixes/patch/series.js';
+import { followedBy, stretchOf } from '../../src/match/cut/series.js';
 
 const edit = fc.tuple(fc.nat(40), fc.nat(3), fc.nat(3));
 

@@ -1,4 +1,4 @@
-import { presenceIn } from '../../src/fixes/presence.js';
+import { presenceIn } from '../../src/match/marker/presence.js';
 import { sourceText } from '../../src/source/text.js';
 
 /** 'present', 'layout' or the reason for the loss. A string stands for a marker as `add` would register it. */

@@ -1,6 +1,6 @@
 import { groupBy } from '../../src/base/collections.js';
 import { clipped, sample, short } from '../../src/base/wording.js';
-import { isUnfixed } from '../../src/fixes/patch/verdict.js';
+import { isUnfixed } from '../../src/match/decide.js';
 import type { Backport, BackportsResult } from '../../src/releases/backports.js';
 import { codeSpan } from '../formats/markdown.js';
 import { tallyOf } from './releases.js';

@@ -1,7 +1,7 @@
 import { groupBy } from '../../src/base/collections.js';
 import { clipped, sample } from '../../src/base/wording.js';
-import { describeHunk } from '../../src/fixes/patch/shown.js';
-import type { PatchVerdict } from '../../src/fixes/patch/verdict.js';
+import type { PatchVerdict } from '../../src/match/decide.js';
+import { describeHunk } from '../../src/match/shown.js';
 import type { Containment } from '../../src/releases/answer.js';
 import type { ContainsResult } from '../../src/releases/contains.js';
 import { rangesOf } from '../../src/releases/ranges.js';

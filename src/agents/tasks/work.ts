@@ -15,7 +15,6 @@ import { type ChangedFile, filesOfSteps } from '../../proof/change.js';
 import { noteSourcesAmong } from '../../proof/parts.js';
 import { States } from '../../proof/states.js';
 import type { KeyOption } from '../../signing/private-keys.js';
-import { liveText } from '../../source/code.js';
 import { roleOf } from '../../source/role.js';
 import { sourceOf } from '../../source/source.js';
 import { attempt } from '../../workspace/committed.js';
@@ -85,7 +84,7 @@ async function changesOnlyComments({ path, before, after }: ChangedFile): Promis
       .replace(/(?<=\S) +/g, ' ')
       .replace(/\s+$/gm, '')
       .replace(/^\n+/, '');
-  return (await attempt(() => codeOf(old ? liveText(old) : '') === codeOf(liveText(now)))) === true;
+  return (await attempt(() => codeOf(old ? old.liveText() : '') === codeOf(now.liveText()))) === true;
 }
 
 /** What a rule found before the run is not the run's. */

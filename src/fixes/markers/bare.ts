@@ -1,7 +1,8 @@
 // Markers that hold no behaviour: the code that a fix consists of can go while they stay.
+
+import { livePlaces } from '../../match/marker/presence.js';
 import type { Source } from '../../source/source.js';
 import type { Span } from '../../source/text.js';
-import { livePlaces } from '../presence.js';
 
 export type BareKind = 'condition' | 'import' | 'declaration';
 

@@ -1,16 +1,15 @@
 // Chooses markers from the lines of a file.
 
+import { VERSION_NUMBER } from '../../match/cut/minor.js';
+import { livePlaces, type Pattern } from '../../match/marker/presence.js';
 import { isSpace } from '../../source/boundaries.js';
 import type { Source } from '../../source/source.js';
 import { fromBytes, type Span } from '../../source/text.js';
-import { holds, livePlaces, type Pattern } from '../presence.js';
-import { isBareMarker } from './bare.js';
 
 const LONGEST = 240;
 /** Checking a candidate scans whole files, so only the most promising are tried. */
 const MOST_TRIED = 60;
 
-export const VERSION_NUMBER = /(?<![\w.])v?\d+\.\d+\.\d+(?!\.\d)(?:-[\w.]*)?|[~^@]\d+\.\d+|\bv\d+\.\d+/;
 const IMPORT = /^(?:import\b|from \S+ import\b|export .* from\b|use |using |#include\b|package )|\brequire\(/;
 const LOGGING = /^(?:console|log|logger|logging)\.|^print(?:ln|f)?\b/;
 /** What declares a thing stays when the last use of it goes. */
@@ -31,7 +30,7 @@ export function codeLines(source: Source): Span[] {
   return lines;
 }
 
-export function textOf(source: Source, { start, end }: Span): string {
+function textOf(source: Source, { start, end }: Span): string {
   return source.text.slice(start, end);
 }
 
@@ -61,70 +60,14 @@ function promise(text: string): number {
   return substance + 25 * Number(DECISION.test(line)) - penalties;
 }
 
-function wordsOf(text: string): Set<string> {
-  return new Set(text.toLowerCase().match(/\b(?!(?:fix|the|and|for|not)\b)[a-z]\w{2,}/g));
-}
-
-/** The most promising of the candidates, given as bytes, that `suits`. Words that `topic` has too speak for one. */
-export function best(
-  candidates: (string | undefined)[],
-  suits: (marker: string) => boolean,
-  topic = '',
-): string | undefined {
-  const named = wordsOf(topic);
-  const relevance = (text: string) => 10 * Math.min(3, [...wordsOf(text)].filter((word) => named.has(word)).length);
+/** The most promising of the candidates, given as bytes, that `suits`. */
+export function best(candidates: (string | undefined)[], suits: (marker: string) => boolean): string | undefined {
   return [...new Set(candidates)]
     .filter((text): text is string => text !== undefined && text.length <= LONGEST && /\w/.test(text))
-    .map((text) => ({ text, score: promise(text) + relevance(text) }))
+    .map((text) => ({ text, score: promise(text) }))
     .sort((a, b) => b.score - a.score)
     .map(({ text }) => fromBytes(text))
     .filter((text) => !/[\ufffd\0]/.test(text))
     .slice(0, MOST_TRIED)
     .find(suits);
-}
-
-export interface Versions {
-  before: Source | undefined;
-  after: Source;
-  today: Source;
-  /** Whether the change took this code from some file. */
-  isMoved(pattern: Pattern): boolean;
-}
-
-/** A pattern that fails before a change and holds after it and today: new code or, if there is none, deleted code. */
-export function patternOfChange({ before, after, today, isMoved }: Versions, subject: string): Pattern | undefined {
-  const proves = (pattern: Pattern) => !holds(pattern, before) && holds(pattern, after) && holds(pattern, today);
-  const isMarker = (marker: string) =>
-    proves({ marker, word: true }) &&
-    [after, today].every((source) => liveCount(marker, source, { word: true }) === 1) &&
-    !isMoved({ marker, word: true });
-  const [oldLines, lines] = [before ? codeLines(before) : [], codeLines(after)];
-  const old = oldLines.map((line) => (before ? textOf(before, line) : ''));
-  const now = lines.map((line) => textOf(after, line));
-  const surplus = (own: string[], other: string[]) => {
-    const counts = new Map<string, number>();
-    for (const text of own) counts.set(text, (counts.get(text) ?? 0) + 1);
-    for (const text of other) counts.set(text, (counts.get(text) ?? 0) - 1);
-    return (text: string) => (counts.get(text) ?? 0) > 0;
-  };
-  const [isAdded, isDeleted] = [surplus(now, old), surplus(old, now)];
-
-  // A line that has only lost its start or its end is nothing new.
-  const isNew = (text: string) => isAdded(text) && !holds({ marker: fromBytes(text), word: true, exact: true }, before);
-  if (!now.some(isNew) && old.some(isDeleted)) {
-    const absent = best(old.filter(isDeleted), (text) => proves({ absent: text }), subject);
-    if (absent !== undefined) return { absent };
-  }
-  // A line that the file has elsewhere too, or that has only moved, is new together with its neighbour.
-  const oldPairs = new Set(old.map((text, index) => `${text}\n${old[index + 1]}`));
-  const onlyMoves = !now.some(isAdded);
-  const pairs = now.map((text, index) => {
-    const next = now[index + 1] ?? '';
-    const involved = isAdded(text) || isAdded(next) || onlyMoves;
-    return involved && !oldPairs.has(`${text}\n${next}`) ? spanning(after, lines[index], lines[index + 1]) : undefined;
-  });
-  const isStrong = (marker: string) => isMarker(marker) && !isBareMarker(marker, after);
-  const among = (suits: typeof isMarker) => best(now.filter(isAdded), suits, subject) ?? best(pairs, suits, subject);
-  const marker = among(isStrong) ?? among(isMarker);
-  return marker === undefined ? undefined : { marker, word: true };
 }

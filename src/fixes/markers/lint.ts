@@ -3,8 +3,10 @@ import { WitnessError } from '../../../ledger/errors.js';
 import { groupBy } from '../../base/collections.js';
 import type { Noted } from '../../base/options.js';
 import { sample, short } from '../../base/wording.js';
+import { VERSION_NUMBER } from '../../match/cut/minor.js';
+import { occurrences } from '../../match/marker/layout.js';
+import { holds, livePlaces } from '../../match/marker/presence.js';
 import { policyOf } from '../../signing/trust.js';
-import { occurrences } from '../../source/layout.js';
 import { isData } from '../../source/role.js';
 import { type Source, sourceOf } from '../../source/source.js';
 import { committedChange } from '../../workspace/change.js';
@@ -12,11 +14,10 @@ import { CommitTree, readIfReadable } from '../../workspace/tree.js';
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 import type { Fix } from '../fix.js';
 import { generatedAmong, trackedWhenSigned } from '../generated.js';
-import { holds, livePlaces } from '../presence.js';
 import { readRecords } from '../records.js';
+import { Capture } from '../whole/capture.js';
 import { type BareKind, bareKindOf, isBareMarker } from './bare.js';
-import { best, codeLines, liveCount, spanning, VERSION_NUMBER } from './choose.js';
-import { witnessesOf } from './from-commit.js';
+import { best, codeLines, liveCount, spanning } from './choose.js';
 
 export interface WeakMarker {
   id: string;
@@ -197,14 +198,29 @@ async function isBare(subject: Subject): Promise<Weakness> {
   return { code, message: `the marker is ${BARE[code]}`, suggestion };
 }
 
-async function fromItsCommit({ workspace, fix }: Subject): Promise<WeakMarker['suggestion']> {
+/** A line that its commit has added, in the fix's own file if there is one. */
+async function fromItsCommit({ workspace, fix, before }: Subject): Promise<WeakMarker['suggestion']> {
   const { repository } = workspace;
   const oid = fix.commit === undefined ? undefined : await repository?.resolve(fix.commit);
   if (!repository || !oid || repository.boundary().has(oid)) return null;
-  const witnessed = await witnessesOf(workspace, await repository.commit(oid), 10);
-  const { file, marker } = witnessed.find((pattern) => pattern.file === fix.file) ?? witnessed[0] ?? {};
-  return file !== undefined && marker !== undefined ? { file, marker } : null;
+  const located = (await new Capture(workspace).locate(await repository.commit(oid))).filter(
+    ({ verdict }) => verdict === 'present',
+  );
+  for (const [file, some] of [...groupBy(located, ({ path }) => path)].sort(
+    ([a], [b]) => Number(b === fix.file) - Number(a === fix.file),
+  )) {
+    const source = await sourceOf(file, await readIfReadable(workspace.tree, file));
+    const lines = some.flatMap(({ hunk }) => hunk.added.split('\n').map((line) => line.trim()));
+    const marker = source && best(lines, (text) => isStrong(text, source, before));
+    if (marker !== undefined) return { file, marker };
+  }
+  return null;
 }
+
+const isStrong = (marker: string, source: Source, before: Source[]) =>
+  liveCount(marker, source) === 1 &&
+  !isBareMarker(marker, source) &&
+  !before.some((earlier) => holds({ marker }, earlier));
 
 /** The lines that the marker stands on, or the parts of them that `cut` keeps, where that is unique and new. */
 function widened({ fix, source, before }: Subject, cut: (text: string) => string[]): WeakMarker['suggestion'] {
@@ -221,10 +237,7 @@ function widened({ fix, source, before }: Subject, cut: (text: string) => string
   });
   const marker = best(
     candidates.flatMap((text) => (text === undefined ? [] : cut(text))),
-    (text) =>
-      liveCount(text, source) === 1 &&
-      !isBareMarker(text, source) &&
-      !before.some((earlier) => holds({ marker: text }, earlier)),
+    (text) => isStrong(text, source, before),
   );
   return marker === undefined ? null : { file: fix.file, marker };
 }

@@ -2,22 +2,20 @@
 
 import { WitnessError } from '../../../ledger/errors.js';
 import type { Commit } from '../../git/objects.js';
-import { sourceOf } from '../../source/source.js';
-import { fromBytes } from '../../source/text.js';
+import type { Hunk } from '../../match/cut/hunk.js';
+import { parentOf, patchBetween } from '../../match/cut/of-commits.js';
+import { type Located, shareOf } from '../../match/decide.js';
+import { byContent, namesakes } from '../../match/find/candidates.js';
+import { isInert } from '../../match/find/in-file.js';
+import { locate, wantedFor } from '../../match/find/in-tree.js';
+import { furtherOf } from '../../match/find/look-alikes.js';
+import { Judge } from '../../match/judge.js';
+import { NAMESAKE_SHARE } from '../../match/thresholds.js';
+import { Source } from '../../source/source.js';
 import { attempt } from '../../workspace/committed.js';
 import type { FileSet } from '../../workspace/file-set.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { withString } from '../define.js';
 import type { Fix } from '../fix.js';
-import { isBareMarker } from '../markers/bare.js';
-import { best, liveCount } from '../markers/choose.js';
-import { type Witnessed, witnessesOf } from '../markers/from-commit.js';
-import { byContent, namesakes } from '../patch/candidates.js';
-import type { Hunk } from '../patch/hunk.js';
-import { Judge } from '../patch/judge.js';
-import { locate } from '../patch/locate.js';
-import { parentOf, patchBetween } from '../patch/of-commits.js';
-import type { Located } from '../patch/verdict.js';
 import { formatPatch, type NewPatch, type StoredHunk } from './store.js';
 import { filesOf } from './stored-patch.js';
 
@@ -25,7 +23,7 @@ export interface Captured {
   /** All but the id and the description. */
   terms: Omit<Fix, 'id' | 'desc'>;
   patch: NewPatch;
-  hunks: Hunk[];
+  hunks: StoredHunk[];
 }
 
 /** Makes patches of the working tree's fixes. */
@@ -43,82 +41,51 @@ export class Capture {
   async locate(commit: Commit, suits: (hunk: Hunk) => boolean = () => true): Promise<Located[]> {
     const parent = await parentOf(this.#workspace.requireRepository('--from'), commit);
     const patch = await patchBetween(this.#workspace, this.judge, parent, commit.oid);
-    return locate(
-      this.judge,
-      { ...patch, hunks: patch.hunks.filter((hunk) => !hunk.comment && !hunk.deletesFile && suits(hunk)) },
-      this.files,
-      'none',
-    );
+    const hunks = patch.hunks.filter((hunk) => !hunk.comment && !hunk.deletesFile && suits(hunk));
+    return (await locate(this.judge, { ...patch, hunks }, this.files, 'none')).located;
   }
 
   /** Of the hunks that are present. Undefined if none is. */
-  async ofCommit(commit: Commit, located: Located[]): Promise<Captured | undefined> {
-    const present = located.filter(({ verdict }) => verdict === 'present');
-    const sizeIn = (file: string) =>
-      present.reduce((size, { hunk }) => size + (hunk.file === file ? hunk.added.length + 1 : 0), 0);
-    const paths = [...new Set(present.map(({ hunk }) => hunk.file))].sort((a, b) => sizeIn(b) - sizeIn(a));
-    for (const path of paths.slice(0, MOST_TRIED_FILES)) {
-      const [pattern] = await witnessesOf(this.#workspace, commit, 1, [path]);
-      const source = pattern && (await sourceOf(pattern.file, await this.files.read(pattern.file)));
-      if (source && !(pattern.marker !== undefined && isBareMarker(pattern.marker, source)))
-        return this.ofHunks(present, commit.oid, pattern);
-    }
-    return this.ofHunks(present, commit.oid);
-  }
-
-  /** Without a `pattern`, the marker is taken from the hunks. */
-  async ofHunks(
-    present: Pick<Located, 'hunk' | 'path' | 'line'>[],
+  async of(
+    located: Pick<Located, 'hunk' | 'path' | 'line' | 'verdict'>[],
     commit: string | undefined,
-    pattern?: Witnessed,
   ): Promise<Captured | undefined> {
-    const hunks: StoredHunk[] = [];
-    for (const { hunk, path, line = hunk.line } of present) {
-      const here = { ...hunk, file: path, line };
-      hunks.push({ ...here, lookAlikes: await this.#lookAlikesOf(here) });
+    const [hunks, sizes] = [[] as StoredHunk[], new Map<string, number>()];
+    for (const { hunk, path, line = hunk.line } of located.filter(({ verdict }) => verdict === 'present')) {
+      const { origin, isExcerpt, ...facts } = hunk;
+      const [inert, further] = await Source.ask(origin[0].file, () => [isInert(hunk), furtherOf(hunk)] as const);
+      hunks.push({
+        ...facts,
+        ...further,
+        inert,
+        file: path,
+        line,
+        lookAlikes: await this.#lookAlikesOf({ ...hunk, file: path }),
+      });
+      sizes.set(path, (sizes.get(path) ?? 0) + hunk.added.length + 1);
     }
-    const marked = pattern ?? (await this.#markerAmong(hunks));
-    if (!marked) return undefined;
+    const [file] = [...sizes].sort((a, b) => b[1] - a[1])[0] ?? [];
     const patch = formatPatch(hunks);
-    return { terms: { ...marked, commit, patch: patch.digest }, patch, hunks };
+    return file === undefined ? undefined : { terms: { file, commit, patch: patch.digest }, patch, hunks };
   }
 
   async #lookAlikesOf(hunk: Hunk): Promise<string[] | undefined> {
     const { judge, files } = this;
     const candidates = new Set([
       ...(await namesakes(files, hunk.file)),
-      ...(await byContent(judge, files, hunk, false, (path) => path !== hunk.file)),
+      ...(await byContent(
+        judge,
+        files,
+        wantedFor(hunk, () => true),
+      )),
     ]);
     candidates.delete(hunk.file);
     const found: string[] = [];
     for (const path of candidates) {
       const finding = await attempt(() => judge.inFile(hunk, files, path));
-      if (
-        !(finding instanceof WitnessError) &&
-        finding.verdict !== 'no-code' &&
-        (finding.share === 0 || finding.share >= 0.5)
-      )
+      if (!(finding instanceof WitnessError) && (finding.isAlone || shareOf(finding) >= NAMESAKE_SHARE))
         found.push(path);
     }
     return found.length > 0 ? found.sort() : undefined;
   }
-
-  /** The best line that the fix adds or, failing that, one that stands beside it. */
-  async #markerAmong(hunks: Hunk[]): Promise<Witnessed | undefined> {
-    const linesOf = (text: string) => text.split('\n').map((line) => line.trim());
-    for (const textOf of [(hunk: Hunk) => hunk.added, (hunk: Hunk) => `${hunk.above}\n${hunk.below}`]) {
-      for (const hunk of hunks) {
-        const source = await sourceOf(hunk.file, await this.files.read(hunk.file));
-        const marker = source && best(linesOf(textOf(hunk)), (text) => liveCount(text, source) > 0);
-        if (source && marker) return { file: hunk.file, ...withString({ marker }, source) };
-      }
-    }
-    const [first] = hunks;
-    const line = (text = '') => fromBytes(text.trim().slice(0, 200).split('\n')[0] ?? '');
-    return (
-      first && { file: first.file, ...(first.added ? { marker: line(first.added) } : { absent: line(first.removed) }) }
-    );
-  }
 }
-
-const MOST_TRIED_FILES = 3;

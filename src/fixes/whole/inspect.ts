@@ -5,9 +5,9 @@ import { readIfReadable, type Tree } from '../../workspace/tree.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { hashMatcher, plausibilityIn, unreadable } from '../examine.js';
 import { type Fix, sameTerms } from '../fix.js';
-import type { Inspection, InspectOptions } from '../inspect.js';
+import type { Inspection, InspectOptions } from '../inspection.js';
 import type { HashedFile, SignedFix } from '../manifest.js';
-import { readPatch } from './store.js';
+import { readPatch, sampleOf } from './store.js';
 
 export type WholeFix = Fix & { patch: string };
 
@@ -34,14 +34,15 @@ export async function inspectWhole(
   const judging = once(async () => (await import('./judging.js')).judgingIn(workspace, tree));
 
   /** As for a marker, a signed verdict is relied on only where the fix's text is there to be seen. */
-  async function isAsSigned(fix: Fix, entry: SignedFix): Promise<boolean> {
+  async function isAsSigned(fix: WholeFix, entry: SignedFix): Promise<boolean> {
     if (
       !entry.markerVerified ||
       !sameTerms(entry, fix) ||
       (await hashed(hashesOf(entry))).some(({ matches }) => !matches)
     )
       return false;
-    return fix.marker === undefined || (await read(fix.file)).isPlausible?.({ marker: fix.marker }) === true;
+    const sample = sampleOf(fix.patch);
+    return sample !== undefined && (await read(sample.file)).isPlausible?.(sample) === true;
   }
 
   async function inspectOne(fix: WholeFix): Promise<Inspection> {

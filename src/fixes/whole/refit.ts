@@ -1,20 +1,19 @@
 // Makes a whole fix follow its code: what stands in a hunk's place today becomes its fixed side, and the unfixed side stays.
+
+import { hunksBetween } from '../../match/cut/cut.js';
+import type { Hunk } from '../../match/cut/hunk.js';
+import { type Located, looksOf } from '../../match/decide.js';
 import { Source } from '../../source/source.js';
 import type { Fix } from '../fix.js';
-import { hunksBetween } from '../patch/cut.js';
-import type { Hunk } from '../patch/hunk.js';
-import type { Located } from '../patch/verdict.js';
 import type { Capture, Captured } from './capture.js';
 
 /** Undefined where none of its code is left. */
 export async function refitted(capture: Capture, fix: Fix, located: Located[]): Promise<Captured | undefined> {
-  const kept: Pick<Located, 'hunk' | 'path' | 'line'>[] = located.filter(({ verdict }) => verdict === 'present');
-  for (const one of located.filter(({ verdict }) => verdict === 'rewritten')) {
-    for (const hunk of await cutAnew(capture, one))
-      if ((await capture.judge.inFile(hunk, capture.files, one.path)).verdict === 'present')
-        kept.push({ hunk, path: one.path });
-  }
-  return capture.ofHunks(kept, fix.commit);
+  const kept: Located[] = [...located];
+  for (const { path, ...one } of located.filter(({ verdict }) => verdict === 'rewritten'))
+    for (const hunk of await cutAnew(capture, { path, ...one }))
+      kept.push({ hunk, path, verdict: looksOf(await capture.judge.inFile(hunk, capture.files, path)) });
+  return capture.of(kept, fix.commit);
 }
 
 async function cutAnew({ judge, files }: Capture, { hunk, path, span }: Located): Promise<Hunk[]> {
@@ -22,7 +21,7 @@ async function cutAnew({ judge, files }: Capture, { hunk, path, span }: Located)
   if (!today || !span) return [];
   const { start, end } = linesAround(today.text, span);
   const unfixed = { ...today, text: today.text.slice(0, start) + hunk.removed + today.text.slice(end) };
-  return Source.ask(today, (fixed) => hunksBetween(Source.unread(unfixed), fixed));
+  return Source.ask(today, () => hunksBetween(unfixed, today));
 }
 
 /** The whole lines in whose place a hunk's unfixed side would stand. */

@@ -4,12 +4,12 @@ import { WitnessError } from '../../../ledger/errors.js';
 import type { Noted } from '../../base/options.js';
 import { counted, sample, short } from '../../base/wording.js';
 import type { Commit } from '../../git/objects.js';
+import { VERSION_NUMBER } from '../../match/cut/minor.js';
 import type { Workspace, WorkspaceOptions } from '../../workspace/workspace.js';
 import { checkedFix } from '../define.js';
 import { entryOf, type Fix, type FixDefinition } from '../fix.js';
-import { inspect, isLost } from '../inspect.js';
-import { VERSION_NUMBER } from '../markers/choose.js';
-import { titleOf } from '../markers/from-commit.js';
+import { inspect } from '../inspect.js';
+import { isLost } from '../inspection.js';
 import type { Records } from '../records.js';
 import { type AmendOptions, editList, type FixChange, requireNewId } from '../register.js';
 import { Capture, type Captured } from './capture.js';
@@ -90,7 +90,7 @@ async function captureCommit(
   const isOurs = await repository.holds('HEAD', commit.oid);
   // Half of another branch's fix may be here by chance.
   const captured =
-    isOurs || gone.every(({ verdict }) => verdict !== 'absent') ? await capture.ofCommit(commit, located) : undefined;
+    isOurs || gone.every(({ verdict }) => verdict !== 'absent') ? await capture.of(located, commit.oid) : undefined;
   const ask = `witness contains ${short(commit.oid)} --in HEAD`;
   if (!captured) {
     let why = `${short(commit.oid)} has been undone or rewritten since. To see how, run: ${ask}`;
@@ -107,6 +107,11 @@ async function captureCommit(
   if (captured.hunks.every(({ added }) => VERSION_NUMBER.test(added)))
     workspace.note('The fix is a version number, so the next upgrade will look like a rewrite.');
   return { commit, captured };
+}
+
+/** The subject, except of a pull request's merge, which has the title in its next paragraph. */
+function titleOf({ subject, message }: Commit): string {
+  return /^Merge pull request #.*\n\n(.+)/.exec(message)?.[1] ?? subject;
 }
 
 export function definitionOf(commit: Commit, { terms }: Captured, { id, desc, pin }: Partial<Fix> = {}): FixDefinition {

@@ -1,6 +1,7 @@
-// A whole fix's patch is the file `.witness/patches/<digest>.json`: `{"format": "git-witness/patch/v1", "hunks": […]}`.
+// A whole fix's patch is the file `.witness/patches/<digest>.json`: `{"format": "git-witness/patch/v2", "hunks": […]}`.
 // The digest is the first 32 digits of the SHA-256 of its canonical form. The fix's entry holds it, so whatever signs
 // the entry signs the patch, and a checkout with other line endings changes nothing.
+
 import { rmSync } from 'node:fs';
 import * as v from 'valibot';
 import { canonicalJson, sha256 } from '../../../ledger/canonical.js';
@@ -9,18 +10,19 @@ import { replaceFile } from '../../../ledger/replace.js';
 import { JsonDocument } from '../../base/json/document.js';
 import { DOCUMENT_LIMIT, tooLarge } from '../../base/limits.js';
 import { Count, RootPath } from '../../config/values.js';
+import type { Hunk } from '../../match/cut/hunk.js';
+import type { Further } from '../../match/find/look-alikes.js';
 import { fromBytes } from '../../source/text.js';
 import { attempt, documentAt } from '../../workspace/committed.js';
 import type { Tree } from '../../workspace/tree.js';
 import type { OwnFile, Workspace } from '../../workspace/workspace.js';
 import { type Fix, patchPath } from '../fix.js';
-import type { Hunk } from '../patch/hunk.js';
 import type { SealProblem } from '../seal.js';
 
-const FORMAT = 'git-witness/patch/v1';
-const TEXTS = ['above', 'removed', 'added', 'below', 'oldAbove', 'oldBelow'] as const;
+const FORMAT = 'git-witness/patch/v2';
+const TEXTS = ['above', 'removed', 'added', 'below', 'oldAbove', 'oldBelow', 'furtherAbove', 'furtherBelow'] as const;
 
-export interface StoredHunk extends Hunk {
+export interface StoredHunk extends Omit<Hunk, 'origin'>, Further {
   /** The other files that looked like its place when it was registered. */
   lookAlikes?: string[];
 }
@@ -28,7 +30,7 @@ export interface StoredHunk extends Hunk {
 const [Flag, Share] = [v.optional(v.boolean()), v.optional(v.number())];
 
 const PatchSchema = v.object({
-  format: v.literal(FORMAT, 'is one that this version does not know. Upgrade git-witness.'),
+  format: v.picklist(['git-witness/patch/v1', FORMAT], 'is one that this version does not know. Upgrade git-witness.'),
   hunks: v.pipe(
     v.array(
       v.object({
@@ -40,6 +42,8 @@ const PatchSchema = v.object({
         below: v.string(),
         oldAbove: v.optional(v.string()),
         oldBelow: v.optional(v.string()),
+        furtherAbove: v.optional(v.string()),
+        furtherBelow: v.optional(v.string()),
         exact: Flag,
         comment: Flag,
         inert: Flag,
@@ -66,10 +70,9 @@ export interface NewPatch {
 }
 
 export function formatPatch(hunks: StoredHunk[]): NewPatch {
-  const isUnset = (value: unknown) => value === false || JSON.stringify(value) === '{}';
   const value = { format: FORMAT, hunks: hunks.map((hunk) => withTexts(hunk, fromBytes)) };
   const canonical = canonicalJson(
-    JSON.parse(JSON.stringify(value, (_, member) => (isUnset(member) ? undefined : member))),
+    JSON.parse(JSON.stringify(value, (_, member) => (member === false ? undefined : member))),
   );
   // With its keys in canonical order it is quick to hash, which `verify` does for every patch.
   const text = `${JSON.stringify(JSON.parse(canonical), null, 2)}\n`;
@@ -114,9 +117,23 @@ export async function readPatch(
   digest: string,
   commits: (string | undefined)[] = [],
 ): Promise<StoredHunk[]> {
-  return (await findPatch(workspace, digest, commits))
-    .check(PatchSchema)
-    .hunks.map((hunk) => withTexts(hunk, (text) => Buffer.from(text).toString('latin1')));
+  const { format, hunks } = (await findPatch(workspace, digest, commits)).check(PatchSchema);
+  // In version 1 a side without an echo cannot be known by itself.
+  const defaults = format === FORMAT ? { inert: false } : { inert: false, echoes: {} };
+  return hunks.map((hunk) => withTexts({ ...defaults, ...hunk }, (text) => Buffer.from(text).toString('latin1')));
+}
+
+/** By digest: the longest line that a patch adds, with its file. */
+const samples = new Map<string, { file: string; marker: string }>();
+
+/** Of a patch that `patchProblems` has found intact. Undefined also where it only deletes. */
+export const sampleOf = (digest: string) => samples.get(digest);
+
+function noteSample(digest: string, { value }: JsonDocument): void {
+  for (const { file, added } of [Object(value).hunks ?? []].flat().map(Object))
+    for (const line of String(added).split('\n'))
+      if (line.trim().length > (samples.get(digest)?.marker.length ?? 0))
+        samples.set(digest, { file, marker: line.trim() });
 }
 
 /** One for each of these fixes whose patch is not intact in the working tree, or in `tree`. */
@@ -132,7 +149,12 @@ export async function patchProblems(
     return bytes && new JsonDocument(patchPath(digest), bytes);
   };
   for (const { id, patch } of fixes) {
-    if (patch === undefined || (await ifIntact(patch, () => read(patch)))) continue;
+    if (patch === undefined) continue;
+    const document = await ifIntact(patch, () => read(patch));
+    if (document) {
+      noteSample(patch, document);
+      continue;
+    }
     problems.push({
       id,
       code: 'bad-patch',

@@ -1,14 +1,16 @@
 // A stored patch, as the verdict takes it.
+
 import { visibleFiles } from '../../git/visible-files.js';
+import type { Patch } from '../../match/cut/patch.js';
+import { originOf } from '../../match/find/look-alikes.js';
 import { commitFiles, type FileSet, listedFiles } from '../../workspace/file-set.js';
 import type { Tree } from '../../workspace/tree.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import type { Patch } from '../patch/patch.js';
 import type { StoredHunk } from './store.js';
 
 export function asPatch(hunks: StoredHunk[]): Patch {
   return {
-    hunks,
+    hunks: hunks.map((hunk) => ({ ...hunk, origin: originOf(hunk) })),
     isLookAlike: async ({ lookAlikes = [] }: StoredHunk, path) =>
       lookAlikes.some((other) => `/${path}`.endsWith(`/${other}`)),
   };

@@ -68,5 +68,5 @@ async function capturedOrWhyNot(
   const located = await capture.locate(commit);
   if (located.some(({ verdict }) => verdict === 'absent'))
     return `part of its commit has been undone: see \`witness contains ${oid.slice(0, 12)} --in .\``;
-  return (await capture.ofCommit(commit, located)) ?? 'the code of its commit has been rewritten since';
+  return (await capture.of(located, commit.oid)) ?? 'the code of its commit has been rewritten since';
 }

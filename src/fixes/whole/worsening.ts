@@ -1,8 +1,7 @@
 // A whole fix is compared with its earlier self hunk by hunk, so that one loss does not excuse the next.
 import { groupBy } from '../../base/collections.js';
-import type { Inspection } from '../inspect.js';
-import type { HunkVerdict } from '../patch/hunk-verdict.js';
-import { worstOf } from '../patch/verdict.js';
+import { type HunkVerdict, worstOf } from '../../match/decide.js';
+import type { Inspection } from '../inspection.js';
 
 /** One for each hunk, in the patch's order. */
 export function verdictsOf(inspection: Inspection | undefined): HunkVerdict[] {

@@ -1,6 +1,6 @@
 import { counted, sample } from '../../base/wording.js';
 import { entryOf } from '../../fixes/fix.js';
-import type { Inspection } from '../../fixes/inspect.js';
+import type { Inspection } from '../../fixes/inspection.js';
 import { declaredBy, describeUnexplained } from '../../fixes/reconcile.js';
 import { resultOf } from '../../fixes/results.js';
 import { patchProblems } from '../../fixes/whole/store.js';

@@ -2,7 +2,7 @@
 import { WitnessError } from '../../../ledger/errors.js';
 import { byId } from '../../base/collections.js';
 import { entryOf } from '../../fixes/fix.js';
-import type { Inspection } from '../../fixes/inspect.js';
+import type { Inspection } from '../../fixes/inspection.js';
 import { proveAgain } from '../../fixes/whole/proofs.js';
 import { title } from '../../fixes/wording.js';
 import { titleOf } from '../../proof/kept-tests.js';

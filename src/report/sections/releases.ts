@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/collections.js';
 import { type Html, html } from '../../base/html.js';
-import type { PatchVerdict } from '../../fixes/patch/verdict.js';
+import type { PatchVerdict } from '../../match/decide.js';
 import type { Subject } from '../gather.js';
 import { Unread } from '../part.js';
 import { redacted } from '../redact.js';

@@ -1,0 +1,114 @@
+// A fix as a file: what `git format-patch`, `git diff`, `diff -u` or patch-package writes.
+import { parsePatch, type StructuredPatch } from 'diff';
+import { messageOf, WitnessError } from '../../../ledger/errors.js';
+import { groupBy } from '../../base/collections.js';
+import { languageOf } from '../../source/languages.js';
+import { fromBytes, sourceText, textIfReadable } from '../../source/text.js';
+import { type FileKind, kindOf } from '../../workspace/file-kinds.js';
+import { type ChangedFile, hunksOf, type Patch } from './patch.js';
+import { followedBy, type Stretch, stretchOf } from './series.js';
+
+const NO_FILE = '/dev/null';
+const INSTALLED = /^(?:.*\/)?node_modules\/(?:@[^/]+\/)?[^/]+\//;
+
+/** `name` is what messages call the file. */
+export async function patchInFile(name: string, bytes: Buffer): Promise<Patch> {
+  const files = parsed(name, sourceText(name, bytes).text).filter(({ hunks }) => hunks.length > 0);
+  if (files.length === 0)
+    throw new WitnessError(
+      'invalid-input',
+      `${name} is not a unified diff, or changes no text. Make it with \`git format-patch\` or \`diff -u\`.`,
+    );
+  return {
+    hunks: await hunksOf(
+      [...groupBy(files, (file) => pathOf(name, file))].map(([path, diffs]) => changedFile(name, path, diffs)),
+      kindInPatch,
+    ),
+    isLookAlike: async () => false,
+  };
+}
+
+function parsed(name: string, text: string): StructuredPatch[] {
+  // A mail's message may hold anything, and its signature starts as a removed line does.
+  const diffs = text
+    .replace(/^From [0-9a-f]{40,} .*?(?=^diff --git )/gms, '')
+    .replace(/^-- ?\n\d+\.\d+.*\n*(?=diff --git |$(?!\n|.))/gm, '');
+  try {
+    return parsePatch(diffs);
+  } catch (error) {
+    throw new WitnessError(
+      'invalid-input',
+      `${name} is a damaged patch, or no unified diff (${fromBytes(messageOf(error))}). Make it with \`git format-patch\` or \`diff -u\`.`,
+    );
+  }
+}
+
+/** What is built is what runs in an installed package. */
+function kindInPatch(path: string): FileKind {
+  const kind = kindOf(path.replace(INSTALLED, ''));
+  return kind === 'generated' && INSTALLED.test(path) && !path.endsWith('.map') ? 'source' : kind;
+}
+
+function pathOf(name: string, { oldFileName, newFileName }: StructuredPatch): string {
+  if (!oldFileName || !newFileName)
+    throw new WitnessError(
+      'invalid-input',
+      `${name} has a hunk that names no file. Keep the lines that start with --- and +++.`,
+    );
+  const [old = [], now = []] = [oldFileName, newFileName].map((path) =>
+    fromBytes(path).replace(/^\.\//, '').split('/'),
+  );
+  // As in `diff -u a.c a.c.new`.
+  const isWorkingCopy =
+    /^[._~-][^/]*$/.test(newFileName.slice(oldFileName.length)) && newFileName.startsWith(oldFileName);
+  const names = newFileName === NO_FILE || isWorkingCopy ? old : now;
+  // The first folder only tells the two sides apart, as in `a/` and `b/`.
+  const isSide =
+    names[0] === 'b' || names[0] === 'a' || (old[0] !== now[0] && ![oldFileName, newFileName].includes(NO_FILE));
+  return names.slice(names.length > 1 && isSide ? 1 : 0).join('/');
+}
+
+/** `diffs` are those of one file: a series may have several. */
+function changedFile(name: string, path: string, diffs: StructuredPatch[]): ChangedFile {
+  const [first = [], ...later] = diffs.map(({ hunks }) => hunks.map(stretchOf));
+  const stretches = later
+    .flat()
+    .reduce<Stretch[] | undefined>((known, next) => known && followedBy(known, next), first);
+  if (!stretches)
+    throw new WitnessError(
+      'invalid-input',
+      `the patches of ${path} in ${name} do not follow one another. Put the oldest first, or ask about one at a time.`,
+    );
+  const hunks = diffs.flatMap((diff) => diff.hunks);
+  const versions = async () => {
+    if (hunks.some(({ lines, newStart }) => newStart > 1 && lines.every((line) => /^[-+\\]/.test(line))))
+      throw new WitnessError(
+        'invalid-input',
+        `${name} shows no lines around its change to ${path}, so that has no place. Make it again without -U0.`,
+      );
+    return stretches.map(({ start, before, after }) => {
+      const opener = start > 1 ? openerFor(path, after.join('')) : '';
+      const textOf = (lines: string[]) => textIfReadable(path, Buffer.from(opener + lines.join(''), 'latin1'));
+      return { before: textOf(before), after: textOf(after), firstLine: start };
+    });
+  };
+  return { path, deleted: diffs.at(-1)?.newFileName === NO_FILE, versions };
+}
+
+/** A hunk may begin inside a comment or a docstring. This is what would have opened it. */
+function openerFor(path: string, text: string): string {
+  const language = languageOf(path, '');
+  if (language?.deadCode === 'bare-strings') {
+    const [before = '', ...others] = text.split('"""');
+    return others.length > 0 &&
+      /^[ \t]*\n/.test(others[0] ?? '') &&
+      !/(?::|[=(,])\s*$/.test(before) &&
+      /\S/.test(before)
+      ? '"""'
+      : '';
+  }
+  const closed = language?.comments.find(
+    ({ open, close }) => close && text.includes(close) && !text.slice(0, text.indexOf(close)).includes(open),
+  );
+  return closed?.open ?? (/^(?:[ \t]+\*(?: .*)?\n)+$/.test(text) ? '/*' : '');
+}

@@ -1,0 +1,112 @@
+// Which files of a tree may hold a piece of code, going by their paths and by their sketches.
+import { groupBy, mapPooled } from '../../base/collections.js';
+import { memoized } from '../../base/memo.js';
+import { familyOf, languageOf } from '../../source/languages.js';
+import { kindOf } from '../../workspace/file-kinds.js';
+import type { FileSet } from '../../workspace/file-set.js';
+import { pairsOf, type Sketch, shareIn } from '../code/sketch.js';
+import { lex, wordsOf } from '../code/tokens.js';
+import type { Judge } from '../judge.js';
+import { ENOUGH_PAIRS, MOST_CANDIDATES } from '../thresholds.js';
+
+const FILES_AT_ONCE = 16;
+/** Of a long text, these many say as much as all of them. */
+const MOST_PAIRS = 48;
+
+export const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
+
+/** The same for files between which code moves as it is. */
+export function typeOf(path: string): string {
+  return familyOf(languageOf(path, '')) ?? /(?<=[^/])\.[^./]*$/.exec(path)?.[0] ?? '';
+}
+
+/** Whether one path is the other below some folder, as under `vendor/`, or in a package that leaves out `src/`. */
+export function isSameBelow(a: string, b: string): boolean {
+  return `/${a}`.endsWith(`/${b}`) || `/${b}`.endsWith(`/${a}`);
+}
+
+/** Trees mostly have the same paths. */
+const traitsOf = memoized(1 << 18, (path) => ({ name: nameOf(path), kind: kindOf(path), type: typeOf(path) }));
+
+interface Entry {
+  path: string;
+  content: string;
+  traits: ReturnType<typeof traitsOf>;
+  sketch?: Sketch;
+}
+
+const indexes = new WeakMap<Map<string, string>, Record<'byName' | 'byType', Map<string, Entry[]>>>();
+
+async function indexOf(files: FileSet) {
+  const listed = await files.list();
+  const known = indexes.get(listed);
+  if (known) return known;
+  const entries: Entry[] = [];
+  for (const [path, content] of listed) {
+    const traits = traitsOf(path);
+    if (traits.kind !== 'own') entries.push({ path, content, traits, sketch: undefined });
+  }
+  const index = {
+    byName: groupBy(entries, ({ traits }) => traits.name),
+    byType: groupBy(entries, ({ traits }) => traits.type),
+  };
+  indexes.set(listed, index);
+  return index;
+}
+
+export async function namesakes(files: FileSet, path: string): Promise<string[]> {
+  return (await indexOf(files)).byName.get(nameOf(path))?.map((entry) => entry.path) ?? [];
+}
+
+export interface Wanted {
+  /** Files of this one's type are looked at, if they are of these kinds and suit. */
+  from: string;
+  kinds: string[];
+  suits(path: string): boolean;
+  /** Any of them will do. */
+  texts: string[];
+  /** Only a file with all of a text will do, and every such file is wanted, of any type. */
+  isWhole?: boolean;
+}
+
+/** The files that have most of one of the texts, the best first. */
+export async function byContent(
+  judge: Judge,
+  files: FileSet,
+  { from, kinds, suits, texts, isWhole }: Wanted,
+): Promise<string[]> {
+  const { byType } = await indexOf(files);
+  const entries = (isWhole ? [...byType.values()].flat() : (byType.get(traitsOf(from).type) ?? [])).filter(
+    ({ path, traits }) => kinds.includes(traits.kind) && suits(path),
+  );
+  const unread = entries.filter(({ sketch }) => !sketch);
+  await files.prefetch?.(unread.map(({ content }) => content));
+  await mapPooled(unread, FILES_AT_ONCE, async (entry) => {
+    entry.sketch = await judge.sketch(entry.content, () => files.read(entry.path));
+  });
+  const sought = [...new Set(texts)].map((text) => pairsOf(text, MOST_PAIRS)).filter(({ length }) => length > 0);
+  const found: { path: string; share: number }[] = [];
+  for (const { path, sketch } of entries) {
+    let share = Number(isWhole === true && sought.length === 0);
+    for (const pairs of sought)
+      share += shareIn(sketch as Sketch, pairs, isWhole ? 1 : ENOUGH_PAIRS) ** 2 * Math.sqrt(pairs.length);
+    if (share > 0) found.push({ path, share });
+  }
+  return found
+    .sort((a, b) => b.share - a.share)
+    .slice(0, isWhole ? undefined : MOST_CANDIDATES)
+    .map(({ path }) => path);
+}
+
+/** The share of one file's words that another has too, apart from those of `changed`. */
+export async function wordsShared(
+  judge: Judge,
+  files: FileSet,
+  paths: [string, string],
+  changed = '',
+): Promise<number> {
+  const texts = await Promise.all(paths.map(async (path) => (await judge.text(files, path))?.text ?? ''));
+  const [all = [], others, leftOut] = [...texts, changed].map((text) => wordsOf(lex(text)));
+  const words = [...all].filter((word) => !leftOut?.has(word));
+  return words.filter((word) => others?.has(word)).length / (words.length || 1);
+}

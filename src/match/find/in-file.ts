@@ -1,0 +1,91 @@
+// Looks for one hunk in one file: token for token, then by its surroundings, and last by its own lines.
+import type { SourceText, Span } from '../../source/text.js';
+import { type Code, codeOf } from '../code/code.js';
+import { exactly } from '../code/runs.js';
+import { lex, totalWeight } from '../code/tokens.js';
+import { type Hunk, SIDES } from '../cut/hunk.js';
+import { type Finding, isFinal, looksOf, NOTHING, readingOf, restores } from '../decide.js';
+import { FOUND_ALONE, MOVABLE, STRAYED, STRAYED_BEYOND_ECHO, TRACES } from '../thresholds.js';
+import { type Evidence, evidenceAt } from './evidence.js';
+import { echoOf, isLookAlike, isUnique, tokensOf } from './look-alikes.js';
+import { soughtOf, variantOf } from './passages.js';
+import { findAlone, placesOf } from './place.js';
+import { isShelved } from './shelved.js';
+
+/** It may need the parser: see `Source.ask`. */
+export function findHunk(hunk: Hunk, file: SourceText): Finding {
+  const code = codeOf(file, hunk);
+  const findingOf = (evidence: Evidence, isAlone = false): Finding => {
+    const { span, paired, fixed } = evidence;
+    const start = Math.min(code.startOf(span.start), Math.max(0, file.text.length - 1));
+    return {
+      evidence,
+      isAlone,
+      isShelved: readingOf(evidence) === 'present' && isShelved(file, code, paired, fixed.found) && !isInert(hunk),
+      line: code.lineAt(start),
+      span: { start, end: span.end > span.start ? code.startOf(span.end - 1) + 1 : start },
+    };
+  };
+
+  const own = exactPlace(hunk, code) ?? nearestPlace(hunk, code);
+  const finding = own ? findingOf(own) : NOTHING;
+  if (isFinal(finding)) return finding;
+  const barred = looksOf(finding) === 'absent' ? own?.span : undefined;
+  for (const side of SIDES) {
+    const isRuledOut = own && (side === 'added' ? own.fixed.own < MOVABLE : own.fixed.share > TRACES);
+    const found = isRuledOut ? undefined : findAlone(lex(hunk[side], hunk.exact).ids, code, barred);
+    const echo = found && found.share >= STRAYED ? echoOf(hunk, side) : undefined;
+    if (!found || echo === undefined || found.share <= echo) continue;
+    const place = { ...found, share: 1, around: variantOf(hunk, '', ''), enclosed: false };
+    const alone = findingOf(evidenceAt(place, code, soughtOf(hunk).vocabulary), true);
+    if (alone.isShelved) continue;
+    if (found.share >= FOUND_ALONE && looksOf(alone) === (side === 'added' ? 'present' : 'absent')) return alone;
+    if (side === 'added' && own && !restores(own) && found.share >= echo + STRAYED_BEYOND_ECHO)
+      return { ...finding, hasStrayed: true };
+  }
+  return finding;
+}
+
+/** Whether what it adds does not run in the fix itself. */
+export function isInert(hunk: Hunk): boolean {
+  if (hunk.comment || hunk.inert !== undefined) return hunk.comment || hunk.inert === true;
+  const { code, own } = tokensOf(hunk, hunk.origin[0]);
+  const tokens = Array.from({ length: own.end - own.start }, (_, at) => own.start + at);
+  return isShelved(hunk.origin[0].file, code, tokens, tokens);
+}
+
+/** The one place that has one of its sides token for token, with all of its surroundings. */
+function exactPlace(hunk: Hunk, code: Code): Evidence | undefined {
+  const { variants, vocabulary } = soughtOf(hunk);
+  const matches = variants.flatMap((around) =>
+    (['fixed', 'unfixed'] as const).flatMap((side) =>
+      exactly(around[side].ids, code).map((start) => ({ around, side, start })),
+    ),
+  );
+  const [first] = matches;
+  if (!first) return undefined;
+  const { around, side, start } = first;
+  const { ids, core } = around[side];
+  const isSame = (other: typeof first) =>
+    other.side === side && other.start + other.around[side].core.start === start + core.start;
+  // Without surroundings on one side, only the file's end shows that nothing stands there.
+  const isEnclosed =
+    (core.start > 0 || start === 0) && (core.end < ids.length || start + ids.length === code.ids.length);
+  if (!matches.every(isSame) || !isEnclosed || !isUnique(hunk)) return undefined;
+  const place = { start, end: start + ids.length, around, share: 1, weight: totalWeight(around.ids), enclosed: true };
+  return evidenceAt(place, code, vocabulary, side);
+}
+
+/** The place with most of its surroundings that is not one of those that already looked alike when the fix was made. */
+function nearestPlace(hunk: Hunk, code: Code): Evidence | undefined {
+  const { variants, vocabulary, length } = soughtOf(hunk);
+  const distance = ({ start }: Span) => Math.abs(code.lineAt(code.startOf(start)) - hunk.line);
+  const places = placesOf(variants, length, code, vocabulary);
+  for (const place of places.sort((a, b) => b.share - a.share || distance(a.gap) - distance(b.gap))) {
+    const evidence = evidenceAt(place, code, vocabulary);
+    const [reading, { rivals = {} }] = [readingOf(evidence), hunk];
+    const rival = reading === 'rewritten' ? Math.max(0, ...Object.values(rivals)) : (rivals[reading] ?? 0);
+    if (place.share > rival && !isLookAlike(hunk, code, evidence.span)) return evidence;
+  }
+  return undefined;
+}

@@ -1,0 +1,120 @@
+// What else looked like a hunk on the day of the fix. Such a place must not be taken for its own. This is worked out
+// only when a place has been found, by looking for that place in the fix's own file.
+import type { Span } from '../../source/text.js';
+import { type Code, codeOf } from '../code/code.js';
+import { exactly } from '../code/runs.js';
+import { lex, totalWeight } from '../code/tokens.js';
+import { type Hunk, type Seat, SIDES, type Side } from '../cut/hunk.js';
+import { CLOSE_CALL, DISTINCTIVE, GROWTH, HALF, NEAR, SURROUNDINGS, TWIN, UNMISTAKABLE, WIDER } from '../thresholds.js';
+import { soughtOf, type Variant } from './passages.js';
+import { findAlone, likenessIn, placesOf } from './place.js';
+
+/** A seat, with the tokens that the hunk has there. */
+export function tokensOf(hunk: Hunk, { file, start, end }: Seat): { code: Code; own: Span } {
+  const code = codeOf(file, hunk);
+  return { code, own: { start: code.tokenFrom(start), end: code.tokenFrom(end) } };
+}
+
+const isApart = (a: Span, b: Span) => a.start > b.end + NEAR || a.end < b.start - NEAR;
+
+/** Whether no other place had the same code above it, or none the same below. */
+export function isUnique(hunk: Hunk): boolean {
+  const [{ code }, [around]] = [tokensOf(hunk, hunk.origin[0]), soughtOf(hunk).variants];
+  const halves = around ? [around.ids.subarray(0, around.core.start), around.ids.subarray(around.core.start)] : [];
+  return halves.some((half) => half.length > 0 && exactly(half, code).length === 1);
+}
+
+/** Whether what stands around `span` is more like another place of the fix's file than like the hunk's own. */
+export function isLookAlike(hunk: Hunk, { ids }: Code, span: Span): boolean {
+  const origins = hunk.origin.map((seat) => tokensOf(hunk, seat));
+  let lead = 0;
+  for (const width of [SURROUNDINGS, ...WIDER]) {
+    const [above, below] = [
+      ids.subarray(Math.max(0, span.start - width), span.start),
+      ids.subarray(span.end, span.end + width),
+    ];
+    const around = { ids: new Int32Array([...above, ...below]), core: { start: above.length, end: above.length } };
+    const others = origins.flatMap(({ code, own }) =>
+      placesOf([around], span.end - span.start, code).filter(({ gap }) => isApart(gap, own)),
+    );
+    if (others.length === 0) return false;
+    const reach = Math.ceil(GROWTH * width);
+    const ownWeights = origins.map(
+      ({ code, own }) =>
+        likenessIn(above, code, { start: own.start - reach, end: own.start + NEAR }).weight +
+        likenessIn(below, code, { start: own.end - NEAR, end: own.end + reach }).weight,
+    );
+    lead = (Math.max(...others.map(({ weight }) => weight)) - Math.max(...ownWeights)) / totalWeight(around.ids);
+    if (Math.abs(lead) >= CLOSE_CALL) break;
+  }
+  return lead > 0;
+}
+
+/** The most of one side that stood in another place. Undefined where it cannot be known without its surroundings. */
+export function echoOf(hunk: Hunk, side: Side): number | undefined {
+  if (hunk.echoes) return hunk.echoes[side];
+  const { ids } = lex(hunk[side], hunk.exact);
+  // A patch file does not show the rest of the file, so there it takes a longer text to be sure.
+  if (totalWeight(ids) < (hunk.isExcerpt ? UNMISTAKABLE : DISTINCTIVE)) return undefined;
+  const shares = hunk.origin.map((seat) => {
+    const { code, own } = tokensOf(hunk, seat);
+    return findAlone(ids, code, own)?.share ?? 0;
+  });
+  return Math.max(...shares) < TWIN ? Math.max(...shares) : undefined;
+}
+
+/** What a stored hunk keeps of its origin beyond its surroundings. It is empty where nothing looked alike. */
+export interface Further {
+  furtherAbove?: string;
+  furtherBelow?: string;
+}
+
+/** The stretches of its origin that could be taken for the hunk, and what tells them from it. */
+export function furtherOf(hunk: Hunk): Further {
+  const [fixed, unfixed] = [tokensOf(hunk, hunk.origin[0]), tokensOf(hunk, hunk.origin[1])];
+  const [{ start, end }, around] = [fixed.own, soughtOf(hunk).variants[0] as Variant];
+  const [top, bottom] = [start - around.core.start, end + around.ids.length - around.core.end];
+  const alike = stretchesLike(hunk, fixed.code, fixed.own);
+  const kept = textOf(fixed.code, alike, 0, Infinity);
+  const moved = stretchesLike(hunk, unfixed.code, unfixed.own).map((span) => textOf(unfixed.code, [span], 0, Infinity));
+  return {
+    furtherAbove: textOf(fixed.code, alike, 0, top) || undefined,
+    furtherBelow:
+      textOf(fixed.code, alike, bottom, Infinity) + moved.filter((text) => !kept.includes(text)).join('') || undefined,
+  };
+}
+
+/** The origin that a stored hunk has. */
+export function originOf(hunk: Omit<Hunk, 'origin'> & Further): Hunk['origin'] {
+  const { above, below, oldAbove = above, oldBelow = below, furtherAbove = '', furtherBelow = '' } = hunk;
+  const seat = (before: string, core: string, after: string): Seat => ({
+    file: { path: hunk.file, language: undefined, text: before + core + after },
+    start: before.length,
+    end: before.length + core.length,
+  });
+  return [
+    seat(furtherAbove + above, hunk.added, below + furtherBelow),
+    seat(furtherAbove + oldAbove, hunk.removed, oldBelow + furtherBelow),
+  ];
+}
+
+function stretchesLike(hunk: Hunk, code: Code, own: Span): Span[] {
+  const { variants, length } = soughtOf(hunk);
+  const widened = ({ start, end }: Span, by: number) => ({ start: start - by, end: end + by });
+  const places = placesOf(variants, length, code).filter(({ gap, share }) => isApart(gap, own) && share >= HALF);
+  const echoes = SIDES.flatMap((side) => findAlone(lex(hunk[side], hunk.exact).ids, code, own) ?? []);
+  const margin = places.some(({ share }) => share >= TWIN) ? Math.max(...WIDER) : NEAR;
+  const long = echoes.filter(({ share, weight }) => share >= HALF && weight >= DISTINCTIVE * HALF);
+  return [...places, ...(margin > NEAR ? [own] : [])].map((span) => widened(span, margin)).concat(long);
+}
+
+/** Those of the stretches' tokens that lie from `from` to `to`, each once. */
+function textOf(code: Code, stretches: Span[], from: number, to: number): string {
+  let [text, reached] = ['', from];
+  for (const { start, end } of stretches.toSorted((a, b) => a.start - b.start)) {
+    const [first, last] = [Math.max(start, reached), Math.min(end, to)];
+    if (first < last) text += `${code.text.slice(code.startOf(first), code.startOf(last))}\n`;
+    reached = Math.max(reached, last);
+  }
+  return text.replace(/(?<![ \t\n])[ \t\n]*\n/g, '\n');
+}

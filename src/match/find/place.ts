@@ -1,0 +1,108 @@
+// Finds where a hunk belongs in a file, by its surroundings alone: a fix often makes the same change twice, and the
+// change itself would lead to the other place.
+import type { Span } from '../../source/text.js';
+import { align } from '../code/align.js';
+import { windows } from '../code/runs.js';
+import { type Tokens, totalWeight, weightOf } from '../code/tokens.js';
+import { ANCHORED, GROWTH, GROWTH_TOKENS, MOST_PLACES, NEAR, PLACED } from '../thresholds.js';
+import type { Passage } from './passages.js';
+
+/** How much of something is here, from 0 to 1, and the weight of that. */
+export interface Likeness {
+  share: number;
+  weight: number;
+}
+
+/** From `start` to `end` stand the surroundings that were found, and what may be the hunk. */
+export interface Place<P = Passage> extends Span, Likeness {
+  /** The surroundings that suit it best. */
+  around: P;
+  /** What stands between them. */
+  gap: Span;
+  /** Whether they are here on both sides. */
+  enclosed: boolean;
+}
+
+/** The best first. The passages have no core, and `length` tokens belong between their halves. */
+export function placesOf<P extends Passage>(
+  arounds: P[],
+  length: number,
+  file: Tokens,
+  vocabulary?: Set<number>,
+): Place<P>[] {
+  const reach = Math.ceil(GROWTH * length) + GROWTH_TOKENS;
+  const pieces = arounds.map(({ ids }) => ids);
+  const width = reach + Math.max(...pieces.map((ids) => ids.length));
+  const clamped = (start: number, end: number) => ({ start: Math.max(0, start), end: Math.min(file.ids.length, end) });
+
+  const measure = (window: Span, around: P): Place<P> => {
+    const { ids, core } = around;
+    const partners = align(ids, file.ids, window, vocabulary);
+    const halfOf = (from: number, to: number) => {
+      const half = { weight: 0, total: 0, first: -1, last: -1 };
+      for (let at = from; at < to; at++) {
+        const [id, partner] = [ids[at] as number, partners[at] as number];
+        half.total += weightOf(id);
+        if (partner < 0) continue;
+        if (file.ids[partner] === id) half.weight += weightOf(id);
+        if (half.first < 0) half.first = partner;
+        half.last = partner;
+      }
+      return { ...half, anchored: half.total > 0 && half.weight >= ANCHORED * half.total };
+    };
+    const [upper, lower] = [halfOf(0, core.start), halfOf(core.start, ids.length)];
+    const weight = upper.weight + lower.weight;
+    const { start, end } = clamped(
+      upper.anchored ? upper.first : lower.anchored ? lower.first - reach - core.start : window.start,
+      lower.anchored ? lower.last + 1 : upper.anchored ? upper.last + reach + ids.length - core.start : window.end,
+    );
+    const [top, bottom] = [upper.last + 1, lower.first];
+    return {
+      start,
+      end,
+      around,
+      weight,
+      share: ids.length === 0 ? 1 : weight / (upper.total + lower.total),
+      gap: { start: upper.anchored ? top : bottom, end: lower.anchored ? bottom : top },
+      enclosed: [upper, lower].every(({ anchored, total }) => anchored || total === 0),
+    };
+  };
+
+  return windows(pieces, file, width, MOST_PLACES)
+    .flatMap(({ start, end }) => {
+      const slack = Math.max(GROWTH_TOKENS / 2, width - (end - start));
+      // Where both fit, the longer surroundings leave less unexplained.
+      return arounds
+        .map((around) => measure(clamped(start - slack, end + slack), around))
+        .sort((a, b) => b.share - a.share || b.weight - a.weight)
+        .slice(0, 1);
+    })
+    .filter(({ share }) => share >= PLACED)
+    .sort((a, b) => b.share - a.share);
+}
+
+/** The part of a piece that a stretch of a file has. */
+export function likenessIn(piece: Int32Array, file: Tokens, { start, end }: Span): Span & Likeness {
+  const partners = align(piece, file.ids, { start: Math.max(0, start), end }).filter((partner) => partner >= 0);
+  const weight = totalWeight(partners.map((partner) => file.ids[partner] as number));
+  return {
+    start: partners[0] ?? 0,
+    end: (partners.at(-1) ?? -1) + 1,
+    weight,
+    share: weight / (totalWeight(piece) || 1),
+  };
+}
+
+/** The stretch outside `barred` that has most of a piece, wherever it stands. */
+export function findAlone(piece: Int32Array, file: Tokens, barred?: Span): (Span & Likeness) | undefined {
+  const [found] = windows([piece], file, Math.ceil(GROWTH * piece.length), 1, barred);
+  if (!found) return undefined;
+  const [start, end] = [found.start - NEAR, found.end + NEAR];
+  if (!barred) return likenessIn(piece, file, { start, end });
+  const isBelow = found.start >= barred.end;
+  return likenessIn(
+    piece,
+    file,
+    isBelow ? { start: Math.max(start, barred.end), end } : { start, end: Math.min(end, barred.start) },
+  );
+}

@@ -1,0 +1,75 @@
+// Reads files for the verdict, and remembers them: a content that many trees share is read and searched once.
+import { WitnessError } from '../../ledger/errors.js';
+import { Source } from '../source/source.js';
+import { isBinary, type SourceText, sourceText } from '../source/text.js';
+import { attempt } from '../workspace/committed.js';
+import type { FileSet } from '../workspace/file-set.js';
+import { type Sketch, sketchOf } from './code/sketch.js';
+import type { Hunk } from './cut/hunk.js';
+import { type Finding, NOTHING } from './decide.js';
+import { findHunk } from './find/in-file.js';
+
+/** A text with its tokens and their index takes about seven times its size. */
+const MOST_KEPT_BYTES = 12 * 1024 * 1024;
+
+export class Judge {
+  readonly #texts = new Map<string, { text: Promise<SourceText | undefined>; bytes: number }>();
+  readonly #findings = new WeakMap<Hunk, Map<string, Finding>>();
+  readonly #sketches = new Map<string, Promise<Sketch>>();
+  #keptBytes = 0;
+
+  async inFile(hunk: Hunk, files: FileSet, path: string): Promise<Finding> {
+    const content = await files.keyOf(path);
+    if (content === undefined) return NOTHING;
+    const known = this.#findings.get(hunk) ?? new Map<string, Finding>();
+    this.#findings.set(hunk, known);
+    let finding = known.get(`${content} ${path}`);
+    if (!finding) {
+      const text = await this.textOf(content, path, () => files.read(path));
+      finding = await findIn(hunk, text);
+      known.set(`${content} ${path}`, finding);
+    }
+    return finding;
+  }
+
+  /** Undefined where there is no file, or a binary one. */
+  async text(files: FileSet, path: string): Promise<SourceText | undefined> {
+    return this.textOf(await files.keyOf(path), path, () => files.read(path));
+  }
+
+  /** `content` is the same only for the same bytes. */
+  textOf(content: string | undefined, path: string, read: () => Promise<Buffer | undefined>) {
+    const key = `${content} ${path}`;
+    const entry =
+      this.#texts.get(key) ??
+      ({
+        bytes: 0,
+        text: read().then((bytes) => {
+          if (this.#texts.get(key) === entry) this.#keptBytes += entry.bytes = bytes?.length ?? 0;
+          const text = bytes && sourceText(path, bytes);
+          return text && !isBinary(text) ? text : undefined;
+        }),
+      } as { text: Promise<SourceText | undefined>; bytes: number });
+    this.#texts.delete(key);
+    for (const [oldKey, { bytes }] of this.#texts) {
+      if (this.#keptBytes - entry.bytes <= MOST_KEPT_BYTES) break;
+      this.#texts.delete(oldKey);
+      this.#keptBytes -= bytes;
+    }
+    this.#texts.set(key, entry);
+    return entry.text;
+  }
+
+  /** A file that cannot be read has an empty one. */
+  sketch(content: string, read: () => Promise<Buffer | undefined>): Promise<Sketch> {
+    const sketch =
+      this.#sketches.get(content) ??
+      attempt(read).then((bytes) => sketchOf(bytes && !(bytes instanceof WitnessError) ? bytes : Buffer.alloc(0)));
+    this.#sketches.set(content, sketch);
+    return sketch;
+  }
+}
+
+export async function findIn(hunk: Hunk, text: SourceText | undefined): Promise<Finding> {
+  return text ? Source.ask(text, () => findHunk(hunk, text)) : NOTHING;
+}

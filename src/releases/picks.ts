@@ -1,0 +1,62 @@
+// Whether a commit can be picked without a conflict. As in Git, two changes conflict if their lines overlap or touch,
+// unless they are the same. `git merge-tree` would write objects, and takes a merge base only from 2.40 on.
+import { memoized } from '../base/memo.js';
+import type { Commit, FileChange } from '../git/objects.js';
+import { otherName } from '../git/renames.js';
+import type { Repository } from '../git/repository.js';
+import { differences } from '../match/code/diff.js';
+import { changeOf } from '../workspace/change.js';
+import { commitFiles, type FileSet } from '../workspace/file-set.js';
+
+export class Picks {
+  readonly #repository: Repository;
+  readonly #onto: FileSet;
+  readonly #text = memoized(16, async (blob) => (await this.#repository.object(blob)).toString('latin1'));
+
+  constructor(repository: Repository, onto: string) {
+    this.#repository = repository;
+    this.#onto = commitFiles(repository, onto);
+  }
+
+  /** `files` are those that the commit changes. */
+  async isClean({ parents: [parent = ''] }: Commit, files: FileChange[]): Promise<boolean> {
+    const ours = await this.#onto.list();
+    // Looking for a file's other name costs most, and so comes last.
+    for (const { path, before, after } of files.toSorted(
+      (a, b) => Number(ours.has(b.path)) - Number(ours.has(a.path)),
+    )) {
+      const own = ours.get(path) ?? (before && (await this.#renamed(parent, { path, before })));
+      if (own === before || own === after) continue;
+      if (!own || !before || !after) return false;
+      if (conflict(...(await Promise.all([this.#text(before), this.#text(own), this.#text(after)])))) return false;
+    }
+    return true;
+  }
+
+  async #renamed(parent: string, gone: FileChange): Promise<string | undefined> {
+    const theirs = await this.#repository.filesOf(parent);
+    const added = [...(await this.#onto.list())].flatMap(([path, after]) => (theirs.has(path) ? [] : { path, after }));
+    return (await otherName(changeOf(this.#repository, [gone, ...added]), gone.path, 'after'))?.after;
+  }
+}
+
+function conflict(base: string, ours: string, theirs: string): boolean {
+  if ([base, ours, theirs].some((text) => text.lastIndexOf('\0', 8000) >= 0)) return true;
+  const [old, picked] = [base.split('\n'), theirs.split('\n')];
+  const edits = differences(old, picked);
+  const isInOurs = (lines: string[], start: number, end: number) =>
+    ours.includes(lines.slice(Math.max(0, start - 1), end + 1).join('\n'));
+  // Most conflicts show without a diff of the two lines of development.
+  if (edits.some(({ was, is }) => !isInOurs(old, was.start, was.end) && !isInOurs(picked, is.start, is.end)))
+    return true;
+  const own = ours.split('\n');
+  return differences(old, own).some((drift) =>
+    edits.some(({ was, is }) => {
+      if (was.start > drift.was.end || drift.was.start > was.end) return false;
+      const isSameLines = was.start === drift.was.start && was.end === drift.was.end;
+      return (
+        !isSameLines || picked.slice(is.start, is.end).join('\n') !== own.slice(drift.is.start, drift.is.end).join('\n')
+      );
+    }),
+  );
+}
