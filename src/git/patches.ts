@@ -19,6 +19,8 @@ const COMMIT_MARK = '\x01';
 
 /** One run of changed lines, between the lines that the patch shows around it. They have one character for each byte. */
 export interface LineEdit {
+  /** Where it starts on the new side, from 1. */
+  line: number;
   above: string[];
   removed: string[];
   added: string[];
@@ -75,6 +77,7 @@ export async function* patches(
   }
   const args = [
     ...SMALL_FOOTPRINT,
+    ...['-c', 'diff.suppressBlankEmpty=false'],
     'diff-tree',
     '--stdin',
     '-r',
@@ -183,20 +186,23 @@ function parseEdits(text: string): LineEdit[] {
   if (text.includes('\0') && /^[-+].*\0/m.test(text)) return [];
   const edits: LineEdit[] = [];
   let [shown, edit] = [[] as string[], undefined as LineEdit | undefined];
+  let number = 0;
   for (const line of text.split('\n')) {
     const sign = line[0];
     if (sign === '+' || sign === '-') {
       if (!edit || shown.length > 0) {
-        edit = { above: shown.slice(-CONTEXT), removed: [], added: [], below: [] };
+        edit = { line: number, above: shown.slice(-CONTEXT), removed: [], added: [], below: [] };
         edits.push(edit);
       }
       (sign === '+' ? edit.added : edit.removed).push(line.slice(1));
-      shown = [];
-    } else if (sign === '@') [shown, edit] = [[], undefined];
-    else if (sign !== '\\') {
+      if (shown.length > 0) shown = [];
+    } else if (sign === '@')
+      [shown, edit, number] = [[], undefined, Number.parseInt(line.slice(line.indexOf('+')), 10)];
+    else if (sign === ' ') {
       shown.push(line.slice(1));
       if (shown.length <= CONTEXT) edit?.below.push(line.slice(1));
     }
+    if (sign === '+' || sign === ' ') number++;
   }
   return edits;
 }

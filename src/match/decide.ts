@@ -21,8 +21,8 @@ export interface Finding {
   isShelved?: boolean;
   /** Some of what the fix added stands in another place. */
   hasStrayed?: boolean;
-  /** The fix deletes its file, and that is gone from among its neighbours. */
-  isDeleted?: boolean;
+  /** It is as the fix left it, with no need to look: its file is still deleted, or the step has not touched it. */
+  isKept?: boolean;
 }
 
 export const NOTHING: Finding = {};
@@ -122,8 +122,8 @@ function sizesOf(located: Located[]): Record<HunkVerdict, number> {
 
 // One place, taken by itself. The search asks these too, to know when it can stop.
 
-export function looksOf({ evidence, isShelved, isDeleted }: Finding): HunkVerdict {
-  if (!evidence) return isDeleted ? 'present' : 'no-code';
+export function looksOf({ evidence, isShelved, isKept }: Finding): HunkVerdict {
+  if (!evidence) return isKept ? 'present' : 'no-code';
   return isShelved ? 'absent' : readingOf(evidence);
 }
 

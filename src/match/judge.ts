@@ -7,7 +7,7 @@ import type { FileSet } from '../workspace/file-set.js';
 import { type Sketch, sketchOf } from './code/sketch.js';
 import type { Hunk } from './cut/hunk.js';
 import { type Finding, NOTHING } from './decide.js';
-import { findHunk } from './find/in-file.js';
+import { findHunk, type Given } from './find/in-file.js';
 
 /** A text with its tokens and their index takes about seven times its size. */
 const MOST_KEPT_BYTES = 12 * 1024 * 1024;
@@ -70,6 +70,6 @@ export class Judge {
   }
 }
 
-export async function findIn(hunk: Hunk, text: SourceText | undefined): Promise<Finding> {
-  return text ? Source.ask(text, () => findHunk(hunk, text)) : NOTHING;
+export async function findIn(hunk: Hunk, text: SourceText | undefined, given?: Given): Promise<Finding> {
+  return text ? Source.ask(text, () => findHunk(hunk, text, given)) : NOTHING;
 }

@@ -23,6 +23,8 @@ export const GROWTH = 1.5;
 export const GROWTH_TOKENS = 32;
 /** Of the stretches that have some of the surroundings, the best few are aligned. */
 export const MOST_PLACES = 3;
+/** Where even those are twins, this many of the nearest are told apart by their wider surroundings. */
+export const MOST_TWINS = 16;
 /** With a smaller share of the surroundings there is no place. */
 export const PLACED = 0.35;
 /** A side with a smaller share of its surroundings says nothing of where the hunk ends. */
@@ -106,10 +108,12 @@ export const SLACK = 0.04;
 
 /** A commit that changes more lines than this in one file has rewritten or generated it. */
 export const MOST_LINES_OF_WORK = 2000;
-/** The share of a hunk's lines that a step must take away, or bring back, for the verdict to be asked. */
-export const LINES_SHARED = 1 / 3;
+/** A line of so few characters is all over a file. */
+export const SHORT_LINE = 8;
 /** Characters. Less text is in many places, and counts only beside one of its old neighbours. */
 export const TELLING_TEXT = 40;
+/** Of the files that a step writes, these many are searched for code that has left its own. */
+export const MOST_DESTINATIONS = 100;
 /** A commit with more hunks in one file has generated it anew, and these many of them tell whether it is taken back. */
 export const MOST_HUNKS_JUDGED = 100;
 

@@ -3,7 +3,7 @@ import { groupBy, mapPooled } from '../base/collections.js';
 import type { CommitGraph, GraphCommit } from '../git/graph.js';
 import type { FilePatch } from '../git/patches.js';
 import type { Repository } from '../git/repository.js';
-import { sidesOf, type TakeBack, type Undo } from '../match/back/take-back.js';
+import { labelOf, sidesOf, type TakeBack, type Undo } from '../match/back/take-back.js';
 import { type Located, looksOf } from '../match/decide.js';
 import { sidesThatLost } from '../match/trace/merge-blame.js';
 import type { FileKind } from '../workspace/file-kinds.js';
@@ -40,8 +40,7 @@ interface Found extends Omit<RankedLoss, 'standing'> {
   isUsual: boolean;
 }
 
-const labelOf = ({ hunk, verdict }: Located) =>
-  JSON.stringify([hunk.file, hunk.line, hunk.removed.length, hunk.added.length, verdict]);
+const stateOf = ({ hunk, verdict }: Located) => `${verdict} ${labelOf(hunk)}`;
 
 /** `commits` are oldest first. The most convincing loss comes first. */
 export async function lossesIn(
@@ -111,7 +110,7 @@ async function foundIn(history: History, step: HistoryStep): Promise<Found[]> {
       score,
       undoer: step.commit,
       files: new Map(files),
-      lost: undone.map(labelOf),
+      lost: undone.map(stateOf),
       isUsual: undone.some(isUsual),
     });
   }
@@ -148,19 +147,21 @@ async function newestOf({ repository, takeBack }: History, { oid }: GraphCommit,
 }
 
 /** All that has happened since the undoer's parent, taken as one step in the files that the undo is in. */
-async function lostAtTip(history: History, { loss, files }: Found): Promise<string[]> {
+async function lostAtTip(history: History, { loss, files, lost: states }: Found): Promise<string[]> {
   const step = new Map<string, FilePatch>();
   for (const [name, { was, paths }] of files) {
     const today = await newestOf(history, history.graph.tip, paths[0] ?? name);
     if (today) step.set(name, { ...was, ...today });
   }
   if (step.size === 0) return [];
+  const labels = new Set(states.map((state) => state.slice(state.indexOf(' ') + 1)));
   const { lost } = await history.takeBack.verdictOn(
     loss.fix.commit,
     step,
     sidesOf(history.repository, [...step.values()]),
+    (hunk) => labels.has(labelOf(hunk)),
   );
-  return lost.map(labelOf);
+  return lost.map(stateOf);
 }
 
 /** Whether a merge only carries over what another commit has undone. */

@@ -110,8 +110,8 @@ test('it agrees with ours on a whole fix: its patch, its digest and its rewrite'
   repo.ok('amend', 'VIEW', '--pin', '--reason', 'It matters');
   repo.sign();
   expect([faults(repo), signed().reason, signed().unchecked]).toEqual([[], 'rewritten', undefined]);
-  const { commit, file, marker, patch, pin, word } = signed();
-  const def = sha256(canonicalize({ commit, file, marker, patch, pin, ...(word && { word }) })).slice(0, 16);
+  const { commit, file, patch, pin } = signed();
+  const def = sha256(canonicalize({ commit, file, patch, pin })).slice(0, 16);
   expect(JSON.parse(repo.lines().at(-1)).fixes.VIEW.def).toBe(def);
 
   repo.editJson(`.witness/patches/${patch}.json`, ({ hunks }) => hunks.pop());

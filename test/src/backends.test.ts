@@ -39,7 +39,7 @@ describe.each(BACKENDS)('%s', (_, open) => {
     await backend.saveBlob(blob, repo.path('saved'));
     expect(readFileSync(repo.path('saved'))).toEqual(Buffer.from([0, 255]));
     expect(await backend.mergeBase(main, side)).toBe(root);
-    const ancestry = await backend.ancestry(merge);
+    const ancestry = await backend.ancestry([merge]);
     expect([ancestry.length, ancestry[0], ancestry[3]]).toEqual([
       4,
       { oid: merge, parents: [main, side] },

@@ -16,7 +16,9 @@ async function collect(repo, read) {
 }
 
 const patchesOf = async (repo, ...commits) =>
-  (await collect(repo, (repository) => patches(repository, commits))).flat();
+  (await collect(repo, (repository) => patches(repository, commits)))
+    .flat()
+    .flatMap(({ commit, files }) => files.map((file) => ({ commit, ...file })));
 
 /** Text that looks like the syntax around it. */
 const line = fc.oneof(
@@ -43,7 +45,7 @@ const history = fc.array(fc.dictionary(fc.constantFrom(...NAMES), content, { min
 });
 const linesOf = (text) => (text === '' ? [] : Buffer.from(text).toString('latin1').replace(/\n$/, '').split('\n'));
 
-test('the hunks are those of git log -p, and turn each old file into the new one', async () => {
+test('the edits are those of git log -p, and stand between their lines in the old file and in the new', async () => {
   const property = fc.asyncProperty(history, async (steps) => {
     const state = Object.fromEntries(NAMES.map((name) => [name, 'start\n']));
     const repo = Sandbox.repository(state);
@@ -61,23 +63,26 @@ test('the hunks are those of git log -p, and turn each old file into the new one
     expect(found.length).toBe(expected.length);
     for (const { commit, path, was, is } of expected) {
       const patch = found.find((other) => other.commit === commit && other.path === path);
-      const lines = linesOf(was);
-      for (const { oldStart, newStart, removed, added } of patch.hunks()) {
-        expect(linesOf(was).slice(oldStart, oldStart + removed.length)).toEqual(removed);
-        lines.splice(newStart, removed.length, ...added);
+      const around = (lines, { above, below }) => ['', ...above, ...lines, ...below, ''].join('\n');
+      for (const edit of patch.edits()) {
+        expect(`\n${linesOf(was).join('\n')}\n`).toContain(around(edit.removed, edit));
+        expect(`\n${linesOf(is).join('\n')}\n`).toContain(around(edit.added, edit));
       }
-      expect(lines).toEqual(linesOf(is));
     }
-    const log = repo.run('git', ['log', '--reverse', '-p', '-U0', `HEAD~${commits.length}..`], { encoding: 'latin1' });
-    const headers = [...log.stdout.matchAll(/\n@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))?/g)];
-    expect(found.flatMap((patch) => patch.hunks()).map(({ removed, added }) => [removed.length, added.length])).toEqual(
-      headers.map(([, removed = 1, added = 1]) => [Number(removed), Number(added)]),
+    const log = repo.run('git', ['log', '--reverse', '-p', '-U2', `HEAD~${commits.length}..`], { encoding: 'latin1' });
+    const bodies = log.stdout
+      .split(/^(?:diff --git|commit) .*\n/m)
+      .flatMap((section) => section.split(/^@@ .*\n/m).slice(1));
+    const runs = bodies.flatMap((body) => body.replace(/^\\.*\n/gm, '').match(/(?:(?<![^\n])[-+][^\n]*\n)+/g));
+    const counts = (run) => ['-', '+'].map((sign) => run.split('\n').filter((one) => one[0] === sign).length);
+    expect(found.flatMap((patch) => patch.edits()).map(({ removed, added }) => [removed.length, added.length])).toEqual(
+      runs.map(counts),
     );
   });
   await fc.assert(property, { numRuns: 20 });
 });
 
-test('a rename has both names and its blobs; added and deleted files are left out', async () => {
+test('a rename has both names and its blobs, and an added or deleted file has one blob', async () => {
   const lines = Array.from({ length: 10 }, (_, index) => `line ${index}`);
   const repo = Sandbox.repository({ 'ol"d é': lines, same: 'kept as it is\n', gone: 'x\n' });
   const commit = repo.commit('Move', {
@@ -90,6 +95,8 @@ test('a rename has both names and its blobs; added and deleted files are left ou
   });
   const found = await patchesOf(repo, commit);
   expect(found).toMatchObject([
+    { path: 'fresh', before: undefined, after: repo.git('rev-parse', 'HEAD:fresh') },
+    { path: 'gone', before: repo.git('rev-parse', 'HEAD~:gone'), after: undefined },
     {
       oldPath: 'ol"d é',
       path: 'new\tname',
@@ -98,19 +105,21 @@ test('a rename has both names and its blobs; added and deleted files are left ou
     },
     { oldPath: 'same', path: 'twin', before: undefined, after: undefined },
   ]);
-  expect(found[0].hunks()).toEqual([{ oldStart: 10, newStart: 10, removed: [], added: ['more'] }]);
+  expect(found[2].edits()).toEqual([
+    { line: 11, above: ['line 8', 'line 9'], removed: [], added: ['more'], below: [] },
+  ]);
 });
 
-test('binary files, links and huge patches have no hunks, and the file after them is read', async () => {
+test('binary files and links have no edits, a huge patch is not kept, and the file after them is read', async () => {
   const repo = Sandbox.repository();
   const [, commit] = ['one', 'two'].map((word) => {
     repo.write({ 'a.bin': `\0${word}`, 'b.txt': `${word}\n`.repeat(100_000), 'z.js': `${word}\n` });
     repo.run('ln', ['-sfn', word, 'link']);
     return repo.commit(word);
   });
-  expect((await patchesOf(repo, commit)).map((patch) => [patch.path, patch.hunks().length])).toEqual([
+  expect((await patchesOf(repo, commit)).map((patch) => [patch.path, patch.edits()?.length])).toEqual([
     ['a.bin', 0],
-    ['b.txt', 0],
+    ['b.txt', undefined],
     ['link', 0],
     ['z.js', 1],
   ]);

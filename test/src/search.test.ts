@@ -1,17 +1,21 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { indexOf, SEARCHES_PER_INDEX, stepCounter } from '../../src/match/marker/search.js';
+import { lettersOf, SEARCHES_PER_INDEX, stepCounter } from '../../src/match/marker/search.js';
 import { Sandbox } from '../support/sandbox.js';
 
 test('a text that is searched often gives the answers of a plain search', () => {
-  const text = fc.string({ unit: fc.constantFrom('a', 'b', 'guard(a);', '\n', '\xff'), maxLength: 300, size: 'max' });
-  const search = fc.tuple(fc.nat(600), fc.nat(260), fc.constantFrom('', '', 'a'), fc.nat(200));
+  const text = fc.string({
+    unit: fc.constantFrom('a', 'b', 'guard(a);', '\n', '\xff', '+', '=', ' ', '\\'),
+    maxLength: 300,
+    size: 'max',
+  });
+  const search = fc.tuple(fc.nat(600), fc.nat(260), fc.constantFrom('', '', 'a'));
   const searches = fc.array(search, { minLength: 2 * SEARCHES_PER_INDEX, maxLength: 3 * SEARCHES_PER_INDEX });
   const property = fc.property(text, searches, (text, searches) => {
-    const searched = { text };
-    const asked = searches.map(([start, length, more, from]) => [text.substr(start, length) + more, from]);
-    expect(asked.map(([needle, from]) => indexOf(searched, needle, from, stepCounter('a')))).toEqual(
-      asked.map(([needle, from]) => text.indexOf(needle, from)),
+    const searched = { path: 'a', text };
+    const asked = searches.map(([start, length, more]) => text.substr(start, length) + more || 'b');
+    expect(asked.map((needle) => [...lettersOf(needle, searched, stepCounter('a'))])).toEqual(
+      asked.map((needle) => [...Array(text.length).keys()].filter((at) => text.startsWith(needle, at))),
     );
   });
   fc.assert(property, { numRuns: 40 });

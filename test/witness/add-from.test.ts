@@ -21,8 +21,6 @@ test('registers a patch that fails on the parent and holds on the commit', () =>
       id: `fix-${commit.slice(0, 7)}`,
       desc: 'Reject empty orders',
       file: 'src/cart.js',
-      marker: GUARD,
-      word: true,
       commit,
       patch: expect.stringMatching(/^[0-9a-f]{32}$/),
     },
@@ -34,67 +32,27 @@ test('registers a patch that fails on the parent and holds on the commit', () =>
 });
 
 test.each([
+  ['code, not its comment', 'a.js', ['a();'], ['// if this is missing, all is lost', 'a();', 'b(); // why'], 'b();'],
+  ['code, not a docstring', 'a.py', ['a()'], ['"""', 'Raise if this is missing.', '"""', 'a()', 'b()'], 'b()'],
+  ['a use, not an import', 'a.js', ['a();', 'b();'], ["import { c } from './c.js';", 'a();', 'b();', 'c();'], 'c();'],
   [
-    'code, not its comment',
-    'a.js',
-    ['a();'],
-    ['// if this is missing, all is lost', 'a();', 'b(); // why'],
-    { marker: 'b();' },
-  ],
-  [
-    'code, not a docstring',
-    'a.py',
-    ['a()'],
-    ['"""', 'Raise if this is missing.', '"""', 'a()', 'b()'],
-    { marker: 'b()' },
-  ],
-  [
-    'a use, not an import or a declaration',
-    'a.js',
-    ['a();'],
-    ["import { escapeEverything } from './escape.js';", 'function sanitizeInput(text) {}', 'clean(a);'],
-    { marker: 'clean(a);' },
-  ],
-  [
-    'a line that is unique',
-    'a.js',
-    ['if (done) return;'],
-    ['if (done) return;', 'b();', 'if (done) return;'],
-    { marker: 'b();' },
-  ],
-  [
-    'two lines, where one is not',
+    'a line that the file has twice',
     'a.js',
     ['lock();', 'a();', 'b();'],
     ['lock();', 'a();', 'b();', 'lock();'],
-    { marker: 'b();\nlock();' },
+    'lock();',
   ],
-  [
-    'two lines, for a new order',
-    'a.js',
-    ['use();', 'check();'],
-    ['check();', 'use();'],
-    { marker: 'check();\nuse();' },
-  ],
-  [
-    'what the subject names',
-    'a.js',
-    ['a();'],
-    ['a();', 'warmUpEvery(cache);', 'reject(orders);'],
-    { marker: 'reject(orders);' },
-  ],
-  ['code that was commented out', 'a.js', ['// check();'], ['check();'], { marker: 'check();' }],
-  ['a number that got shorter', 'a.py', ['limit = 1000'], ['limit = 100'], { marker: 'limit = 100' }],
-  ['`absent` for a deletion', 'a.js', ['a();', 'eval(b);'], ['a();'], { absent: 'eval(b);' }],
-  [
-    '`absent` for a line that got shorter',
-    'a.sh',
-    ['curl $url --insecure'],
-    ['curl $url'],
-    { absent: 'curl $url --insecure' },
-  ],
-])('picks %s', (_, file, before, after, pattern) => {
-  expect(added(fixed({ [file]: before }, { [file]: after }), 'HEAD')).toMatchObject([{ file, ...pattern }]);
+  ['a new order', 'a.js', ['use();', 'check();'], ['check();', 'use();'], 'check();\nuse();'],
+  ['code that was commented out', 'a.js', ['// check();'], ['check();'], 'check();'],
+  ['a number that got shorter', 'a.py', ['limit = 1000'], ['limit = 100'], 'limit = 100'],
+  ['a deletion', 'a.js', ['a();', 'eval(b);'], ['a();'], ''],
+  ['a line that got shorter', 'a.sh', ['curl $url --insecure'], ['curl $url'], 'curl $url'],
+])('guards %s', (_, file, before, after, code) => {
+  const repo = fixed({ [file]: before }, { [file]: after });
+  const [{ patch }] = added(repo, 'HEAD');
+  expect(repo.readJson(`.witness/patches/${patch}.json`).hunks.map((hunk) => hunk.added.trim())).toEqual([code]);
+  repo.ok('verify');
+  expect(repo.write({ [file]: before }).json(1, 'verify').results).toMatchObject([{ status: 'regressed' }]);
 });
 
 test('makes one fix of a commit, without its tests, docs, lock files and release numbers', () => {
@@ -117,7 +75,7 @@ test('makes one fix of a commit, without its tests, docs, lock files and release
 
 test('picks the change, not the code that moves to another file with it', () => {
   const repo = fixed({ 'a.js': [GUARD, 'a();', 'b();', 'n = 1;'] }, { 'a.js': null, 'b.js': [GUARD, 'n = 2;'] });
-  expect(added(repo, 'HEAD')).toMatchObject([{ file: 'b.js', marker: 'n = 2;' }]);
+  expect(added(repo, 'HEAD')).toMatchObject([{ file: 'b.js' }]);
   repo.git('revert', '--no-edit', 'HEAD');
   repo.json(1, 'verify');
 });
@@ -125,7 +83,7 @@ test('picks the change, not the code that moves to another file with it', () => 
 test('takes a version number where that is all, with a warning', () => {
   const repo = fixed({ 'package.json': { qs: '6.1.0' } }, { 'package.json': { qs: '6.1.1' } });
   expect(repo.json(0, 'add', '--from', 'HEAD')).toMatchObject({
-    fixes: [{ marker: '"qs": "6.1.1"' }],
+    fixes: [{ file: 'package.json' }],
     notes: [expect.stringContaining('version number')],
   });
 });
@@ -133,14 +91,14 @@ test('takes a version number where that is all, with a warning', () => {
 test('picks what is still there today, under the name that the file has now', () => {
   const repo = fixed({ 'a.js': BROKEN }, { 'a.js': `${FIXED}audit();\n` });
   repo.commit('Rework', { 'a.js': null, 'b.js': `${BROKEN}audit();\n` });
-  expect(added(repo, 'HEAD~')).toMatchObject([{ file: 'b.js', marker: 'audit();' }]);
+  expect(added(repo, 'HEAD~')).toMatchObject([{ file: 'b.js' }]);
 });
 
 test('takes a merged pull request as a whole, with its title', () => {
   const repo = Sandbox.repository({ 'src/cart.js': BROKEN }).branch('fix');
   repo.commit('Try', { 'src/cart.js': FIXED });
   repo.checkout('main').merge('fix', 'Merge pull request #7 from a/fix\n\nReject empty orders');
-  expect(added(repo, 'HEAD')).toMatchObject([{ desc: 'Reject empty orders', marker: GUARD }]);
+  expect(added(repo, 'HEAD')).toMatchObject([{ desc: 'Reject empty orders', file: 'src/cart.js' }]);
 });
 
 test.each([

@@ -102,6 +102,7 @@ function editOf(raw: LineEdit, inFile: Map<number, number>): Edit {
 export function lineEditsBetween(before: Buffer | undefined, after: Buffer | undefined): LineEdit[] {
   const [old = [], now = []] = [before, after].map((bytes) => bytes?.toString('latin1').split('\n'));
   return differences(old, now).map(({ was, is }) => ({
+    line: is.start + 1,
     above: now.slice(Math.max(0, is.start - CONTEXT), is.start),
     removed: old.slice(was.start, was.end),
     added: now.slice(is.start, is.end),
@@ -113,7 +114,7 @@ export function lineEditsBetween(before: Buffer | undefined, after: Buffer | und
 export function sizeOf(hunks: { removed: string; added: string }[]): number {
   return [...new Set(hunks)].reduce((total, { removed, added }) => {
     const { gone, come } = editOf(
-      { above: [], removed: removed.split('\n'), added: added.split('\n'), below: [] },
+      { line: 1, above: [], removed: removed.split('\n'), added: added.split('\n'), below: [] },
       new Map(),
     );
     return total + Math.max(1, gone.size + come.size);

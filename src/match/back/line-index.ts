@@ -3,7 +3,7 @@
 import { once } from '../../base/memo.js';
 import { detached } from '../../source/text.js';
 import { lex } from '../code/tokens.js';
-import { HALF, LINES_SHARED, MOST_LINES_OF_WORK, TELLING_TEXT } from '../thresholds.js';
+import { HALF, MOST_LINES_OF_WORK, SHORT_LINE, TELLING_TEXT } from '../thresholds.js';
 import type { Edit, Edits, Lines } from './edits.js';
 
 const GUARD_WORD = /\b(?:if|unless|assert\w*|try|finally|catch|except|defer)\b/g;
@@ -19,6 +19,9 @@ export interface Work {
 /** One edit of some work. */
 interface Mark {
   work: Work;
+  /** Its first and last lines in that commit's version. */
+  first: number;
+  last: number;
   removed: number[];
   added: number[];
   neighbours: number[];
@@ -30,11 +33,13 @@ interface Mark {
 
 /**
  * - `undone`: the old code seems to be back.
+ * - `rearranged`: lines that it moved or indented are moved or indented again.
+ * - `disabled`: its lines stand in a comment now, or out of reach.
  * - `taken`: the work goes along with the code around it, which may come back unfixed in another place.
  * - `replaced`: a guard gives way to other code.
  */
 export interface Lead {
-  kind: 'undone' | 'taken' | 'replaced';
+  kind: 'undone' | 'rearranged' | 'disabled' | 'taken' | 'replaced';
   mark: Mark;
 }
 
@@ -61,18 +66,30 @@ export class FileLife {
     if (edits.reduce((lines, { gone, come }) => lines + gone.size + come.size, 0) > MOST_LINES_OF_WORK) return;
     const marks = edits.filter(({ gone, come, isRearranging }) => isRearranging || gone.size + come.size > 0);
     if (marks.length > 0) this.works.push(work);
-    for (const { gone, come, near, neighbours, isRearranging } of marks) {
+    for (const { raw, gone, come, near, neighbours, isRearranging } of marks) {
       const [[removed, was], [added, is]] = [longestOf(gone), longestOf(come)];
-      const mark = { work, removed, added, was, is, neighbours: neighbours(), isRearranging };
+      const mark = {
+        work,
+        first: raw.line,
+        last: raw.line + raw.added.length,
+        removed,
+        added,
+        was,
+        is,
+        neighbours: neighbours(),
+        isRearranging,
+      };
       // A diff may show a reordering as a move of either part.
       for (const key of isRearranging ? [...near()].slice(-MOST_KEPT_LINES) : [...removed, ...added])
         if (!this.#byLine.get(key)?.push(mark)) this.#byLine.set(key, [mark]);
     }
   }
 
-  /** The works that have added this line. */
-  authorsOf(key: number): Work[] {
-    return (this.#byLine.get(key) ?? []).flatMap(({ work, added }) => (added.includes(key) ? work : []));
+  /** For a line that no longer runs. */
+  leadsTo(key: number): Lead[] {
+    return (this.#byLine.get(key) ?? []).flatMap((mark): Lead | [] =>
+      mark.added.includes(key) ? { kind: 'disabled', mark } : [],
+    );
   }
 
   leadsIn(step: Edits): Lead[] {
@@ -90,25 +107,31 @@ export class FileLife {
   }
 }
 
+/** A line such as `end` or `else {` counts only where there is no other. */
 function longestOf(lines: Lines): [keys: number[], text: string] {
-  const all = [...lines];
-  const kept =
-    all.length > MOST_KEPT_LINES ? all.sort((a, b) => b[1].length - a[1].length).slice(0, MOST_KEPT_LINES) : all;
-  return [kept.map(([key]) => key), kept.length > 0 ? detached(kept.map(([, line]) => line.trim()).join('\n')) : ''];
+  const all = [...lines]
+    .map(([key, line]) => ({ key, line: line.trim() }))
+    .sort((a, b) => b.line.length - a.line.length);
+  const kept = all.filter(({ line }, at) => at === 0 || (at < MOST_KEPT_LINES && line.length > SHORT_LINE));
+  return [kept.map(({ key }) => key), kept.length > 0 ? detached(kept.map(({ line }) => line).join('\n')) : ''];
 }
 
 function leadTo(mark: Mark, edit: Edit, step: Edits, pairs: () => Set<number>): Lead['kind'] | undefined {
   const { removed, added, neighbours, was, is } = mark;
-  const isAtItsPlace = neighbours.length === 0 || shareOf(neighbours, edit.near()) > 0;
-  if (mark.isRearranging && edit.isRearranging) return isAtItsPlace ? 'undone' : undefined;
+  const isAtItsPlace = neighbours.length === 0 || shareOf(neighbours, edit.near()) >= HALF;
+  if (mark.isRearranging && edit.isRearranging) return isAtItsPlace ? 'rearranged' : undefined;
   if (!isAtItsPlace && was.length + is.length < TELLING_TEXT) return undefined;
-  const isGone = shareOf(added, step.gone) >= LINES_SHARED && shareOf(added, edit.gone) > 0;
-  const isBack = shareOf(removed, step.come) >= LINES_SHARED;
-  if (isBack && (isGone || isAtItsPlace || added.length === 0)) return 'undone';
+  const isGone = shareOf(added, step.gone) >= HALF && shareOf(added, edit.gone) > 0;
+  const back = shareOf(removed, step.come);
+  // The work's own lines may have been reworded since.
+  const isReplacing = isAtItsPlace && (added.length === 0 || edit.gone.size > 0);
+  if (back >= HALF && (isGone || isReplacing || (back === 1 && added.length === 0))) return 'undone';
   if (!isGone) return undefined;
-  if (shareOf(neighbours, edit.gone) > HALF) return 'taken';
+  const along = shareOf(neighbours, edit.gone);
+  if (along > HALF) return 'taken';
   // Lines that were only added are undone by an edit that takes away, and not by one that replaces them.
-  const closesUp = edit.gone.size - edit.come.size >= shareOf(added, edit.gone) * added.length;
+  const closesUp =
+    edit.gone.size - edit.come.size >= shareOf(added, edit.gone) * added.length && (edit.come.size <= 1 || along === 0);
   if (removed.length === 0 ? closesUp : isNearerOld(mark, pairs())) return 'undone';
   return isGuard(was, is) ? 'replaced' : undefined;
 }
@@ -119,7 +142,7 @@ export function comesUnfixed({ mark: { removed, added, neighbours } }: Lead, { e
     ({ come }) =>
       shareOf(neighbours, come) > HALF &&
       shareOf(added, come) < HALF &&
-      (removed.length === 0 || shareOf(removed, come) >= LINES_SHARED),
+      (removed.length === 0 || shareOf(removed, come) >= HALF),
   );
 }
 

@@ -1,24 +1,25 @@
 // From one step between two trees to the earlier commits that it takes back. `scan --base` is one step, and `scan` is
 // every step.
+
 import { groupBy, mapPooled } from '../../base/collections.js';
 import { memoized, once } from '../../base/memo.js';
-import type { FilePatch } from '../../git/patches.js';
+import { CONTEXT, type FilePatch } from '../../git/patches.js';
 import type { Repository } from '../../git/repository.js';
 import { isData } from '../../source/role.js';
 import { Source } from '../../source/source.js';
 import { readBlob } from '../../workspace/change.js';
-import { attempt } from '../../workspace/committed.js';
 import type { FileKind } from '../../workspace/file-kinds.js';
 import { blobFiles, type FileSet } from '../../workspace/file-set.js';
+import { codeOf } from '../code/code.js';
 import type { Hunk } from '../cut/hunk.js';
 import { majorOf, withoutMinor } from '../cut/minor.js';
 import { changedFilesOf } from '../cut/of-commits.js';
 import { hunksIn } from '../cut/patch.js';
-import { decide, type Finding, type Located, looksOf, shareOf } from '../decide.js';
+import { decide, type Finding, type Located, looksOf, type Sighting, shareOf } from '../decide.js';
 import { typeOf } from '../find/candidates.js';
 import { sightingsOf } from '../find/in-tree.js';
-import { Judge } from '../judge.js';
-import { MOST_HUNKS_JUDGED } from '../thresholds.js';
+import { findIn, Judge } from '../judge.js';
+import { MOST_DESTINATIONS, MOST_HUNKS_JUDGED } from '../thresholds.js';
 import { disabledBy, mayDisable } from './disabling.js';
 import { type Edits, editsOf, keyOf, lineEditsBetween, sizeOf } from './edits.js';
 import { comesUnfixed, type FileLife, isGuard, type Lead, LineIndex, type Work } from './line-index.js';
@@ -74,28 +75,48 @@ export class TakeBack {
     const known = watched.filter(({ oldPath, before }) => before && this.index.files.get(oldPath)?.works.length);
     if (known.length === 0) return [];
     const lives = known.map((file) => ({ file, life: this.index.lifeOf(file.oldPath) }));
-    const suspects = await mapPooled(lives, FILES_AT_ONCE, async ({ file, life }) =>
-      [...new Set(await this.#suspectsIn(step, file, life))].filter((work) => counts(work, file)),
-    );
-    const commits = new Set(suspects.flat().map(({ commit }) => commit));
+    const suspects = await mapPooled(lives, FILES_AT_ONCE, async ({ file, life }) => {
+      const found: { commit: string; hunks: Hunk[] }[] = [];
+      for (const [work, leads] of groupBy(await this.#leadsIn(step, file, life), ({ mark }) => mark.work))
+        if (counts(work, file)) found.push({ commit: work.commit, hunks: await this.#seemingLost(work, leads, file) });
+      return found.filter(({ hunks }) => hunks.length > 0);
+    });
+    const commits = groupBy(suspects.flat(), ({ commit }) => commit);
     if (commits.size === 0) return [];
     const met = lives.flatMap(({ file, life }) =>
       life.works.flatMap((work) => (commits.has(work.commit) && counts(work, file) ? { ...work, file } : [])),
     );
     const sides = sidesOf(this.#repository, step);
-    const undos = await mapPooled([...groupBy(met, ({ commit }) => commit)], FILES_AT_ONCE, ([commit, works]) =>
-      this.verdictOn(commit, new Map(works.map(({ path, file }) => [path, file])), sides),
-    );
+    const undos = await mapPooled([...groupBy(met, ({ commit }) => commit)], FILES_AT_ONCE, ([commit, works]) => {
+      const suspect = new Set(commits.get(commit)?.flatMap(({ hunks }) => hunks.map(labelOf)));
+      const isTouched = async (hunk: Hunk, file: FilePatch) => {
+        const { gone, come } = await this.#editsOf(file);
+        return (
+          suspect.has(labelOf(hunk)) || (hunk.added === '' ? hasLine(hunk.removed, come) : hasLine(hunk.added, gone))
+        );
+      };
+      return this.verdictOn(commit, new Map(works.map(({ path, file }) => [path, file])), sides, isTouched);
+    });
     return undos.filter(({ lost }) => lost.length > 0);
   }
 
-  async verdictOn(commit: string, files: Map<string, FilePatch>, { before, after }: Sides): Promise<Undo> {
-    const held = new Map<Hunk, { hunk: Hunk; earlier: Finding }>();
+  /** A hunk that the step has not touched stands as it did, and is not looked for. */
+  async verdictOn(
+    commit: string,
+    files: Map<string, FilePatch>,
+    { before, after }: Sides,
+    isTouched: (hunk: Hunk, file: FilePatch) => Promise<boolean> | boolean,
+  ): Promise<Undo> {
+    const [held, kept] = [new Map<Hunk, { hunk: Hunk; earlier: Finding }>(), [] as Sighting[]];
     for (const [name, hunks] of groupBy(await this.#hunksOf(commit, files), (hunk) => hunk.file)) {
       const file = files.get(name) as FilePatch;
-      for (const hunk of await this.#touched(hunks, file)) {
-        const earlier = await this.judge.inFile(hunk, before, file.oldPath);
-        if (looksOf(earlier) === 'present')
+      let judged = 0;
+      for (const hunk of hunks) {
+        const isJudged = judged < 2 * MOST_HUNKS_JUDGED && (await isTouched(hunk, file));
+        const earlier = isJudged ? await this.judge.inFile(hunk, before, file.oldPath) : undefined;
+        judged += Number(isJudged);
+        if (!earlier) kept.push({ hunk, path: file.path, isKept: true });
+        else if (looksOf(earlier) === 'present')
           held.set(file.path === name ? hunk : { ...hunk, file: file.path }, { hunk, earlier });
       }
     }
@@ -109,11 +130,12 @@ export class TakeBack {
       files: after,
       copies: 'none',
     });
-    const { located: decided } = decide(sightings.map((one) => ({ ...one, earlier: held.get(one.hunk)?.earlier })));
+    const { located: decided } = decide([
+      ...sightings.map((one) => ({ ...one, earlier: held.get(one.hunk)?.earlier })),
+      ...kept,
+    ]);
     const located = decided.map((one) => ({ ...one, hunk: held.get(one.hunk)?.hunk ?? one.hunk }));
-    const isLost = ({ verdict, hunk }: Located) =>
-      verdict === 'absent' || (this.#isThorough && verdict === 'rewritten' && isGuard(hunk.removed, hunk.added));
-    return { commit, files, located, lost: located.filter(isLost) };
+    return { commit, files, located, lost: located.filter((one) => this.#isLost(one)) };
   }
 
   /** The number of lines that a commit changes: in the files that people write or, if none is among `paths`, in those. */
@@ -123,32 +145,58 @@ export class TakeBack {
     return sizeOf(await this.#hunksOf(commit, new Set(all.filter(isAlike))));
   }
 
-  async #suspectsIn(step: Step, file: FilePatch, life: FileLife): Promise<Work[]> {
+  /** Those of the hunks that the leads point to that look lost by themselves. Mostly none does, and the rest is spared. */
+  async #seemingLost({ commit, path }: Work, leads: Lead[], file: FilePatch): Promise<Hunk[]> {
+    const [all = [], text] = await Promise.all([
+      this.#cut(commit).then((files) => files.get(path)?.()),
+      this.#textOf(file),
+    ]);
+    const keys = new Set(leads.flatMap(({ mark }) => [...mark.added, ...mark.removed]));
+    const lost: Hunk[] = [];
+    let left = MOST_HUNKS_JUDGED;
+    for (const hunk of all) {
+      const last = codeOf(hunk.origin[0].file).lineAt(hunk.origin[0].end);
+      const own = leads.filter(({ mark }) => mark.first <= last + CONTEXT && hunk.line <= mark.last + CONTEXT);
+      // One very long line may have any number of hunks.
+      if (own.length === 0 || (all.length > MOST_HUNKS_JUDGED && !hasLine(hunk.removed + hunk.added, keys))) continue;
+      if (left-- === 0) break;
+      const isElsewhere = own.some(({ kind }) => kind === 'taken' || kind === 'disabled');
+      const finding = isElsewhere ? undefined : await findIn(hunk, text, { isRunning: true });
+      if (!finding || this.#isLost({ ...finding, hunk, verdict: looksOf(finding) })) lost.push(hunk);
+    }
+    return lost;
+  }
+
+  #isLost({ verdict, hunk, hasStrayed }: Omit<Located, 'path'>): boolean {
+    if (verdict !== 'rewritten') return verdict === 'absent';
+    return this.#isThorough && !hasStrayed && isGuard(hunk.removed, hunk.added);
+  }
+
+  #textOf({ path, after }: FilePatch) {
+    return this.judge.textOf(after, path, () => readBlob(this.#repository, after));
+  }
+
+  async #leadsIn(step: Step, file: FilePatch, life: FileLife): Promise<Lead[]> {
     const own = this.#editsOf(file);
     const edits = 'edits' in own ? own : await own;
     const leads = groupBy(life.leadsIn(edits), ({ kind }) => kind);
+    const kinds = ['undone', ...(this.isUsual(file.path) ? ['rearranged', this.#isThorough && 'replaced'] : [])];
+    const found = [...leads].flatMap(([kind, some]) => (kinds.includes(kind) ? some : []));
+
     const taken = leads.get('taken') ?? [];
-    const isReplaced = this.#isThorough && this.isUsual(file.path);
-    const found: Lead[] = [...(leads.get('undone') ?? []), ...((isReplaced && leads.get('replaced')) || [])];
     const isAlike = ({ path, after }: FilePatch) =>
       after && typeOf(path) === typeOf(file.path) && this.#kindOf(path) === this.#kindOf(file.path);
-    for (const other of taken.length > 0 ? step.filter(isAlike).slice(0, MOST_HUNKS_JUDGED) : []) {
+    for (const other of taken.length > 0 ? step.filter(isAlike).slice(0, MOST_DESTINATIONS) : []) {
       const theirs = await this.#editsOf(other);
       found.push(...taken.filter((lead) => comesUnfixed(lead, theirs)));
     }
+
     const disabling = edits.edits.find(({ raw }) => mayDisable(file.path, raw))?.raw;
-    const text =
-      disabling &&
-      (await attempt(() => this.judge.textOf(file.after, file.path, () => readBlob(this.#repository, file.after))));
-    const isWanted = (key: number) => life.authorsOf(key).length > 0;
-    const keys =
-      disabling && text && 'text' in text
-        ? await attempt(() => Source.ask(text, (source) => disabledBy(disabling, source, isWanted)))
-        : [];
-    return [
-      ...found.map(({ mark }) => mark.work),
-      ...(Array.isArray(keys) ? keys : []).flatMap((key) => life.authorsOf(key)),
-    ];
+    const text = disabling && (await this.#textOf(file));
+    const keys = text
+      ? await Source.ask(text, () => disabledBy(disabling, text, (key) => life.leadsTo(key).length > 0))
+      : [];
+    return [...found, ...keys.flatMap((key) => life.leadsTo(key))];
   }
 
   #editsOf(file: FilePatch): Edits | Promise<Edits> {
@@ -191,23 +239,14 @@ export class TakeBack {
     const hasMore = files.some(([path]) => !asked.has(path) && !isData(path) && this.#kindOf(path) === 'source');
     return hasMore ? majorOf(hunks) : withoutMinor(hunks);
   }
-
-  /** Of a great many hunks in one file, those that have a line in common with the step. */
-  async #touched(hunks: Hunk[], file: FilePatch): Promise<Hunk[]> {
-    if (hunks.length <= MOST_HUNKS_JUDGED) return hunks;
-    const { gone, come } = await this.#editsOf(file);
-    const has = (text: string, keys: Set<number>) =>
-      text
-        .split(/\n|(?<=[;{},])/)
-        .concat(text.split('\n'))
-        .some((line) => keys.has(keyOf(line)));
-    const [back, lost] = [
-      hunks.filter(({ removed }) => has(removed, come)),
-      hunks.filter(({ added }) => has(added, gone)),
-    ];
-    return [...new Set([...back, ...lost])].slice(0, MOST_HUNKS_JUDGED);
-  }
 }
+
+/** The same for a hunk however often its commit is cut. */
+export const labelOf = ({ file, origin: [fixed, unfixed] }: Hunk) => `${fixed.start} ${unfixed.start} ${file}`;
+
+/** A part of a very long line counts as one. */
+const hasLine = (text: string, keys: Set<number>) =>
+  [...text.split('\n'), ...text.split(/\n|(?<=[;{},])/)].some((line) => keys.has(keyOf(line)));
 
 /** The two sides of a step. Code can have gone only into the files that it has written. */
 export type Sides = Record<'before' | 'after', FileSet>;

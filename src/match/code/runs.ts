@@ -81,10 +81,25 @@ export function exactly(piece: Int32Array, { ids }: Tokens, spend?: (steps: numb
     });
 }
 
-/** Up to `most` stretches of `length` tokens that have many runs of the pieces, the best first. None overlap, or meet `barred`. */
-export function windows(pieces: Int32Array[], { ids }: Tokens, length: number, most: number, barred?: Span): Span[] {
-  if (ids.length <= length && !barred) return [{ start: 0, end: ids.length }];
-  const { hits, weights } = hitsOf(pieces, indexOf(ids), barred);
+export interface Wanted {
+  /** No stretch meets it. */
+  barred?: Span;
+  /** Of equals, those near this token come first. */
+  near?: number;
+  /** The share of the pieces' telling runs that a stretch must have. */
+  least?: number;
+}
+
+/** Up to `most` stretches of `length` tokens that have many runs of the pieces, the best first. None overlap. */
+export function windows(
+  pieces: Int32Array[],
+  { ids }: Tokens,
+  length: number,
+  most: number,
+  { barred, near = 0, least = 0 }: Wanted,
+): Span[] {
+  const { hits, weights, total } = hitsOf(pieces, indexOf(ids), barred);
+  if (hits.length === 0 && ids.length <= length && !barred) return [{ start: 0, end: ids.length }];
   const inside = new Int32Array(weights.length);
   const found: (Span & { score: number })[] = [];
   let top = 0;
@@ -101,12 +116,24 @@ export function windows(pieces: Int32Array[], { ids }: Tokens, length: number, m
   }
 
   const chosen: Span[] = [];
-  const good = found.filter(({ score }) => score * 2 >= top);
-  for (const { start, end } of good.sort((a, b) => b.score - a.score || a.end - a.start - (b.end - b.start))) {
+  const good = found.filter(({ score }) => score >= Math.max(top / 2, least * total));
+  for (const { start, end } of good.sort(
+    (a, b) =>
+      b.score - a.score || a.end - a.start - (b.end - b.start) || Math.abs(a.start - near) - Math.abs(b.start - near),
+  )) {
     if (chosen.length === most) break;
     if (chosen.every((other) => end <= other.start + 2 || other.end <= start + 2)) chosen.push({ start, end });
   }
   return chosen;
+}
+
+/** How many runs of one stretch another has too. */
+export function runsShared(ids: Int32Array, others: Int32Array): number {
+  const runs = new Set<number>();
+  for (let at = 0; at < others.length - 2; at++) runs.add(runAt(others, at) >> 2);
+  let shared = 0;
+  for (let at = 0; at < ids.length - 2; at++) shared += Number(runs.has(runAt(ids, at) >> 2));
+  return shared;
 }
 
 function hitsOf(pieces: Int32Array[], index: RunIndex, barred: Span | undefined) {
@@ -115,14 +142,17 @@ function hitsOf(pieces: Int32Array[], index: RunIndex, barred: Span | undefined)
     for (let at = 0; at < piece.length - 2 && runs.size < MOST_RUNS; at++)
       runs.set(runAt(piece, at), weightOf(piece[at] as number) + weightOf(piece[at + 1] as number));
   const [hits, weights] = [[] as number[], [] as number[]];
+  let total = 0;
   for (const most of [COMMON, COMMON * COMMON]) {
     for (const [run, weight] of runs) {
-      for (const at of index.placesOf(run, most) ?? [])
+      const places = index.placesOf(run, most);
+      if (places) total += weight;
+      for (const at of places ?? [])
         if (!barred || at + 3 <= barred.start || at >= barred.end) hits.push(at * MOST_RUNS + weights.length);
       if (hits.length > 0) weights.push(weight);
       if (hits.length > COMMON * COMMON) break;
     }
     if (hits.length > 0) break;
   }
-  return { hits: new Float64Array(hits).sort(), weights };
+  return { hits: new Float64Array(hits).sort(), weights, total };
 }

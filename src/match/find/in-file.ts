@@ -5,15 +5,29 @@ import { exactly } from '../code/runs.js';
 import { lex, totalWeight } from '../code/tokens.js';
 import { type Hunk, SIDES } from '../cut/hunk.js';
 import { type Finding, isFinal, looksOf, NOTHING, readingOf, restores } from '../decide.js';
-import { FOUND_ALONE, MOVABLE, STRAYED, STRAYED_BEYOND_ECHO, TRACES } from '../thresholds.js';
+import {
+  FOUND_ALONE,
+  MOST_PLACES,
+  MOST_TWINS,
+  MOVABLE,
+  STRAYED,
+  STRAYED_BEYOND_ECHO,
+  TRACES,
+  TWIN,
+} from '../thresholds.js';
 import { type Evidence, evidenceAt } from './evidence.js';
-import { echoOf, isLookAlike, isUnique, tokensOf } from './look-alikes.js';
+import { echoOf, isLookAlike, isUnique, tokensOf, widerShare } from './look-alikes.js';
 import { soughtOf, variantOf } from './passages.js';
 import { findAlone, placesOf } from './place.js';
 import { isShelved } from './shelved.js';
 
+export interface Given {
+  /** Nothing can have put the fixed code out of action, so that is not looked into. */
+  isRunning?: boolean;
+}
+
 /** It may need the parser: see `Source.ask`. */
-export function findHunk(hunk: Hunk, file: SourceText): Finding {
+export function findHunk(hunk: Hunk, file: SourceText, { isRunning }: Given = {}): Finding {
   const code = codeOf(file, hunk);
   const findingOf = (evidence: Evidence, isAlone = false): Finding => {
     const { span, paired, fixed } = evidence;
@@ -21,7 +35,8 @@ export function findHunk(hunk: Hunk, file: SourceText): Finding {
     return {
       evidence,
       isAlone,
-      isShelved: readingOf(evidence) === 'present' && isShelved(file, code, paired, fixed.found) && !isInert(hunk),
+      isShelved:
+        !isRunning && readingOf(evidence) === 'present' && isShelved(file, code, paired, fixed.found) && !isInert(hunk),
       line: code.lineAt(start),
       span: { start, end: span.end > span.start ? code.startOf(span.end - 1) + 1 : start },
     };
@@ -79,9 +94,16 @@ function exactPlace(hunk: Hunk, code: Code): Evidence | undefined {
 /** The place with most of its surroundings that is not one of those that already looked alike when the fix was made. */
 function nearestPlace(hunk: Hunk, code: Code): Evidence | undefined {
   const { variants, vocabulary, length } = soughtOf(hunk);
+  const near = tokensOf(hunk, hunk.origin[0]).own.start;
   const distance = ({ start }: Span) => Math.abs(code.lineAt(code.startOf(start)) - hunk.line);
-  const places = placesOf(variants, length, code, vocabulary);
-  for (const place of places.sort((a, b) => b.share - a.share || distance(a.gap) - distance(b.gap))) {
+  let places = placesOf(variants, length, code, { vocabulary, near }).map((place) => ({ ...place, wider: 0 }));
+  if ((places[1]?.share ?? 0) >= TWIN) {
+    const twins =
+      places.length < MOST_PLACES ? places : placesOf(variants, length, code, { vocabulary, near, most: MOST_TWINS });
+    places = twins.map((place) => ({ ...place, wider: place.share < TWIN ? 0 : widerShare(hunk, code, place.gap) }));
+  }
+  places.sort((a, b) => b.share + b.wider - a.share - a.wider || distance(a.gap) - distance(b.gap));
+  for (const place of places.slice(0, MOST_PLACES)) {
     const evidence = evidenceAt(place, code, vocabulary);
     const [reading, { rivals = {} }] = [readingOf(evidence), hunk];
     const rival = reading === 'rewritten' ? Math.max(0, ...Object.values(rivals)) : (rivals[reading] ?? 0);

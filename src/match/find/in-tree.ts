@@ -157,5 +157,5 @@ async function unplaced({ files, patch }: Search, hunk: Hunk): Promise<Sighting>
   const beside = siblings.filter((path) => folderOf(path) === folderOf(hunk.file));
   const isThere = async (path: string) => (await namesakes(files, path)).some((other) => isSameBelow(other, path));
   const there = (await Promise.all(beside.map(isThere))).filter(Boolean).length;
-  return { hunk, path: hunk.file, isDeleted: there > HALF * beside.length && !(await isThere(hunk.file)) };
+  return { hunk, path: hunk.file, isKept: there > HALF * beside.length && !(await isThere(hunk.file)) };
 }

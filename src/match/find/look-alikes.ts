@@ -2,20 +2,43 @@
 // only when a place has been found, by looking for that place in the fix's own file.
 import type { Span } from '../../source/text.js';
 import { type Code, codeOf } from '../code/code.js';
-import { exactly } from '../code/runs.js';
+import { exactly, runsShared } from '../code/runs.js';
 import { lex, totalWeight } from '../code/tokens.js';
 import { type Hunk, type Seat, SIDES, type Side } from '../cut/hunk.js';
-import { CLOSE_CALL, DISTINCTIVE, GROWTH, HALF, NEAR, SURROUNDINGS, TWIN, UNMISTAKABLE, WIDER } from '../thresholds.js';
+import { CLOSE_CALL, DISTINCTIVE, HALF, NEAR, SURROUNDINGS, TWIN, UNMISTAKABLE, WIDER } from '../thresholds.js';
 import { soughtOf, type Variant } from './passages.js';
-import { findAlone, likenessIn, placesOf } from './place.js';
+import { findAlone, placesOf } from './place.js';
 
 /** A seat, with the tokens that the hunk has there. */
-export function tokensOf(hunk: Hunk, { file, start, end }: Seat): { code: Code; own: Span } {
+export function tokensOf(hunk: Hunk, { file, start, end }: Seat): Spot {
   const code = codeOf(file, hunk);
   return { code, own: { start: code.tokenFrom(start), end: code.tokenFrom(end) } };
 }
 
 const isApart = (a: Span, b: Span) => a.start > b.end + NEAR || a.end < b.start - NEAR;
+
+/** A stretch of some code, as tokens. */
+interface Spot {
+  code: Code;
+  own: Span;
+}
+
+/** The share of what stands within `width` tokens of one spot that stands so around another too. */
+function agreement(one: Spot, other: Spot, width: number): number {
+  const halvesOf = ({ code: { ids }, own }: Spot, reach: number, slack: number) => [
+    ids.subarray(Math.max(0, own.start - reach), Math.max(0, own.start + slack)),
+    ids.subarray(Math.max(0, own.end - slack), own.end + reach),
+  ];
+  const theirs = halvesOf(other, width + NEAR, NEAR);
+  return (
+    halvesOf(one, width, 0).reduce((sum, half, at) => sum + runsShared(half, theirs[at] as Int32Array), 0) / (2 * width)
+  );
+}
+
+/** How much of the hunk's widest surroundings a place has. */
+export function widerShare(hunk: Hunk, code: Code, own: Span): number {
+  return WIDER.reduce((sum, width) => sum + agreement({ code, own }, tokensOf(hunk, hunk.origin[0]), width), 0);
+}
 
 /** Whether no other place had the same code above it, or none the same below. */
 export function isUnique(hunk: Hunk): boolean {
@@ -25,29 +48,30 @@ export function isUnique(hunk: Hunk): boolean {
 }
 
 /** Whether what stands around `span` is more like another place of the fix's file than like the hunk's own. */
-export function isLookAlike(hunk: Hunk, { ids }: Code, span: Span): boolean {
+export function isLookAlike(hunk: Hunk, code: Code, own: Span): boolean {
   const origins = hunk.origin.map((seat) => tokensOf(hunk, seat));
+  const [above, below] = [
+    code.ids.subarray(Math.max(0, own.start - SURROUNDINGS), own.start),
+    code.ids.subarray(own.end, own.end + SURROUNDINGS),
+  ];
+  const around = { ids: new Int32Array([...above, ...below]), core: { start: above.length, end: above.length } };
+  const ownShare = (width: number) => Math.max(...origins.map((origin) => agreement({ code, own }, origin, width)));
+  const least = ownShare(SURROUNDINGS) - 2 * CLOSE_CALL;
+  let others = origins.flatMap((origin) =>
+    placesOf([around], own.end - own.start, origin.code, { near: own.start, least })
+      .filter(({ gap }) => isApart(gap, origin.own))
+      .map(({ gap }) => ({ code: origin.code, own: gap })),
+  );
   let lead = 0;
   for (const width of [SURROUNDINGS, ...WIDER]) {
-    const [above, below] = [
-      ids.subarray(Math.max(0, span.start - width), span.start),
-      ids.subarray(span.end, span.end + width),
-    ];
-    const around = { ids: new Int32Array([...above, ...below]), core: { start: above.length, end: above.length } };
-    const others = origins.flatMap(({ code, own }) =>
-      placesOf([around], span.end - span.start, code).filter(({ gap }) => isApart(gap, own)),
-    );
     if (others.length === 0) return false;
-    const reach = Math.ceil(GROWTH * width);
-    const ownWeights = origins.map(
-      ({ code, own }) =>
-        likenessIn(above, code, { start: own.start - reach, end: own.start + NEAR }).weight +
-        likenessIn(below, code, { start: own.end - NEAR, end: own.end + reach }).weight,
-    );
-    lead = (Math.max(...others.map(({ weight }) => weight)) - Math.max(...ownWeights)) / totalWeight(around.ids);
-    if (Math.abs(lead) >= CLOSE_CALL) break;
+    const best = ownShare(width);
+    const leads = others.map((other) => agreement({ code, own }, other, width) - best);
+    lead = Math.max(...leads);
+    if (lead >= CLOSE_CALL) break;
+    others = others.filter((_, at) => (leads[at] ?? 0) > -CLOSE_CALL);
   }
-  return lead > 0;
+  return others.length > 0 && lead > 0;
 }
 
 /** The most of one side that stood in another place. Undefined where it cannot be known without its surroundings. */

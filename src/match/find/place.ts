@@ -2,9 +2,9 @@
 // change itself would lead to the other place.
 import type { Span } from '../../source/text.js';
 import { align } from '../code/align.js';
-import { windows } from '../code/runs.js';
+import { runsShared, type Wanted, windows } from '../code/runs.js';
 import { type Tokens, totalWeight, weightOf } from '../code/tokens.js';
-import { ANCHORED, GROWTH, GROWTH_TOKENS, MOST_PLACES, NEAR, PLACED } from '../thresholds.js';
+import { ANCHORED, GROWTH, GROWTH_TOKENS, MOST_PLACES, MOST_TOKENS, NEAR, PLACED } from '../thresholds.js';
 import type { Passage } from './passages.js';
 
 /** How much of something is here, from 0 to 1, and the weight of that. */
@@ -28,7 +28,7 @@ export function placesOf<P extends Passage>(
   arounds: P[],
   length: number,
   file: Tokens,
-  vocabulary?: Set<number>,
+  { vocabulary, most = MOST_PLACES, ...wanted }: { vocabulary?: Set<number>; most?: number } & Wanted = {},
 ): Place<P>[] {
   const reach = Math.ceil(GROWTH * length) + GROWTH_TOKENS;
   const pieces = arounds.map(({ ids }) => ids);
@@ -68,21 +68,23 @@ export function placesOf<P extends Passage>(
     };
   };
 
-  return windows(pieces, file, width, MOST_PLACES)
-    .flatMap(({ start, end }) => {
+  return windows(pieces, file, width, most, wanted)
+    .map(({ start, end }) => {
       const slack = Math.max(GROWTH_TOKENS / 2, width - (end - start));
+      const window = clamped(start - slack, end + slack);
+      const counts = pieces.map((ids) =>
+        pieces.length > 1 ? runsShared(ids, file.ids.subarray(window.start, window.end)) : 0,
+      );
       // Where both fit, the longer surroundings leave less unexplained.
-      return arounds
-        .map((around) => measure(clamped(start - slack, end + slack), around))
-        .sort((a, b) => b.share - a.share || b.weight - a.weight)
-        .slice(0, 1);
+      const fits = counts.map((count, at) => (count + 2) / (pieces[at]?.length || 1) + count / MOST_TOKENS ** 2);
+      return measure(window, arounds[fits.indexOf(Math.max(...fits))] as P);
     })
     .filter(({ share }) => share >= PLACED)
     .sort((a, b) => b.share - a.share);
 }
 
 /** The part of a piece that a stretch of a file has. */
-export function likenessIn(piece: Int32Array, file: Tokens, { start, end }: Span): Span & Likeness {
+function likenessIn(piece: Int32Array, file: Tokens, { start, end }: Span): Span & Likeness {
   const partners = align(piece, file.ids, { start: Math.max(0, start), end }).filter((partner) => partner >= 0);
   const weight = totalWeight(partners.map((partner) => file.ids[partner] as number));
   return {
@@ -95,7 +97,7 @@ export function likenessIn(piece: Int32Array, file: Tokens, { start, end }: Span
 
 /** The stretch outside `barred` that has most of a piece, wherever it stands. */
 export function findAlone(piece: Int32Array, file: Tokens, barred?: Span): (Span & Likeness) | undefined {
-  const [found] = windows([piece], file, Math.ceil(GROWTH * piece.length), 1, barred);
+  const [found] = windows([piece], file, Math.ceil(GROWTH * piece.length), 1, { barred });
   if (!found) return undefined;
   const [start, end] = [found.start - NEAR, found.end + NEAR];
   if (!barred) return likenessIn(piece, file, { start, end });
