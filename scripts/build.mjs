@@ -116,9 +116,8 @@ await build({
 });
 await bundle('all', commands("import { TOP } from './commands/index.js'", 'TOP'));
 if (bundlesOnly) process.exit();
-for (const path of ['verify', 'history/index', 'baseline', 'diff', 'hook/index']) {
-  const [name] = path.split('/');
-  await bundle(name, commands(`import { ${name} } from './commands/${path}.js'`, `{ commands: [${name}] }`));
+for (const name of ['verify', 'history', 'baseline', 'diff', 'hook']) {
+  await bundle(name, commands(`import { ${name} } from './commands/${name}.js'`, `{ commands: [${name}] }`));
 }
 
 const manual = "import { TOP } from './commands/index.js'; import { manualOf } from './manual.js';";
