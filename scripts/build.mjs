@@ -100,7 +100,7 @@ async function bundle(name, contents, options) {
 
 /** `top` is the code for the commands that the bundle has. */
 const commands = (imports, top) =>
-  `import { start as run } from './start.js'; ${imports}; export const start = (argv) => run(${top}, argv);`;
+  `import { start as run } from './cli.js'; ${imports}; export const start = (argv) => run(${top}, argv);`;
 
 await bundle('yargs-lib', "export { default } from 'yargs'", {
   external: [],

@@ -1,4 +1,4 @@
-import { messageOf, WitnessError } from '../ledger/errors.js';
+import { hasCode, messageOf, WitnessError } from '../ledger/errors.js';
 import type { Noted } from '../src/base/options.js';
 import { argumentsFor, findCommand, misuse, unknownWord } from './arguments.js';
 import { type Arguments, type Command, EXIT, type Group, type Options } from './command.js';
@@ -14,8 +14,24 @@ function print(lines: string[]): number {
   return EXIT.holds;
 }
 
-/** Runs the command line and returns its exit status. */
-export async function main(top: Group, argv: string[]): Promise<number> {
+/** Runs the command line as this process. */
+export async function start(top: Group, argv: string[]): Promise<void> {
+  // Whatever ends the process before a command has answered, it must not look like a pass.
+  process.exitCode = EXIT.unchecked;
+  let outputLost = false;
+  process.stdout.on('error', (error) => {
+    // A reader such as `head` has seen enough, which changes no verdict.
+    if (outputLost || hasCode(error, 'EPIPE')) return;
+    outputLost = true;
+    process.exitCode = EXIT.unchecked;
+    printLines('stderr', [{ tone: 'bad', text: `witness: standard output cannot be written: ${messageOf(error)}` }]);
+  });
+  const status = await main(top, argv);
+  if (!outputLost) process.exitCode = status;
+}
+
+/** Returns the exit status. */
+async function main(top: Group, argv: string[]): Promise<number> {
   let json = asksForJson(argv);
   try {
     if (argv[0] === '--version')

@@ -11,8 +11,7 @@ import {
   statusLines,
   workflowLine,
 } from '../render/flow.js';
-import { failed, notable, orElse, paragraphs, passed, standardError } from '../render/terminal.js';
-import { standardInput } from '../standard-input.js';
+import { failed, notable, orElse, paragraphs, passed, standardError, standardInput } from '../render/terminal.js';
 import { supervised } from '../supervision.js';
 
 const FLOW = { key, root } as const;

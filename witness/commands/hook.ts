@@ -3,8 +3,7 @@ import { describeLost } from '../../src/fixes/wording.js';
 import type { ManagerEntry } from '../../src/hooks/managers.js';
 import { command, EXIT } from '../command.js';
 import { operand, root } from '../options.js';
-import { failed, type Line, marked, notable, paragraphs, passed } from '../render/terminal.js';
-import { standardInput } from '../standard-input.js';
+import { failed, type Line, marked, notable, paragraphs, passed, standardInput } from '../render/terminal.js';
 
 export const hook = {
   name: 'hook',

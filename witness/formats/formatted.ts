@@ -1,11 +1,10 @@
 import { messageOf, WitnessError } from '../../ledger/errors.js';
 import type { Noted } from '../../src/base/options.js';
-import type { Judgement } from '../../src/gate/finding.js';
+import { byKind, type Judgement } from '../../src/gate/finding.js';
 import type { WorkspaceOptions } from '../../src/workspace/workspace.js';
 import { type Arguments, exitOf, type Output } from '../command.js';
-import { printRaw, standardError } from '../render/terminal.js';
+import { type Line, MARKS, marked, paragraphs, printRaw, standardError } from '../render/terminal.js';
 import type { Audience } from './publish.js';
-import { textOf } from './text.js';
 
 export const FORMAT = {
   format: {
@@ -59,4 +58,14 @@ function audienceOf({ name, args, onGitHub }: Request): Audience | undefined {
   const annotations = onGitHub ? standardError() : undefined;
   const document = format === 'json' ? undefined : format;
   return document || annotations ? { name, options: args, document, annotations } : undefined;
+}
+
+function textOf({ outcome, verdict, findings }: Judgement): Line[] {
+  return paragraphs(
+    ...byKind(findings.filter(({ kind }) => kind.outcome !== 'passed')).flatMap(([kind, some]) => [
+      marked(MARKS[kind.outcome], kind.brief ?? some),
+      kind.advice === undefined ? [] : [kind.advice],
+    ]),
+    verdict.map((line, at) => (at === verdict.length - 1 ? MARKS[outcome](line) : line)),
+  );
 }

@@ -34,6 +34,10 @@ export function inert(text: string): string {
  */
 export const standardError = once(() => process.stderr.on('error', () => {}));
 
+export async function standardInput(): Promise<Buffer> {
+  return Buffer.concat(await process.stdin.toArray());
+}
+
 export function printLines(name: 'stdout' | 'stderr', lines: Line[]): void {
   if (lines.length === 0) return;
   const stream = name === 'stdout' ? process.stdout : standardError();
