@@ -3,31 +3,20 @@ import type { Config } from '../config/config.js';
 import type { FixList } from '../fixes/list.js';
 import { storedList } from '../fixes/list-store.js';
 import { type Manifest, parseManifest } from '../fixes/manifest.js';
-import { type Declared, declaredBy, type Reconciled, reconcile } from '../fixes/reconcile.js';
-import { attempt, configAt, lastValid, storedDocument } from '../workspace/committed.js';
+import { type Declared, declaredBy, reconcile } from '../fixes/reconcile.js';
+import { attempt, configAt, lastValid, type Stored, storedDocument } from '../workspace/committed.js';
 import { CommitTree } from '../workspace/tree.js';
 import type { OwnFile, OwnFiles, Workspace } from '../workspace/workspace.js';
 
 /** Our files as a commit of the base has them. */
-export interface BaseSide {
-  commit: string | undefined;
-  config: Config;
-  files: OwnFiles;
-  list: FixList | undefined;
-  manifest: Manifest | undefined;
-  declared: Declared;
-  reconciled: Reconciled;
-}
+export type BaseSide = Awaited<ReturnType<typeof readBaseSide>>;
 
 /** Without a commit, a base that has nothing. */
-export async function readBaseSide(workspace: Workspace, commit: string | undefined): Promise<BaseSide> {
+export async function readBaseSide(workspace: Workspace, commit: string | undefined) {
   const { config, files } = await layoutAt(workspace, commit);
-  const list =
-    commit === undefined ? undefined : await lastValid(workspace, commit, storedList(workspace, files.fixes));
-  const manifest =
-    commit === undefined
-      ? undefined
-      : await lastValid(workspace, commit, storedDocument(workspace, files.manifest, parseManifest));
+  const read = <T>(stored: Stored<T>) => (commit === undefined ? undefined : lastValid(workspace, commit, stored));
+  const list = await read(storedList(workspace, files.fixes));
+  const manifest = await read(storedDocument(workspace, files.manifest, parseManifest));
   const declared = declaredBy(list, manifest);
   return { commit, config, files, list, manifest, declared, reconciled: reconcile(manifest?.fixes ?? [], declared) };
 }
@@ -39,7 +28,7 @@ export async function readBaseSide(workspace: Workspace, commit: string | undefi
 export async function layoutAt(
   workspace: Workspace,
   commit: string | undefined,
-): Promise<Pick<BaseSide, 'config' | 'files'>> {
+): Promise<{ config: Config; files: OwnFiles }> {
   const config = await configAt(workspace, commit);
   const own = workspace.filesUnder(config);
   // The hooks judge by the commit's config, also while today's is half edited.

@@ -1,7 +1,7 @@
 import { WitnessError } from '../../ledger/errors.js';
 import { byId } from '../base/collections.js';
 import { sample } from '../base/wording.js';
-import { type Explained, entryOf, type Fix, sameTerms } from '../fixes/fix.js';
+import { entryOf, type Fix, sameTerms } from '../fixes/fix.js';
 import { trackedWhenSigned, type WasTracked } from '../fixes/generated.js';
 import { inspect, placeLosses } from '../fixes/inspect.js';
 import { type Inspection, isLost } from '../fixes/inspection.js';
@@ -13,7 +13,6 @@ import { committedChange, uncommittedChange } from '../workspace/change.js';
 import { CommitTree, readIfReadable, type Tree } from '../workspace/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { BaseSide } from './base-side.js';
-import type { GateResult } from './result.js';
 
 export interface Comparison {
   /** What is judged: the working tree, or what is staged. */
@@ -25,28 +24,10 @@ export interface Comparison {
   declared: Declared;
 }
 
-export interface FixVerdicts {
-  /** Of each fix that is in force. */
-  inspections: Inspection[];
-  /** How many fixes were found in the working tree. */
-  present: number;
-  /** Those of them that stand in another file than the list names. */
-  moved: Inspection[];
-  newlyRegressed: Inspection[];
-  stillRegressed: Inspection[];
-  /** The whole fixes of which this branch rewrites or deletes a hunk. */
-  rewritten: Inspection[];
-  unchecked: Inspection[];
-  dropped: Fix[];
-  changed: Fix[];
-  amended: GateResult['amended'];
-  retired: Explained[];
-  /** Why a verdict could not be reached. */
-  doubt: WitnessError | undefined;
-}
+export type FixVerdicts = Awaited<ReturnType<typeof compareFixes>>;
 
 /** Recomputes both sides from content, under the base's definitions and the branch's explained changes to them. */
-export async function compareFixes(workspace: Workspace, comparison: Comparison): Promise<FixVerdicts> {
+export async function compareFixes(workspace: Workspace, comparison: Comparison) {
   const { tree, base, tip, declared, commit } = comparison;
   const retiredSince = new Set(tip === base ? [] : tip.declared.retired.map(({ id }) => id));
   const had = byId(base.reconciled.fixes);
@@ -124,11 +105,15 @@ export async function compareFixes(workspace: Workspace, comparison: Comparison)
 
   const present = ownInspections.filter(({ verdict }) => verdict.state === 'present');
   return {
+    /** Of each fix that is in force. */
     inspections: ownInspections,
+    /** How many fixes were found in the working tree. */
     present: present.length,
+    /** Those of them that stand in another file than the list names. */
     moved: present.filter(({ movedTo }) => movedTo !== undefined),
     newlyRegressed: [...ownLosses, ...laterLosses],
     stillRegressed,
+    /** The whole fixes of which this branch rewrites or deletes a hunk. */
     rewritten: [
       ...rewritten.filter((inspection) => isWorse(inspection, verdictsOf(atBase.get(inspection.fix.id)))),
       ...laterRewritten.filter(wasPresent),
@@ -142,6 +127,7 @@ export async function compareFixes(workspace: Workspace, comparison: Comparison)
       to: entryIfAny(inForce.get(amendment.id)),
     })),
     retired: reconciled.retired,
+    /** Why a verdict could not be reached. */
     doubt: commit === undefined ? undefined : await doubtAbout(workspace, commit, unsure),
   };
 }

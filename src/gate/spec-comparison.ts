@@ -3,7 +3,7 @@ import { shellWord } from '../base/wording.js';
 import type { CommitTree } from '../workspace/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { inCopyOf, ledgersIn } from './base-copy.js';
-import type { Remark } from './task-remark.js';
+import { type Remark, remarkOnFile } from './task-remark.js';
 
 /** What the branch has done to approved specs. An approval that was void on the base is not its doing. */
 export async function compareSpecs(workspace: Workspace, base: CommitTree | undefined): Promise<Remark[]> {
@@ -20,13 +20,7 @@ export async function compareSpecs(workspace: Workspace, base: CommitTree | unde
 }
 
 function remarkOn(then: SpecStatus | undefined, { path, status, at, sha256 }: SpecStatus): Remark | undefined {
-  const remark = (code: Remark['code'], what: string) => ({
-    id: path,
-    code,
-    file: path,
-    line: null,
-    message: `${path} ${what}`,
-  });
+  const remark = (code: Remark['code'], what: string) => remarkOnFile(path, code, `${path} ${what}`);
   const remedy = `Put it back, or have a person run: witness spec approve ${shellWord(path)}`;
   const held = then?.status === 'approved';
   const isApprovedSince = at !== null && at > (then?.at ?? '');

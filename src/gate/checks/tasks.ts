@@ -8,7 +8,7 @@ import { committedChange } from '../../workspace/change.js';
 import type { GateContext } from '../context.js';
 import { type Finding, findings, type Kind, type Rule } from '../finding.js';
 import { compareSpecs } from '../spec-comparison.js';
-import type { Remark } from '../task-remark.js';
+import { CODES, type Remark, remarkOnFile } from '../task-remark.js';
 import { compareTicks } from '../tick-comparison.js';
 
 const TASK_EARNED: Rule = {
@@ -44,7 +44,7 @@ export async function tasks(gate: GateContext): Promise<Finding[]> {
     ...(await compareSpecs(workspace, baseTree)),
     ...unwatched(gate, paths),
   ];
-  const shown = (codes: Remark['code'][], kind: Kind<'taskProblems' | 'taskNotices'>) =>
+  const shown = (codes: readonly Remark['code'][], kind: Kind<'taskProblems' | 'taskNotices'>) =>
     findings(
       remarks.filter(({ code }) => codes.includes(code)),
       ({ id, code, file, line, message }) => ({
@@ -62,14 +62,10 @@ export async function tasks(gate: GateContext): Promise<Finding[]> {
     kind: { rule: TASK_EARNED, outcome: 'not-run' },
   };
   return [
-    ...shown(['no-evidence', 'unread-tick', 'reverted'], { rule: TASK_EARNED, ...problem, tally: 'wrong in tasks' }),
-    ...shown(['spec-edited', 'approval-gone'], { rule: SPEC_APPROVED, ...problem, tally: 'no longer approved' }),
-    ...shown(['accepted', 'partly-reverted', 'spec-gone', 'approved-anew', 'unwatched'], {
-      rule: TASK_REVIEW,
-      outcome: review,
-      key: 'taskNotices',
-    }),
-    ...shown(['verified'], { rule: TASK_EARNED, outcome: 'passed', tally: 'ticked with evidence' }),
+    ...shown(CODES.unearned, { rule: TASK_EARNED, ...problem, tally: 'wrong in tasks' }),
+    ...shown(CODES.unapproved, { rule: SPEC_APPROVED, ...problem, tally: 'no longer approved' }),
+    ...shown(CODES.forReview, { rule: TASK_REVIEW, outcome: review, key: 'taskNotices' }),
+    ...shown(CODES.earned, { rule: TASK_EARNED, outcome: 'passed', tally: 'ticked with evidence' }),
     ...(paths.length === 0 ? [nothing] : []),
   ];
 }
@@ -94,11 +90,7 @@ function unwatched({ base, config }: GateContext, paths: string[]): Remark[] {
   const [wasList, isList] = [matcher(base.config.tasks), matcher(config.tasks)];
   return paths
     .filter((path) => wasList(path) && !isList(path))
-    .map((file) => ({
-      id: file,
-      code: 'unwatched',
-      file,
-      line: null,
-      message: `once this is merged, "tasks" in the config no longer covers ${file}`,
-    }));
+    .map((file) =>
+      remarkOnFile(file, 'unwatched', `once this is merged, "tasks" in the config no longer covers ${file}`),
+    );
 }
