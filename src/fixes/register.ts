@@ -72,16 +72,8 @@ export function requireNewId(records: Records, id: string): void {
 export function addFix(options: AddOptions): Promise<FixChange> {
   return editList(options, async (workspace, records) => {
     const { id, desc, marker, absent, count, comment, exact } = options;
-    let fix = checkedFix({
-      id,
-      desc,
-      file: pathFromRoot(workspace, requireText(options.file, '--file')),
-      marker,
-      absent,
-      count,
-      comment,
-      exact,
-    });
+    const file = pathFromRoot(workspace, requireText(options.file, '--file'));
+    let fix = checkedFix({ id, desc, file, marker, absent, count, comment, exact });
     requireNewId(records, fix.id);
     const source = await sourceFor(workspace, fix.file);
     const found = presence(fix, source);
@@ -99,14 +91,11 @@ export function addFix(options: AddOptions): Promise<FixChange> {
 }
 
 /** Stops checking a fix, for a reason that stays in the list. */
-export function retireFix(
+export async function retireFix(
   options: WorkspaceOptions & { id: string; reason: string },
 ): Promise<{ ok: true; fix: ListedFix }> {
-  return editList(options, async (workspace, records) => {
-    const { fix, change } = await retirement(workspace, records, options.id, options.reason);
-    await saveEntries(workspace, records.list, [change]);
-    return { ok: true, fix };
-  });
+  const { ok, fixes } = await retireFixes({ ...options, ids: [options.id] });
+  return { ok, fix: fixes[0] as ListedFix };
 }
 
 /** Retires them all or, if one is unknown, none. */
@@ -114,24 +103,18 @@ export function retireFixes(
   options: WorkspaceOptions & { ids: string[]; reason: string },
 ): Promise<{ ok: true; fixes: ListedFix[] }> {
   return editList(options, async (workspace, records) => {
-    const all = [];
-    for (const id of new Set(options.ids)) all.push(await retirement(workspace, records, id, options.reason));
-    await saveEntries(
-      workspace,
-      records.list,
-      all.map(({ change }) => change),
-    );
-    return { ok: true, fixes: all.map(({ fix }) => fix) };
+    const retired = requireText(options.reason, '--reason');
+    const fixes = [];
+    for (const id of new Set(options.ids)) {
+      const old = await recall(workspace, records, id);
+      const definition = old.file === undefined ? { id, desc: old.desc } : entryOf({ ...old, file: old.file });
+      fixes.push({ ...definition, retired });
+    }
+    const listed = byId(records.list?.entries ?? []);
+    const changes = fixes.map((fix) => (listed.has(fix.id) ? { id: fix.id, retired } : fix));
+    await saveEntries(workspace, records.list, changes);
+    return { ok: true, fixes };
   });
-}
-
-async function retirement(workspace: Workspace, records: Records, id: string, reason: string) {
-  const retired = requireText(reason, '--reason');
-  const old = await recall(workspace, records, id);
-  const listed = records.list?.entries.some((entry) => entry.id === old.id);
-  const definition = old.file === undefined ? { id: old.id, desc: old.desc } : entryOf({ ...old, file: old.file });
-  const fix = { ...definition, retired };
-  return { fix, change: listed ? { id: old.id, retired } : fix };
 }
 
 /** Every fix that is declared, and then the retired ones. */

@@ -54,20 +54,16 @@ export function checkSeal(manifest: Manifest | undefined, history: History | und
   };
 }
 
+const RESTORE = 'Restore it from Git, or run `witness regen`.';
+
 function hashHolds({ signature }: Sealed): SealProblem | undefined {
   if (signature.manifestHashOk) return undefined;
-  return {
-    code: 'bad-hash',
-    message: 'bad hash: it was edited after it was signed. Restore it from Git, or run `witness regen`.',
-  };
+  return { code: 'bad-hash', message: `bad hash: it was edited after it was signed. ${RESTORE}` };
 }
 
 function signatureHolds({ signature }: Sealed): SealProblem | undefined {
   if (signature.signatureValid) return undefined;
-  return {
-    code: 'bad-signature',
-    message: 'bad signature: the key that it names did not sign it. Restore it from Git, or run `witness regen`.',
-  };
+  return { code: 'bad-signature', message: `bad signature: the key that it names did not sign it. ${RESTORE}` };
 }
 
 function signerCounts({ signature, history, recording, policy }: Sealed): SealProblem | undefined {

@@ -9,28 +9,18 @@ export function title({ id, desc }: { id: string; desc?: string | null }): strin
 }
 
 export function describeLoss(reason: FixReason | 'missing' | null, file: string): string {
-  switch (reason) {
-    case 'marker-gone':
-      return `marker gone from ${file}`;
-    case 'commented-out':
-      return `marker left only in a comment in ${file}`;
-    case 'in-string':
-      return `marker left only in a string in ${file}`;
-    case 'unreachable':
-      return `marker left only in code that cannot run in ${file}`;
-    case 'absent':
-      return `undone in ${file}`;
-    case 'partial':
-      return `partly undone in ${file}`;
-    case 'rewritten':
-      return `rewritten in ${file}, and the fix is pinned`;
-    case 'count':
-      return `marker occurs too few times in ${file}`;
-    case 'came-back':
-      return `the text that must stay out is back in ${file}`;
-    default:
-      return `${file} is gone`;
-  }
+  const losses: Partial<Record<FixReason | 'missing', string>> = {
+    'marker-gone': `marker gone from ${file}`,
+    'commented-out': `marker left only in a comment in ${file}`,
+    'in-string': `marker left only in a string in ${file}`,
+    unreachable: `marker left only in code that cannot run in ${file}`,
+    absent: `undone in ${file}`,
+    partial: `partly undone in ${file}`,
+    rewritten: `rewritten in ${file}, and the fix is pinned`,
+    count: `marker occurs too few times in ${file}`,
+    'came-back': `the text that must stay out is back in ${file}`,
+  };
+  return losses[reason ?? 'missing'] ?? `${file} is gone`;
 }
 
 /** As its service writes it. */

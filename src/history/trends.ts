@@ -33,9 +33,7 @@ export interface SimilarSnapshot {
   differences: string[];
 }
 
-type States = Map<string, FixState>;
-
-function statesOf(history: History, entry: SnapshotEntry): States {
+function statesOf(history: History, entry: SnapshotEntry): Map<string, FixState> {
   return new Map(Object.entries(storedSnapshot(history.ledger, entry).fixes));
 }
 
@@ -101,11 +99,7 @@ function lossesAndRepairs(history: History, line: Step[]) {
 
 function drift(history: History, entries: SnapshotEntry[]): Trends['alwaysDrifting'] {
   const tallies = new Map<string, { id: string; changes: number; steps: number }>();
-  let last: { entry: SnapshotEntry; fixes: Record<string, FixState> } | undefined;
-  const read = (entry: SnapshotEntry) => {
-    if (last?.entry !== entry) last = { entry, fixes: storedSnapshot(history.ledger, entry).fixes };
-    return last.fixes;
-  };
+  const read = memoized(1, (entry: SnapshotEntry) => storedSnapshot(history.ledger, entry).fixes);
   for (const entry of entries) {
     const hasChanged = changesIn(entry, history.parents(entry), read);
     for (const id of entry.value.ids) {

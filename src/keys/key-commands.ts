@@ -108,19 +108,11 @@ export function listKeys(options: WorkspaceOptions = {}): Promise<ListedKey[]> {
       const path = own.find(({ key }) => key.publicKey === publicKey)?.path ?? null;
       return { name, publicKey, status: revoked ? 'revoked' : 'trusted', reason: revoked?.reason ?? null, path };
     });
-    const others = own.filter(({ key }) => !keys.some(({ publicKey }) => publicKey === key.publicKey));
-    return [
-      ...listed,
-      ...others.map(
-        ({ name, key, path }): ListedKey => ({
-          name,
-          publicKey: key.publicKey,
-          status: 'not-trusted',
-          reason: null,
-          path,
-        }),
-      ),
-    ];
+    for (const { name, key, path } of own) {
+      if (!keys.some(({ publicKey }) => publicKey === key.publicKey))
+        listed.push({ name, publicKey: key.publicKey, status: 'not-trusted', reason: null, path });
+    }
+    return listed;
   });
 }
 

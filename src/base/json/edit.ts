@@ -1,6 +1,7 @@
 // Edits that change nothing but what they add or remove: comments, notes, spacing and line endings all stay.
 // jsonc-parser's `modify` reformats neighbours, moves comments and parses the whole text for each edit.
 import { applyEdits, type Edit, findNodeAtLocation, type JSONPath, type Node, parseTree } from 'jsonc-parser';
+import { groupBy } from '../collections.js';
 import { JSONC, type JsonDocument } from './document.js';
 
 /** Each kind can end in one place only, or a search for a comma would backtrack into a comment that has one. */
@@ -57,20 +58,16 @@ export class JsonEditor {
   }
 
   changeArray(path: JSONPath, { insert = [], update = [], replace = [] }: ArrayChanges): this {
-    const itemsOf = () => this.#node(path).children ?? [];
     const updates = new Map(update.map(({ index, members }) => [index, members]));
     const replacements = new Map(replace.map(({ index, text }) => [index, text]));
-    const rewrites = itemsOf().flatMap((item, index): Edit[] => {
-      const indent = indentAt(this.#text, item.offset);
+    const rewrites = (this.#node(path).children ?? []).flatMap(({ offset, length }, index): Edit[] => {
+      const indent = indentAt(this.#text, offset);
       const members = updates.get(index);
       const text = replacements.get(index);
-      if (text !== undefined)
-        return [{ offset: item.offset, length: item.length, content: this.#indented(text, indent) }];
+      if (text !== undefined) return [{ offset, length, content: this.#indented(text, indent) }];
       if (!members) return [];
-      const content = this.#withMembers(indent + this.#text.slice(item.offset, endOf(item)), members).slice(
-        indent.length,
-      );
-      return [{ offset: item.offset, length: item.length, content }];
+      const edited = this.#withMembers(indent + this.#text.slice(offset, offset + length), members);
+      return [{ offset, length, content: edited.slice(indent.length) }];
     });
     this.#text = applyEdits(this.#text, rewrites);
     this.#text = this.#inserted(this.#text, this.#node(path), insert);
@@ -163,13 +160,8 @@ export class JsonEditor {
     const indent = first && !inline ? indentAt(text, first.offset) : outer + this.#unit;
     const lead = first && inline ? ' ' : this.#eol + indent;
 
-    const bySlot = new Map<number, string[]>();
-    for (const item of items) {
-      const texts = bySlot.get(item.index) ?? [];
-      bySlot.set(item.index, texts);
-      texts.push(lead + this.#indented(item.text, indent));
-    }
-    const edits = [...bySlot].flatMap(([index, texts]): Edit[] => {
+    const edits = [...groupBy(items, ({ index }) => index)].flatMap(([index, inSlot]): Edit[] => {
+      const texts = inSlot.map((item) => lead + this.#indented(item.text, indent));
       const offset = slotOf(text, container, index);
       const previous = children[index - 1];
       const between = text.slice(previous ? endOf(previous) : container.offset, offset);
