@@ -7,12 +7,11 @@ import { EMPTY_LIST, listFromText, saveEntries } from '../fixes/list-edit.js';
 import { childrenOnDisk, filesById, inFolderOf, isFixFile, type ListParts, partsOnDisk } from '../fixes/list-store.js';
 import { readRecords } from '../fixes/records.js';
 import { moveOut } from '../fixes/split.js';
-import { type Operation, operationUnderWay } from '../git/operation.js';
 import { policyOf } from '../signing/trust.js';
 import { ifValid } from '../workspace/committed.js';
 import type { OwnFile } from '../workspace/workspace.js';
 import { inConflict, mergeLists } from './merge-lists.js';
-import { isPick, type Resolution } from './resolution.js';
+import type { Resolution } from './resolution.js';
 
 function meaningsIn(list: ListParts | undefined): Map<string, string> {
   const { main, files = [] } = list ?? {};
@@ -25,20 +24,15 @@ function meaningsIn(list: ListParts | undefined): Map<string, string> {
 /** A file that opens is taken as it is: Git has merged it, or a person has settled it. */
 export async function mergeList(resolution: Resolution): Promise<string[]> {
   const list = resolution.workspace.files().fixes;
-  const operation = await operationUnderWay(resolution.repository);
-  const conflicts = await mergeListFile(resolution, list, operation);
+  const conflicts = await mergeListFile(resolution, list);
   for (const child of childrenOnDisk(list).filter(isFixFile))
     conflicts.push(...(await mergeFixFile(resolution, child, inFolderOf(list, child))));
-  return conflicts.length > 0 ? conflicts : joinFolder(resolution, list, operation);
+  return conflicts.length > 0 ? conflicts : joinFolder(resolution, list);
 }
 
-async function mergeListFile(
-  resolution: Resolution,
-  file: OwnFile,
-  operation: Operation | undefined,
-): Promise<string[]> {
+async function mergeListFile(resolution: Resolution, file: OwnFile): Promise<string[]> {
+  const { operation, picked } = resolution;
   const current = await resolution.onDisk(file, parseList);
-  const picked = operation !== undefined && (await isPick(resolution.repository, operation));
   if (!(current instanceof WitnessError)) {
     if (current && picked) await trimPicked(resolution, file, current);
     return [];
@@ -76,8 +70,9 @@ async function mergeFixFile(resolution: Resolution, child: string, file: OwnFile
 }
 
 /** A side that has not split its list brings entries in the list's file. Of an entry's two copies, the changed one counts. */
-async function joinFolder(resolution: Resolution, list: OwnFile, operation: Operation | undefined): Promise<string[]> {
-  const { main, files } = partsOnDisk(resolution.workspace, list);
+async function joinFolder(resolution: Resolution, list: OwnFile): Promise<string[]> {
+  const { workspace, operation } = resolution;
+  const { main, files } = partsOnDisk(workspace, list);
   const twins = filesById(files);
   if (!main?.entries.some(({ id }) => main.split || twins.has(id))) return [];
   // A squash or a stash leaves no operation, and only the index knows the base.
@@ -87,7 +82,7 @@ async function joinFolder(resolution: Resolution, list: OwnFile, operation: Oper
   const before = meaningsIn(base);
   const now = meaningsIn({ main, files: [] });
   const conflicts: string[] = [];
-  const written = moveOut(resolution.workspace, main, files, (text, { document, entry }) => {
+  const written = moveOut(workspace, main, files, (text, { document, entry }) => {
     const [was, inList, inFile] = [before.get(entry.id), now.get(entry.id), meaningOf(document.value, entry)];
     if (inList === inFile || inList === was) return undefined;
     if (inFile === was) return text;
@@ -113,12 +108,8 @@ export async function putBackFixes(resolution: Resolution): Promise<void> {
     const side = reconciled.dropped.length > 0 ? await resolution.listAt(commit) : undefined;
     const found = side?.entries.filter(({ id }) => reconciled.dropped.includes(id)) ?? [];
     if (found.length === 0) continue;
-    const written = await saveEntries(
-      workspace,
-      list,
-      found.map((entry) => ({ ...entry })),
-    );
-    for (const name of written) resolution.written.add(name);
+    const changes = found.map((entry) => ({ ...entry }));
+    for (const name of await saveEntries(workspace, list, changes)) resolution.written.add(name);
     workspace.note(
       `Put back in the fix list: ${sample(found.map(({ id }) => id))}. If one is meant to go, run: witness retire <id> --reason "…"`,
     );

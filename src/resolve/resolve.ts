@@ -4,9 +4,7 @@ import { sample } from '../base/wording.js';
 import { describeUnexplained } from '../fixes/reconcile.js';
 import { readRecords } from '../fixes/records.js';
 import { signSnapshot } from '../fixes/regen.js';
-import { layoutAt } from '../gate/base-side.js';
-import { type Operation, operationUnderWay } from '../git/operation.js';
-import type { Repository } from '../git/repository.js';
+import { operationUnderWay } from '../git/operation.js';
 import { type KeyOption, trySigner } from '../signing/private-keys.js';
 import { policyOf } from '../signing/trust.js';
 import { findBase } from '../workspace/base.js';
@@ -14,7 +12,7 @@ import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { mergeList, putBackFixes } from './list.js';
 import { filesOfFixes, mendPatches } from './patches.js';
 import { joinHistory, keepManifest } from './records.js';
-import { isPick, Resolution } from './resolution.js';
+import { resolutionOf } from './resolution.js';
 
 export interface ResolveOptions extends WorkspaceOptions, KeyOption {
   /** Also put back the entries that this branch had from that revision, and those that its own entries follow there. */
@@ -43,9 +41,7 @@ export function resolve(options: ResolveOptions = {}): Promise<ResolveResult> {
     const operation = await operationUnderWay(repository);
     const base = options.base === undefined ? undefined : await findBase(workspace, options.base);
     const key = trySigner(workspace, options);
-    const theirs = operation && (await bringsRecords(workspace, repository, operation)) ? operation.theirs : undefined;
-    const whole = [await repository.head(), theirs, base?.commit].filter((commit) => commit !== undefined);
-    const resolution = new Resolution(workspace, repository, whole, base?.tip);
+    const resolution = await resolutionOf(workspace, operation, base);
 
     const conflicts = await mergeList(resolution);
     const restored = await joinHistory(resolution);
@@ -64,7 +60,7 @@ export function resolve(options: ResolveOptions = {}): Promise<ResolveResult> {
     const { reconciled, history } = await readRecords(workspace, policyOf(workspace), 'write');
     const { dropped, changed } = reconciled;
     const conflicted = [...(await repository.index())].flatMap(([path, { conflict }]) => (conflict ? path : []));
-    const sides = [...whole, operation?.theirs, base?.tip].filter((commit) => commit !== undefined);
+    const sides = [...resolution.whole, operation?.theirs, base?.tip].filter((commit) => commit !== undefined);
     for (const name of await mendPatches(workspace, reconciled.fixes, sides, conflicted)) resolution.written.add(name);
     const guarded = await filesOfFixes(workspace, reconciled.fixes);
     const unmerged = conflicted.filter((path) => guarded.has(path));
@@ -91,13 +87,4 @@ export function resolve(options: ResolveOptions = {}): Promise<ResolveResult> {
     }
     return { ok: true, ...outcome, written: [...resolution.written] };
   });
-}
-
-/** A picked commit that has signed nothing leaves its branch's entries behind, and with them that branch's other fixes. */
-async function bringsRecords(workspace: Workspace, repository: Repository, operation: Operation): Promise<boolean> {
-  const { base, theirs } = operation;
-  if (base === undefined || theirs === undefined || !(await isPick(repository, operation))) return true;
-  const { manifest, history } = (await layoutAt(workspace, theirs)).files;
-  const changed = await repository.changedFiles(base, theirs);
-  return changed.some(({ path }) => path === manifest.path || path === history?.path);
 }
