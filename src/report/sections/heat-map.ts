@@ -92,15 +92,8 @@ export function historyCaveat({ past, audit, root }: Subject): Html | false {
   if (past instanceof Unread) return statement('not-run', 'Not read', past.why, root);
   if (!past || past.grid.snapshots.length === 0) return blank('No snapshot yet. `witness regen` makes the first.');
   if (audit instanceof Unread) return statement('not-run', 'Not audited', audit.why, root);
-  return (
-    !audit?.ok &&
-    statement(
-      'failed',
-      'Unproven',
-      'The history does not verify, so this is only what it claims. See Signatures.',
-      root,
-    )
-  );
+  const unproven = 'The history does not verify, so this is only what it claims. See Signatures.';
+  return !audit?.ok && statement('failed', 'Unproven', unproven, root);
 }
 
 const isLoss = ({ value }: Run) => value === 'regressed';
@@ -138,14 +131,8 @@ function stripOf(cells: Run<string>[], words: string): Html {
   )}</span>`;
 }
 
-function accountOf(fix: Fix, snapshots: Snapshot[], root: string): Html {
-  const {
-    result,
-    retired,
-    amended,
-    isUnsigned,
-    row: { spells, earlier },
-  } = fix;
+function accountOf({ result, retired, amended, isUnsigned, row }: Fix, snapshots: Snapshot[], root: string): Html {
+  const { spells, earlier } = row;
   const at = (index: number) => `${short(snapshots[index]?.commit ?? '')} (${day(snapshots[index]?.issuedAt ?? '')})`;
   const lines = spells
     .toReversed()

@@ -4,7 +4,7 @@ import { counted } from '../../base/wording.js';
 import { manifestProblems, type Subject, unsignedIn } from '../gather.js';
 import { ifRead, Unread } from '../part.js';
 import { describeSigner, type Signer } from '../signers.js';
-import { SIGNERS, statement } from '../widgets.js';
+import { SIGNERS, statement, type Tone } from '../widgets.js';
 
 /** A history under an unknown key has a problem on every line. */
 const MOST_PROBLEMS = 20;
@@ -15,60 +15,44 @@ const REMARKS: Partial<Record<Signer['kind'], string>> = {
   revoked: ' It still counts, since the key had signed it by then.',
 };
 
+type Said = [tone: Tone, title: string, words: string];
+
 export function signaturesSection(subject: Subject): Html {
-  return html`${manifestState(subject)}${historyState(subject)}`;
+  return html`${[...manifestState(subject), ...historyState(subject)].map((said) => statement(...said, subject.root))}`;
 }
 
-function signed(what: string, subject: string, signer: Signer, root: string): Html {
+function signed(what: string, subject: string, signer: Signer): Said {
   const [tone, label] = SIGNERS[signer.kind];
-  return statement(
-    tone,
-    `${what} ${label}`,
-    `${subject} ${describeSigner(signer)}.${REMARKS[signer.kind] ?? ''}`,
-    root,
-  );
+  return [tone, `${what} ${label}`, `${subject} ${describeSigner(signer)}.${REMARKS[signer.kind] ?? ''}`];
 }
 
-function manifestState(subject: Subject): Html[] {
-  const { now, signer, root } = subject;
-  if (now instanceof Unread) return [statement('not-run', 'Manifest not checked', now.why, root)];
+function manifestState(subject: Subject): Said[] {
+  const { now, signer } = subject;
+  if (now instanceof Unread) return [['not-run', 'Manifest not checked', now.why]];
   const problems = manifestProblems(now);
-  if (problems.length > 0) return problems.map(({ message }) => statement('failed', 'Manifest fails', message, root));
-  if (!signer) return [statement('not-run', 'No manifest', 'The fixes were checked from the list alone.', root)];
-  const unsigned = unsignedIn(subject);
-  return [
-    signed('Manifest', 'It is', signer, root),
-    ...(unsigned > 0
-      ? [
-          statement(
-            'not-run',
-            'Not signed yet',
-            `${counted(unsigned, 'fix', 'fixes')} added, amended or retired since`,
-            root,
-          ),
-        ]
-      : []),
-  ];
+  if (problems.length > 0) return problems.map(({ message }) => ['failed', 'Manifest fails', message]);
+  if (!signer) return [['not-run', 'No manifest', 'The fixes were checked from the list alone.']];
+  const [seal, unsigned] = [signed('Manifest', 'It is', signer), unsignedIn(subject)];
+  if (unsigned === 0) return [seal];
+  return [seal, ['not-run', 'Not signed yet', `${counted(unsigned, 'fix', 'fixes')} added, amended or retired since`]];
 }
 
-function historyState({ audit, past, root }: Subject): Html[] {
-  if (!audit) return [statement('not-run', 'No history', 'There is no history to audit.', root)];
-  if (audit instanceof Unread) return [statement('not-run', 'History not checked', audit.why, root)];
+function historyState({ audit, past }: Subject): Said[] {
+  if (!audit) return [['not-run', 'No history', 'There is no history to audit.']];
+  if (audit instanceof Unread) return [['not-run', 'History not checked', audit.why]];
   const { ok, entries, disowned, problems } = audit;
-  if (ok && entries === 0) return [statement('not-run', 'No history', 'The history is empty.', root)];
+  if (ok && entries === 0) return [['not-run', 'No history', 'The history is empty.']];
   const tally = `${counted(entries, 'entry', 'entries')} · ${counted(problems.length, 'problem')}`;
   // The newest signer comes first, and each has a line of its own, so that one key's tick covers no other's snapshots.
   const bySigner = [...groupBy(ifRead(past)?.signers.toReversed() ?? [], describeSigner).values()].flatMap(
     ([signer, ...others]) =>
-      signer ? signed('History', counted(others.length + 1, 'snapshot is', 'snapshots are'), signer, root) : [],
+      signer ? [signed('History', counted(others.length + 1, 'snapshot is', 'snapshots are'), signer)] : [],
   );
+  const said: Said[] = ok ? bySigner : [['failed', 'History fails', tally]];
+  for (const { line, message } of problems.slice(0, MOST_PROBLEMS))
+    said.push(['failed', line === null ? 'History' : `Line ${line}`, message]);
   const rest = problems.length - MOST_PROBLEMS;
-  return [
-    ...(ok ? bySigner : [statement('failed', 'History fails', tally, root)]),
-    ...problems
-      .slice(0, MOST_PROBLEMS)
-      .map(({ line, message }) => statement('failed', line === null ? 'History' : `Line ${line}`, message, root)),
-    ...(rest > 0 ? [statement('failed', `${rest} more`, 'See `witness history audit`.', root)] : []),
-    ...disowned.map(({ entry, reason }) => statement('other', 'Disowned', `${entry.slice(0, 12)}: ${reason}`, root)),
-  ];
+  if (rest > 0) said.push(['failed', `${rest} more`, 'See `witness history audit`.']);
+  for (const { entry, reason } of disowned) said.push(['other', 'Disowned', `${entry.slice(0, 12)}: ${reason}`]);
+  return said;
 }

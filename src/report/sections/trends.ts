@@ -17,31 +17,16 @@ export function trendsSection(subject: Subject): Html {
   const { stillLost, flapping, alwaysDrifting, repairs, medianRepairSeconds: median } = past.trends;
   const lostIn = ({ notPassing }: Snapshot) =>
     [...(notPassing?.values() ?? [])].filter((one) => one === 'regressed').length;
+  const repaired = ({ seconds, amended }: (typeof repairs)[number]) =>
+    html`after ${duration(seconds)}${amended && html`, by an amendment: ${redacted(amended, subject.root)}`}`;
   return html`${historyCaveat(subject)}<div class="charts">
 ${chart('Registered fixes', 'registered', past.grid, ({ ids }) => ids.size)}
 ${chart('Lost fixes', 'lost', past.grid, lostIn)}</div>
 <div class="lists">
-${list(
-  'Lost in the newest snapshot',
-  stillLost.map(({ id, since, sinceCommit }) => [id, `since ${short(sinceCommit)}, ${day(since)}`]),
-)}
-${list(
-  'Lost more than once',
-  flapping.map(({ id, losses }) => [id, counted(losses, 'loss', 'losses')]),
-)}
-${list(
-  'Always drifting',
-  alwaysDrifting.map(({ id, changes, steps }) => [id, `changed in ${changes} of ${steps} steps`]),
-)}
-${list(
-  median === null ? 'Repaired' : `Repaired, median ${duration(median)}`,
-  repairs
-    .toReversed()
-    .map(({ id, seconds, amended }) => [
-      id,
-      html`after ${duration(seconds)}${amended && html`, by an amendment: ${redacted(amended, subject.root)}`}`,
-    ]),
-)}
+${list('Lost in the newest snapshot', stillLost, ({ since, sinceCommit }) => `since ${short(sinceCommit)}, ${day(since)}`)}
+${list('Lost more than once', flapping, ({ losses }) => counted(losses, 'loss', 'losses'))}
+${list('Always drifting', alwaysDrifting, ({ changes, steps }) => `changed in ${changes} of ${steps} steps`)}
+${list(median === null ? 'Repaired' : `Repaired, median ${duration(median)}`, repairs.toReversed(), repaired)}
 </div>`;
 }
 
@@ -58,8 +43,10 @@ function chart(title: string, kind: string, { snapshots, columns }: Grid, measur
 <svg viewBox="0 0 ${values.length * 10} 100" preserveAspectRatio="none" role="img" aria-label="${title}: ${words}">${bars}</svg>${datesOf(snapshots)}</figure>`;
 }
 
-function list(title: string, rows: [id: string, words: string | Html][]): Html {
-  const items = rows.slice(0, MOST).map(([id, words]) => html`<li><b>${id}</b> <span class="dim">${words}</span></li>`);
+function list<T extends { id: string }>(title: string, rows: T[], words: (row: T) => string | Html): Html {
+  const items = rows
+    .slice(0, MOST)
+    .map((row) => html`<li><b>${row.id}</b> <span class="dim">${words(row)}</span></li>`);
   const rest =
     rows.length > MOST &&
     html`<li class="dim">and ${rows.length - MOST} more: see <code>witness history trends</code></li>`;
