@@ -1,13 +1,14 @@
 // From two versions of some files to what happened to each: its kind, its earlier name and its lines.
+
+import { isUtf8 } from 'node:buffer';
 import { groupBy } from '../base/collections.js';
 import { memoized } from '../base/memo.js';
 import type { FileChange } from '../git/objects.js';
 import { otherName } from '../git/renames.js';
+import { languageOf } from '../source/languages.js';
 import { type Edit, editsBetween, linesOf } from '../source/lines.js';
 import { isRegular } from './against-commit.js';
-import type { Content, Version } from './contents.js';
-import { lineCount } from './contents.js';
-import { countable } from './countable.js';
+import { type Content, lineCount, type Version } from './contents.js';
 
 /** Of more deleted files than these, only exact renames are found. */
 const MOST_INEXACT_RENAMES = 200;
@@ -100,4 +101,23 @@ export async function countLines(step: Step): Promise<{ added: number; deleted: 
   if (!edits) return { added: lineCount(await after?.content()), deleted: lineCount(await before?.content()) };
   const sum = (side: 'added' | 'removed') => edits.reduce((total, edit) => total + edit[side].length, 0);
   return { added: sum('added'), deleted: sum('removed') };
+}
+
+/** A version in the form in which its lines are counted. Git's test for a binary file would let source code go uncounted. */
+function countable(version: Version | undefined): Version | undefined {
+  return version && { ...version, content: async () => asText(version.path, await version.content()) };
+}
+
+function asText(path: string, content: Content): Content {
+  const { bytes, head = bytes?.subarray(0, 8000) } = content;
+  if (!head) return content;
+  const language = languageOf(path, head.toString('latin1'));
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[head.toString('hex', 0, 2)];
+  // A video or a native module can have the extension of a language.
+  const isSource = language && (isUtf8(head) || !head.some((byte) => byte > 0 && byte < 9));
+  if (content.binary && !encoding && !isSource) return content;
+  const text = bytes && encoding ? Buffer.from(new TextDecoder(encoding).decode(bytes)) : bytes;
+  if (!language || !text?.includes('\r') || (text.includes('\n') && !language.crEndsLine))
+    return { ...content, bytes: text, binary: false };
+  return { bytes: Buffer.from(text.toString('latin1').replace(/\r(?!\n)/g, '\n'), 'latin1'), binary: false };
 }
