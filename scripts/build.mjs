@@ -100,7 +100,7 @@ async function bundle(name, contents, options) {
 
 /** `top` is the code for the commands that the bundle has. */
 const commands = (imports, top) =>
-  `import { start as run } from './start.js'; ${imports}; export const start = (argv) => run(${top}, argv);`;
+  `import { start as run } from './cli.js'; ${imports}; export const start = (argv) => run(${top}, argv);`;
 
 await bundle('yargs-lib', "export { default } from 'yargs'", {
   external: [],
@@ -116,9 +116,8 @@ await build({
 });
 await bundle('all', commands("import { TOP } from './commands/index.js'", 'TOP'));
 if (bundlesOnly) process.exit();
-for (const path of ['verify', 'history/index', 'baseline', 'diff', 'hook/index']) {
-  const [name] = path.split('/');
-  await bundle(name, commands(`import { ${name} } from './commands/${path}.js'`, `{ commands: [${name}] }`));
+for (const name of ['verify', 'history', 'baseline', 'diff', 'hook']) {
+  await bundle(name, commands(`import { ${name} } from './commands/${name}.js'`, `{ commands: [${name}] }`));
 }
 
 const manual = "import { TOP } from './commands/index.js'; import { manualOf } from './manual.js';";
