@@ -2,7 +2,7 @@
 // change itself would lead to the other place.
 import type { Span } from '../../source/text.js';
 import { align } from '../code/align.js';
-import { runsShared, type Wanted, windows } from '../code/runs.js';
+import { exactly, runsShared, type Wanted, windows } from '../code/runs.js';
 import { type Tokens, totalWeight, weightOf } from '../code/tokens.js';
 import { ANCHORED, GROWTH, GROWTH_TOKENS, MOST_PLACES, MOST_TOKENS, NEAR, PLACED } from '../thresholds.js';
 import type { Passage } from './passages.js';
@@ -68,10 +68,23 @@ export function placesOf<P extends Passage>(
     };
   };
 
-  return windows(pieces, file, width, most, wanted)
-    .map(({ start, end }) => {
-      const slack = Math.max(GROWTH_TOKENS / 2, width - (end - start));
-      const window = clamped(start - slack, end + slack);
+  // Where twins follow each other, the end of one and the start of the next have as many runs as either.
+  const upper = arounds[0]?.ids.subarray(0, arounds[0].core.start) ?? new Int32Array();
+  const twins = upper.length > NEAR ? exactly(upper, file) : [];
+  const distance = (at: number) => Math.abs(at - (wanted.near ?? 0));
+  const ofTwins =
+    twins.length < 2
+      ? []
+      : twins
+          .sort((a, b) => distance(a) - distance(b))
+          .slice(0, most)
+          .map((start) => clamped(start, start + width));
+  const ofRuns = windows(pieces, file, width, most, wanted).map(({ start, end }) => {
+    const slack = Math.max(GROWTH_TOKENS / 2, width - (end - start));
+    return clamped(start - slack, end + slack);
+  });
+  return [...ofTwins, ...ofRuns]
+    .map((window) => {
       const counts = pieces.map((ids) =>
         pieces.length > 1 ? runsShared(ids, file.ids.subarray(window.start, window.end)) : 0,
       );
@@ -79,7 +92,10 @@ export function placesOf<P extends Passage>(
       const fits = counts.map((count, at) => (count + 2) / (pieces[at]?.length || 1) + count / MOST_TOKENS ** 2);
       return measure(window, arounds[fits.indexOf(Math.max(...fits))] as P);
     })
-    .filter(({ share }) => share >= PLACED)
+    .filter(
+      ({ share, gap }, at, all) =>
+        share >= PLACED && all.findIndex((one) => one.gap.start === gap.start && one.share >= share) === at,
+    )
     .sort((a, b) => b.share - a.share);
 }
 
