@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { WitnessError } from '../../ledger/errors.js';
-import { Keywords } from '../../src/agents/specs/criteria/keywords.js';
+import { keywordsFor } from '../../src/agents/specs/criteria/keywords.js';
 import { parseCriteria } from '../../src/agents/specs/criteria/parse.js';
 import { Markdown } from '../../src/agents/specs/markdown.js';
 import { configFromText } from '../../src/config/config.js';
@@ -12,7 +12,7 @@ const STEPS = 'Given a cart, when I pay, then it is empty';
 const CLAUSES = ['a cart', 'I pay', 'it is empty'];
 
 function parse(text, specs = {}) {
-  const keywords = new Keywords(configFromText(JSON.stringify({ specs })).specs);
+  const keywords = keywordsFor(configFromText(JSON.stringify({ specs })).specs);
   return parseCriteria(new Markdown('spec.md', Buffer.from(text)), keywords);
 }
 const section = (...lines) => parse([HEADING, '', ...lines].join('\n'));

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { hunksOf } from '../../src/match/cut/patch.js';
-import { sourceText } from '../../src/source/text.js';
 import { locate } from '../../src/match/find/in-tree.js';
 import { Judge } from '../../src/match/judge.js';
+import { sourceText } from '../../src/source/text.js';
 import { kindOf } from '../../src/workspace/file-kinds.js';
 import { listedFiles } from '../../src/workspace/file-set.js';
 

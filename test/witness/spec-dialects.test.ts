@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { describe, expect, test } from 'vitest';
 import { citationsIn } from '../../src/agents/specs/citations.js';
-import { Keywords } from '../../src/agents/specs/criteria/keywords.js';
+import { keywordsFor } from '../../src/agents/specs/criteria/keywords.js';
 import { parseCriteria } from '../../src/agents/specs/criteria/parse.js';
 import { Markdown } from '../../src/agents/specs/markdown.js';
 import { parseTasks } from '../../src/agents/specs/task-list.js';
@@ -200,7 +200,7 @@ test("tasks are linked by each tool's own references", () => {
 test('a task cites a criterion of our own by its whole id', () => {
   const file = (...lines) => new Markdown('a.md', Buffer.from(lines.join('\n')));
   const spec = file('## Acceptance Criteria', '- AC-1: Given a, when b, then c', '- AC-1.1: Given a, when b, then c');
-  const parsed = parseCriteria(spec, new Keywords(v.parse(SpecsSchema, {})));
+  const parsed = parseCriteria(spec, keywordsFor(v.parse(SpecsSchema, {})));
   expect(citationsIn(file('- [ ] 1. Sum (AC-1)', '  - and AC-7'), parsed)).toMatchObject([
     { cites: ['AC-1'], unknown: ['AC-7'] },
   ]);
@@ -260,7 +260,7 @@ describe("a terminal's colour codes", () => {
     [KIRO, ['1.1', '1.2', '2.1']],
     [['## Acceptance Criteria', '- AC-1: Given a, when b, then c', 'Test: test/a.test.js'], ['AC-1']],
   ])('change no criterion', (lines, expected) => {
-    const parsed = (some) => parseCriteria(read(some), new Keywords(v.parse(SpecsSchema, {})));
+    const parsed = (some) => parseCriteria(read(some), keywordsFor(v.parse(SpecsSchema, {})));
     expect(ids(parsed(coloured(lines)).criteria)).toEqual(expected);
     expect(parsed(coloured(lines))).toEqual(parsed(lines));
   });

@@ -7,18 +7,16 @@ import { readReport } from '../../checks/reports/junit.js';
 import { attempt } from '../../workspace/committed.js';
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 import { citationsIn, taskListOf } from './citations.js';
-import { codebaseOf } from './codebase.js';
-import { Keywords } from './criteria/keywords.js';
 import type { DeclaredCriterion } from './criteria/own.js';
-import { parseCriteria } from './criteria/parse.js';
+import { specReader } from './criteria/parse.js';
 import { problem, type SpecProblem } from './criteria/problem.js';
 import type { ParsedSpec } from './dialects/index.js';
 import { Markdown } from './markdown.js';
 import { specsInBase, specsNamed } from './select.js';
 import type { Task } from './task-list.js';
 import { asDeclared } from './tracing/as-declared.js';
-import { Results, worstOf } from './tracing/results.js';
-import { Suite } from './tracing/suite.js';
+import { resultsIn, worstOf } from './tracing/results.js';
+import { suiteOf } from './tracing/suite.js';
 
 export interface SpecCheckOptions extends WorkspaceOptions {
   /** Specs, and folders of them. */
@@ -29,6 +27,8 @@ export interface SpecCheckOptions extends WorkspaceOptions {
   junit?: string[];
   requireTests?: boolean;
 }
+
+type Demands = Pick<SpecCheckOptions, 'junit' | 'requireTests'>;
 
 export interface Criterion extends DeclaredCriterion {
   outcome: Outcome['outcome'];
@@ -52,14 +52,6 @@ export interface TracedCriterion extends Criterion {
   tasks?: Pick<Task, 'id' | 'line' | 'state'>[];
 }
 
-interface Examiner {
-  workspace: Workspace;
-  keywords: Keywords;
-  suite: Suite;
-  results: Results | undefined;
-  requireTests: boolean;
-}
-
 /** Whether specs say what done means and, given reports, whether it is done. */
 export async function checkSpecs(options: SpecCheckOptions): Promise<SpecCheckResult> {
   const result = await traceSpecs(options);
@@ -71,11 +63,11 @@ export function traceSpecs(options: SpecCheckOptions): Promise<SpecCheckResult<T
   return Workspace.use(options, async (workspace) => {
     const paths = await specsNamed(workspace, options.files);
     const existing = options.base === undefined ? undefined : await specsInBase(workspace, paths, options.base);
-    const examiner = await examinerFor(workspace, paths, options);
+    const examine = await examinerFor(workspace, paths, options);
     const specs: CheckedSpec<TracedCriterion>[] = [];
     let unreadable: WitnessError | undefined;
     for (const path of paths) {
-      const spec = await attempt(() => examine(examiner, path));
+      const spec = await attempt(() => examine(path));
       if (spec instanceof WitnessError) {
         unreadable ??= spec;
         specs.push({ path, criteria: [], problems: [problem('unreadable', 1, spec.message)] });
@@ -95,12 +87,9 @@ export function traceSpecs(options: SpecCheckOptions): Promise<SpecCheckResult<T
 }
 
 /** One spec, by its path from the root. */
-export async function checkSpec(
-  workspace: Workspace,
-  path: string,
-  options: { requireTests?: boolean } = {},
-): Promise<CheckedSpec> {
-  return withoutTrace(await examine(await examinerFor(workspace, [path], options), path));
+export async function checkSpec(workspace: Workspace, path: string, options: Demands = {}): Promise<CheckedSpec> {
+  const examine = await examinerFor(workspace, [path], options);
+  return withoutTrace(await examine(path));
 }
 
 /** Whether something is known to be wrong, which outranks what could not be checked. */
@@ -119,39 +108,33 @@ function excused(found: SpecProblem): SpecProblem {
   return found.code === 'test-failed' ? found : { ...found, severity: 'warning' };
 }
 
-async function examinerFor(
-  workspace: Workspace,
-  paths: string[],
-  { junit = [], requireTests = false }: Pick<SpecCheckOptions, 'junit' | 'requireTests'>,
-): Promise<Examiner> {
-  const suite = new Suite(workspace, await codebaseOf(workspace, paths));
+/** The function that it returns examines one of the specs. */
+async function examinerFor(workspace: Workspace, paths: string[], { junit = [], requireTests = false }: Demands) {
+  const suite = await suiteOf(workspace, paths);
   const reports = await Promise.all([...new Set(junit)].map((typed) => readReport(workspace.fileNamed(typed))));
-  const results = reports.length > 0 ? new Results(suite, await asDeclared(suite, reports.flat())) : undefined;
-  return { workspace, keywords: new Keywords(workspace.config().specs), suite, results, requireTests };
-}
-
-async function examine(examiner: Examiner, path: string): Promise<CheckedSpec<TracedCriterion>> {
-  const { workspace, keywords, suite, results } = examiner;
-  const parsed = parseCriteria(Markdown.read(workspace.fileAt(path)), keywords);
-  const criteria: TracedCriterion[] = [];
-  for (const criterion of parsed.criteria) {
-    const trace: TracedCriterion['trace'] = [];
-    for (const test of criterion.tests) {
-      const found = await suite.resolve(test, path);
-      if ('why' in found) trace.push({ test, files: [], ...notRun(found.why) });
-      else {
-        const files = 'files' in found ? found.files : [...new Set(found.declarations.map((one) => one.path))];
-        trace.push({ test, files, ...((await results?.of(found)) ?? notRun('no report was given')) });
-      }
+  const outcomeOf = reports.length > 0 ? resultsIn(suite, await asDeclared(suite, reports.flat())) : undefined;
+  const readSpec = specReader(workspace);
+  const traceOf = async (test: string, spec: string): Promise<TracedCriterion['trace'][number]> => {
+    const found = await suite.resolve(test, spec);
+    if ('why' in found) return { test, files: [], ...notRun(found.why) };
+    const files = 'files' in found ? found.files : [...new Set(found.declarations.map(({ path }) => path))];
+    return { test, files, ...((await outcomeOf?.(found)) ?? notRun('no report was given')) };
+  };
+  return async (path: string): Promise<CheckedSpec<TracedCriterion>> => {
+    const parsed = readSpec(path);
+    const criteria: TracedCriterion[] = [];
+    const problems = [...parsed.problems];
+    for (const declared of parsed.criteria) {
+      const trace: TracedCriterion['trace'] = [];
+      for (const test of declared.tests) trace.push(await traceOf(test, path));
+      const criterion = { ...declared, outcome: worstOf(trace).outcome, trace };
+      criteria.push(criterion);
+      for (const one of missingTests(criterion, requireTests, parsed.dialect === undefined)) problems.push(one);
+      if (outcomeOf && criterion.outcome !== 'passed') problems.push(notPassed(criterion));
     }
-    criteria.push({ ...criterion, outcome: worstOf(trace).outcome, trace });
-  }
-  const problems = [
-    ...parsed.problems,
-    ...criteria.flatMap((criterion) => testProblems(criterion, examiner, parsed.dialect === undefined)),
-  ];
-  const spec = await withTasks(workspace, { path, ...parsed, criteria, problems });
-  return { ...spec, problems: spec.problems.sort((a, b) => a.line - b.line) };
+    const spec = await withTasks(workspace, { path, ...parsed, criteria, problems });
+    return { ...spec, problems: spec.problems.sort((a, b) => a.line - b.line) };
+  };
 }
 
 async function withTasks(
@@ -178,28 +161,19 @@ async function withTasks(
   return { ...spec, criteria, problems: [...spec.problems, ...dangling] };
 }
 
-function testProblems(
-  { id, line, trace, outcome }: TracedCriterion,
-  { requireTests, results }: Examiner,
-  expectsTests: boolean,
-): SpecProblem[] {
-  const problems = trace
+function missingTests({ id, line, trace }: TracedCriterion, isError: boolean, expectsTests: boolean): SpecProblem[] {
+  if (trace.length === 0 && (expectsTests || isError))
+    return [problem('missing-test', line, `${id} names no test. Add a line "Test: <path>::<name>".`, isError)];
+  return trace
     .filter(({ files }) => files.length === 0)
     .map(({ test, why }) =>
-      problem(
-        'test-not-found',
-        line,
-        `${id} names ${test}, but ${why}. Write the test, or correct the name.`,
-        requireTests,
-      ),
+      problem('test-not-found', line, `${id} names ${test}, but ${why}. Write the test, or correct the name.`, isError),
     );
-  if (trace.length === 0 && (expectsTests || requireTests))
-    problems.push(
-      problem('missing-test', line, `${id} names no test. Add a line "Test: <path>::<name>".`, requireTests),
-    );
-  if (!results || outcome === 'passed') return problems;
+}
+
+function notPassed({ id, line, trace, outcome }: TracedCriterion): SpecProblem {
   const causes = trace.filter((one) => one.outcome === outcome).map(({ test, why }) => `${test}: ${why}`);
   const cause = causes.join('; ') || 'it names no test';
-  if (outcome === 'failed') return [...problems, problem('test-failed', line, `${id} failed: ${cause}`)];
-  return [...problems, problem('test-not-run', line, `${id} was not run: ${cause}`)];
+  if (outcome === 'failed') return problem('test-failed', line, `${id} failed: ${cause}`);
+  return problem('test-not-run', line, `${id} was not run: ${cause}`);
 }

@@ -78,13 +78,10 @@ function linesOf({ prose, headings }: Markdown, { line }: Task, next: Task | und
 
 function referencesIn(lines: string[], dialect: ParsedSpec['dialect']): [from: string, to?: string][] {
   if (dialect === undefined) return lines.flatMap((line) => line.match(OUR_ID) ?? []).map((id) => [id]);
-  if (dialect === 'spec-kit')
-    return (
-      lines[0]
-        ?.match(STORIES)
-        ?.join()
-        .match(/US\d+[a-z]?(?:\.\d+)?/g) ?? []
-    ).map((id) => [id]);
+  if (dialect === 'spec-kit') {
+    const stories = lines[0]?.match(STORIES)?.join() ?? '';
+    return (stories.match(/US\d+[a-z]?(?:\.\d+)?/g) ?? []).map((id) => [id]);
+  }
   if (dialect === 'openspec') return [];
   const parts = lines.flatMap((line) => REQUIREMENTS.exec(line)?.[1]?.split(/[,;、，]| and /) ?? []);
   return parts.flatMap((part) => {

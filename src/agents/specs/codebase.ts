@@ -8,15 +8,8 @@ export const MARKDOWN = /\.(?:md|markdown|mdx|mdown|mkd)$/i;
 const PROSE =
   /\.(?:rst|adoc|asciidoc|org|tex|pdf|docx?|mdc)$|(?<!CMakeLists|requirements[\w-]{0,40})\.te?xt$|(?:^|\/)(?:README|CHANGELOG|CHANGES|NEWS|NOTES|TODO)$/i;
 
-export interface Codebase {
-  /** All files but ours, prose included. */
-  paths: string[];
-  /** Sources, tests and configuration. */
-  code: string[];
-}
-
-/** `specs` are left out of the code, whatever they are called. */
-export async function codebaseOf(workspace: Workspace, specs: string[] = []): Promise<Codebase> {
+/** `paths` are all files but ours. `code` has the sources, tests and configuration, and none of `specs`. */
+export async function codebaseOf(workspace: Workspace, specs: string[] = []) {
   const visible = await visibleFiles(workspace.root, workspace.repository);
   const paths = visible.filter((path) => !/(?:^|\/)\.witness\//.test(path));
   const named = new Set(specs);

@@ -4,10 +4,8 @@ import { WitnessError } from '../../../ledger/errors.js';
 import { attempt } from '../../workspace/committed.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { TASK_LIST } from './citations.js';
-import { Keywords } from './criteria/keywords.js';
-import { parseCriteria } from './criteria/parse.js';
+import { specReader } from './criteria/parse.js';
 import type { ParsedSpec } from './dialects/index.js';
-import { Markdown } from './markdown.js';
 
 const TOOLS = [
   { folder: /(?:^|\/)\.kiro\//, spec: 'requirements.md' },
@@ -18,8 +16,8 @@ const nameOf = (path: string) => posix.basename(path).toLowerCase();
 
 /** Any other file is taken for a spec, so that one which lost its criteria fails. */
 export async function companionsAmong(workspace: Workspace, paths: string[]): Promise<Set<string>> {
-  const keywords = new Keywords(workspace.config().specs);
-  const read = (path: string) => attempt(() => parseCriteria(Markdown.read(workspace.fileAt(path)), keywords));
+  const readSpec = specReader(workspace);
+  const read = (path: string) => attempt(() => readSpec(path));
   const specs = new Set<string>();
   for (const path of paths.filter((one) => TOOLS.some(({ spec }) => nameOf(one) === spec)))
     if ('dialect' in (await read(path))) specs.add(path);

@@ -64,20 +64,16 @@ export function afterTestLabel(line: string): string {
 export function parseTasks(markdown: Markdown): TaskList {
   const [prose, { headings }] = [markdown.colouredProse(), markdown];
   const warnings: TaskList['warnings'] = [];
+  const warn = (line: number, message: string) => warnings.push({ line, message });
   const found: { task: Task; outer: Task | undefined; ordinal: string | undefined }[] = [];
   let open: { task: Task; indent: number }[] = [];
   for (const [index, line] of prose.entries()) {
     const box = BOX.exec(line);
-    if (isColoured(line) && BOX.test(markdown.prose[index] ?? ''))
-      warnings.push({
-        line: index + 1,
-        message: `${box ? 'this task may be misread' : 'this is no task'}, since it has a terminal's colour codes. Take them out.`,
-      });
-    else if (!box && (BOX_LIKE.test(line) || hasUnreadTick(line)))
-      warnings.push({
-        line: index + 1,
-        message: 'this is no task, since its box is malformed. Write "- [ ] " and a text.',
-      });
+    if (isColoured(line) && BOX.test(markdown.prose[index] ?? '')) {
+      const fault = box ? 'this task may be misread' : 'this is no task';
+      warn(index + 1, `${fault}, since it has a terminal's colour codes. Take them out.`);
+    } else if (!box && (BOX_LIKE.test(line) || hasUnreadTick(line)))
+      warn(index + 1, 'this is no task, since its box is malformed. Write "- [ ] " and a text.');
     if (!box) {
       if (headings.has(index)) open = [];
       continue;
@@ -95,14 +91,8 @@ export function parseTasks(markdown: Markdown): TaskList {
     // In `**1.1 Title**` the emphasis is the title's too.
     const text = (closing ? '' : (/^[*_]*/.exec(label)?.[0] ?? '')) + written.slice(label.length);
     const optional = star !== undefined || /\(optional\)|\[optional\]/i.test(text);
-    const task: Task = {
-      id,
-      text,
-      state: STATES[mark as keyof typeof STATES],
-      line: index + 1,
-      optional,
-      parent: null,
-    };
+    const state = STATES[mark as keyof typeof STATES];
+    const task: Task = { id, text, state, line: index + 1, optional, parent: null };
     const indent = indentOf(line);
     while ((open.at(-1)?.indent ?? -1) >= indent) open.pop();
     found.push({ task, outer: open.at(-1)?.task, ordinal: /^\d+/.exec(bullet)?.[0] });
@@ -117,10 +107,7 @@ export function parseTasks(markdown: Markdown): TaskList {
     task.parent = (outer ?? seen.get(/^(.*)\.\w+$/.exec(task.id)?.[1] ?? ''))?.id ?? null;
     const twin = seen.get(task.id);
     if (twin)
-      warnings.push({
-        line: task.line,
-        message: `line ${twin.line} has the id ${task.id} too. Name them as L${twin.line} and L${task.line}.`,
-      });
+      warn(task.line, `line ${twin.line} has the id ${task.id} too. Name them as L${twin.line} and L${task.line}.`);
     seen.set(task.id, task);
   }
   return { tasks: found.map(({ task }) => task), warnings: warnings.sort((a, b) => a.line - b.line) };
@@ -141,12 +128,8 @@ export function findTask(markdown: Markdown, typed: string): Task {
       `${markdown.name} has several tasks ${task.id}. Name one by its line: L${task.line} or L${other.line}.`,
     );
   if (task) return task;
-  const meant = /^\d/.test(id)
-    ? undefined
-    : closest(
-        typed,
-        tasks.map((one) => one.id),
-      );
+  const ids = tasks.map((one) => one.id);
+  const meant = /^\d/.test(id) ? undefined : closest(typed, ids);
   throw new WitnessError(
     'not-found',
     `${markdown.name} has no task ${typed}. ${meant ? `Did you mean ${meant}? ` : ''}See \`witness task list\`.`,

@@ -5,10 +5,10 @@ import { roleOf } from '../../source/role.js';
 import { attempt } from '../../workspace/committed.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { citationsIn } from '../specs/citations.js';
-import { Keywords } from '../specs/criteria/keywords.js';
-import { parseCriteria } from '../specs/criteria/parse.js';
+import { keywordsFor } from '../specs/criteria/keywords.js';
+import { specReader } from '../specs/criteria/parse.js';
 import { referencesIn } from '../specs/criteria/references.js';
-import { indentOf, Markdown } from '../specs/markdown.js';
+import { indentOf, type Markdown } from '../specs/markdown.js';
 import { afterTestLabel, boxIn, isTestLine, type Task } from '../specs/task-list.js';
 import { RUNS } from './evidence.js';
 import { kindOf, type TaskKind } from './kinds.js';
@@ -31,7 +31,7 @@ export interface Brief {
 }
 
 export async function briefOf(workspace: Workspace, markdown: Markdown, task: Task, specs: string[]): Promise<Brief> {
-  const keywords = new Keywords(workspace.config().specs);
+  const keywords = keywordsFor(workspace.config().specs);
   const { prose, lines, name } = markdown;
   const below = linesBelow(markdown, task);
   const tests: NamedTest[] = ownLines(markdown, task)
@@ -87,12 +87,12 @@ function ownLines(markdown: Markdown, task: Task): string[] {
 
 /** The criteria are those of the specs beside the list, or else of the approved ones. */
 async function citedTests(workspace: Workspace, list: Markdown, task: Task, approved: string[]): Promise<NamedTest[]> {
-  const keywords = new Keywords(workspace.config().specs);
+  const readSpec = specReader(workspace);
   const beside = ['requirements.md', 'spec.md'].map((file) => posix.join(posix.dirname(list.name), file));
   const exists = (path: string) => existsSync(workspace.fileAt(path).absolute);
   const tests: NamedTest[] = [];
   for (const from of (beside.some(exists) ? beside : approved).filter(exists)) {
-    const spec = await attempt(() => parseCriteria(Markdown.read(workspace.fileAt(from)), keywords));
+    const spec = await attempt(() => readSpec(from));
     if (!('criteria' in spec)) continue;
     const citations = citationsIn(list, spec);
     for (const criterion of spec.criteria) {

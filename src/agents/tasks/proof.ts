@@ -11,7 +11,7 @@ import { isAccessory, roleOf } from '../../source/role.js';
 import { sourceOf } from '../../source/source.js';
 import { blocksOf, outlineOf } from '../../source/test-outline.js';
 import { codebaseOf } from '../specs/codebase.js';
-import { Suite } from '../specs/tracing/suite.js';
+import { suiteOf } from '../specs/tracing/suite.js';
 import type { Brief } from './brief.js';
 
 export interface TaskProof extends Outcome {
@@ -32,7 +32,7 @@ const UNWRITTEN =
 
 export async function proofOfTask(states: States, brief: Brief): Promise<TaskProof> {
   const judge = judgeFor(states, brief);
-  const suite = once(async () => new Suite(states.workspace, await codebaseOf(states.workspace)));
+  const suite = once(() => suiteOf(states.workspace));
   const groups: Finding[][] = [];
   const pool: Finding[] = [];
   for (const { reference, from, isShared } of brief.tests) {

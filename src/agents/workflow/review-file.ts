@@ -70,7 +70,7 @@ export const isRetracted = (entry: string) => RETRACTED.test(entry.slice(0, 200)
 export function parseReview(name: string, bytes: Buffer): ReviewFile {
   if (/\.jsonc?$/i.test(name) || /^\s*\{/.test(bytes.toString('utf8', 0, 1000)))
     return new JsonDocument(name, bytes).checkKeys(ReviewSchema);
-  return new MarkdownReview(new Markdown(name, bytes)).read();
+  return markdownReview(new Markdown(name, bytes));
 }
 
 function verdictIn(text = ''): Written['verdict'] | undefined {
@@ -102,95 +102,85 @@ function depthsOf(prose: string[]): number[] {
   });
 }
 
-class MarkdownReview {
-  readonly #markdown: Markdown;
-  readonly #findings: WrittenFinding[] = [];
-  readonly #confirmations: string[] = [];
-  readonly #verdicts: WrittenVerdict[] = [];
-  readonly #depths: number[];
+function markdownReview({ name, prose, headings }: Markdown): ReviewFile {
+  const findings: WrittenFinding[] = [];
+  const confirmations: string[] = [];
+  const verdicts: WrittenVerdict[] = [];
+  const depths = depthsOf(prose);
   /** What the lines that follow belong to. */
-  #within: WrittenFinding | 'confirmations' | 'verdict' | undefined;
-  #field: Exclude<keyof WrittenFinding, 'n' | 'title'> | undefined;
+  let within: WrittenFinding | 'confirmations' | 'verdict' | undefined;
+  let openField: Exclude<keyof WrittenFinding, 'n' | 'title'> | undefined;
 
-  constructor(markdown: Markdown) {
-    this.#markdown = markdown;
-    this.#depths = depthsOf(markdown.prose);
+  for (const [index, line] of prose.entries()) {
+    // What is quoted is not the reviewer's own word.
+    const text = /^\s*>/.test(line)
+      ? ''
+      : line
+          .replace(LEAD, '')
+          .replace(/^#+|\*\*|(?<!\S)__|__(?=:|\s|$)/g, '')
+          .replace(/\s+/g, ' ')
+          .trim();
+    if (text === '') openField = undefined;
+    else if (!opens(text, index + 1)) continues(text, index + 1, headings.has(index));
   }
+  const last = standing(verdicts);
+  const verdict = verdictIn(last?.text);
+  if (verdict) return { verdict, findings, confirmations };
+  const place = last
+    ? `${name}:${last.line}: the last verdict is not just one of these`
+    : `${name} has no verdict outside a fence or an indented example`;
+  throw new WitnessError('invalid-input', `${place}. End it with "Verdict: " and one of ${VERDICTS.join(', ')}.`);
 
-  read(): ReviewFile {
-    const { name, prose, headings } = this.#markdown;
-    for (const [index, line] of prose.entries()) {
-      // What is quoted is not the reviewer's own word.
-      const text = /^\s*>/.test(line)
-        ? ''
-        : line
-            .replace(LEAD, '')
-            .replace(/^#+|\*\*|(?<!\S)__|__(?=:|\s|$)/g, '')
-            .replace(/\s+/g, ' ')
-            .trim();
-      if (text === '') this.#field = undefined;
-      else if (!this.#opens(text, index + 1)) this.#continues(text, index + 1, headings.has(index));
-    }
-    const last = standing(this.#verdicts);
-    const verdict = verdictIn(last?.text);
-    if (verdict) return { verdict, findings: this.#findings, confirmations: this.#confirmations };
-    const place = last
-      ? `${name}:${last.line}: the last verdict is not just one of these`
-      : `${name} has no verdict outside a fence or an indented example`;
-    throw new WitnessError('invalid-input', `${place}. End it with "Verdict: " and one of ${VERDICTS.join(', ')}.`);
-  }
-
-  #opens(text: string, line: number): boolean {
+  function opens(text: string, line: number): boolean {
     const [finding, verdict, confirmation] = [FINDING.exec(text), VERDICT.exec(text), CONFIRMATION.exec(text)];
     if (finding) {
       const empty = { severity: null, code: null, evidence: null, criterion: null, conflict: null };
-      this.#within = { n: finding[1] ? Number(finding[1]) : undefined, title: finding[2] || text, ...empty };
-      this.#findings.push(this.#within);
+      within = { n: finding[1] ? Number(finding[1]) : undefined, title: finding[2] || text, ...empty };
+      findings.push(within);
     } else if (verdict) {
-      this.#verdicts.push({ line, text: verdict[1] ?? '', depth: this.#depths[line - 1] ?? 0 });
-      this.#within = verdict[1] ? undefined : 'verdict';
+      verdicts.push({ line, text: verdict[1] ?? '', depth: depths[line - 1] ?? 0 });
+      within = verdict[1] ? undefined : 'verdict';
     } else if (confirmation) {
-      this.#within = 'confirmations';
-      this.#confirm(confirmation[1] ?? '');
+      within = 'confirmations';
+      confirm(confirmation[1] ?? '');
     } else return false;
-    this.#field = undefined;
+    openField = undefined;
     return true;
   }
 
-  #continues(text: string, line: number, isHeading: boolean): void {
-    const within = this.#within;
+  function continues(text: string, line: number, isHeading: boolean): void {
     const [, label = '', value = ''] = /^([A-Za-z ]{1,20}?) ?: ?(.*)/.exec(text) ?? [];
     const field = FIELDS.get(label.toLowerCase());
     if (within === 'verdict') {
-      this.#verdicts.push({ depth: 0, ...this.#verdicts.pop(), line, text });
-      this.#within = undefined;
+      verdicts.push({ depth: 0, ...verdicts.pop(), line, text });
+      within = undefined;
     } else if (typeof within === 'object' && field) {
-      [within[field], this.#field] = [value, field];
+      [within[field], openField] = [value, field];
     } else if (
       STARTS_WITH_ID.test(/^(?:\[x\] |[✓✔✅]\ufe0f? ?)(.*)/i.exec(text)?.[1] ?? '') ||
       /^AC-[\w.-]+ ?[:—–-]? (?:[✓✔✅]\ufe0f? ?)?confirmed\b/i.test(text)
     ) {
-      this.#confirm(text);
+      confirm(text);
     } else if (
       within === 'confirmations' &&
       (STARTS_WITH_ID.test(text) || field === 'criterion' || /^(?:AC|criterion)$/i.test(label))
     ) {
-      this.#confirm(STARTS_WITH_ID.test(text) ? text : value);
+      confirm(STARTS_WITH_ID.test(text) ? text : value);
     } else if (isHeading) {
-      this.#within = undefined;
-    } else if (typeof within === 'object' && this.#field) {
-      within[this.#field] = `${within[this.#field]} ${text}`.trim();
+      within = undefined;
+    } else if (typeof within === 'object' && openField) {
+      within[openField] = `${within[openField]} ${text}`.trim();
     } else if (field === 'severity') {
       // A finding that is not read would look like none.
       throw new WitnessError(
         'invalid-input',
-        `${this.#markdown.name}:${line}: this belongs to no finding. Begin each with "Finding #N — title".`,
+        `${name}:${line}: this belongs to no finding. Begin each with "Finding #N — title".`,
       );
     }
   }
 
   /** Takes the ids that the text begins with, unless the words right after them take that back. */
-  #confirm(text: string): void {
+  function confirm(text: string): void {
     const [ours = ''] = /^(?:[^\p{L}]|x\]|AC-[\w.-]+|and )*/iu.exec(text) ?? [];
     const [tools = ''] = TOOLS_IDS.exec(text.slice(0, 100_000)) ?? [];
     const [ids, found] = /AC-/i.test(ours) ? [ours, ours.match(CRITERION)] : [tools, tools.match(TOOLS_ID)];
@@ -200,6 +190,6 @@ class MarkdownReview {
       .split(' ', 2);
     // A scenario's name may well say "not".
     if (!DENIAL.test([ids.replace(/`[^`]* \/ [^`]*`/g, ''), ...next].join(' ')))
-      for (const id of found ?? []) this.#confirmations.push(id.replace(/^`|`$/g, '').toUpperCase());
+      for (const id of found ?? []) confirmations.push(id.replace(/^`|`$/g, '').toUpperCase());
   }
 }

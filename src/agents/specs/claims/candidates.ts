@@ -1,21 +1,12 @@
 import { sha256 } from '../../../../ledger/canonical.js';
 import { WitnessError } from '../../../../ledger/errors.js';
 import type { Workspace } from '../../../workspace/workspace.js';
-import { Keywords } from '../criteria/keywords.js';
+import { keywordsFor } from '../criteria/keywords.js';
 import { Markdown, pastLimit } from '../markdown.js';
-import { type Claim, type ClaimType, claimsIn, Intent } from './claims.js';
+import { type Claim, type ClaimType, claimsIn, intentOf, QUESTIONS } from './claims.js';
 import { sentencesOf } from './sentences.js';
 
 const MOST_CLAIMS = 10_000;
-
-const QUESTIONS: Record<ClaimType, (claim: string) => string> = {
-  invented_identifier: (claim) => `Is "${claim}" the name that you want?`,
-  number_without_origin: (claim) => `Is "${claim}" the number that you want?`,
-  implementation_specific: (claim) => `Must it be built with ${claim}?`,
-  external_dependency: (claim) => `May it depend on "${claim}"?`,
-  unconfirmed_edge_case: (claim) => `Is this what should happen: "${claim}"?`,
-  compound_requirement: (claim) => `Do you want each part of this: "${claim}"?`,
-};
 
 export interface AuditedClaim {
   /** The same while the spec's path and the claim are, on whatever line it stands. */
@@ -37,7 +28,7 @@ export function candidatesIn(workspace: Workspace, path: string, request: string
   const markdown = Markdown.read(workspace.fileAt(path));
   if (!markdown.prose.some((line) => line.trim()))
     throw new WitnessError('invalid-input', `${path} has no text, so nothing was audited. Write the spec first.`);
-  const [intent, keywords] = [new Intent(request), new Keywords(workspace.config().specs)];
+  const [intent, keywords] = [intentOf(request), keywordsFor(workspace.config().specs)];
   const found = new Map<string, Candidate>();
   for (const { text, lineAt } of sentencesOf(markdown, keywords)) {
     for (const claim of claimsIn(text, intent, keywords)) {

@@ -5,13 +5,17 @@ import { EDGE_CASES, isPlainWord, mentionsIn } from './lexicon.js';
 import { isGiven, keysGivenIn, type Quantity, quantitiesIn, valuesInCode } from './numbers.js';
 import { namesIn, stemsOf } from './words.js';
 
-export type ClaimType =
-  | 'invented_identifier'
-  | 'number_without_origin'
-  | 'implementation_specific'
-  | 'unconfirmed_edge_case'
-  | 'external_dependency'
-  | 'compound_requirement';
+/** The types of claim, each with what to ask of one. */
+export const QUESTIONS = {
+  invented_identifier: (claim: string) => `Is "${claim}" the name that you want?`,
+  number_without_origin: (claim: string) => `Is "${claim}" the number that you want?`,
+  implementation_specific: (claim: string) => `Must it be built with ${claim}?`,
+  external_dependency: (claim: string) => `May it depend on "${claim}"?`,
+  unconfirmed_edge_case: (claim: string) => `Is this what should happen: "${claim}"?`,
+  compound_requirement: (claim: string) => `Do you want each part of this: "${claim}"?`,
+};
+
+export type ClaimType = keyof typeof QUESTIONS;
 
 export interface Claim {
   type: ClaimType;
@@ -23,22 +27,18 @@ export interface Claim {
   origin?: { names: string[] } | { known: string } | { values: number[]; stems: string[] };
 }
 
-/** The request, as far as claims are compared with it. */
-export class Intent {
-  readonly names: Set<string>;
-  readonly stems: Set<string>;
-  readonly known: Set<string>;
-  readonly quantities: Set<string>;
-  readonly unraised: RegExp[];
+type Intent = ReturnType<typeof intentOf>;
 
-  constructor(written: string) {
-    const text = written.replace(/^[ \t]{0,20}\d{1,3}[.)] /gm, '').replace(/\s+/g, ' ');
-    this.names = new Set(namesIn(text));
-    this.stems = new Set(stemsOf(text));
-    this.known = new Set(mentionsIn(text).map(({ name }) => name));
-    this.quantities = keysGivenIn(text);
-    this.unraised = EDGE_CASES.filter((edge) => !edge.test(text));
-  }
+/** The request, as far as claims are compared with it. */
+export function intentOf(written: string) {
+  const text = written.replace(/^[ \t]{0,20}\d{1,3}[.)] /gm, '').replace(/\s+/g, ' ');
+  return {
+    names: new Set(namesIn(text)),
+    stems: new Set(stemsOf(text)),
+    known: new Set(mentionsIn(text).map(({ name }) => name)),
+    quantities: keysGivenIn(text),
+    unraised: EDGE_CASES.filter((edge) => !edge.test(text)),
+  };
 }
 
 const DETECTORS = [identifiers, numbers, knownNames, otherServices, edgeCases, compounds];

@@ -51,11 +51,9 @@ export function* sentencesOf(markdown: Markdown, keywords: Keywords): Generator<
 /** `references` are the texts in which the criteria name their tests. */
 function withoutTests(line: string, references: Set<string>, keywords: Keywords): string {
   if (references.has(itemOf(line).text)) return '';
-  const tests = /^[\s>]*\|/.test(line) ? cellsOf(line).filter((cell) => references.has(cell)) : [];
-  if (tests.length > 0)
-    return `| ${cellsOf(line)
-      .filter((cell) => !references.has(cell))
-      .join(' | ')} |`;
+  const cells = /^[\s>]*\|/.test(line) ? cellsOf(line) : [];
+  const others = cells.filter((cell) => !references.has(cell));
+  if (others.length < cells.length) return `| ${others.join(' | ')} |`;
   const later = keywords.laterTestLabel.exec(withoutCode(line));
   return later && references.has(line.slice(later.index + later[0].length).trimEnd())
     ? line.slice(0, later.index)

@@ -23,13 +23,6 @@ export interface Entry {
   columns?: Partial<Record<Clause, string>>;
 }
 
-/** `section` is the line of the first Acceptance Criteria heading. */
-export function entriesOf(markdown: Markdown, keywords: Keywords): { entries: Entry[]; section: number | undefined } {
-  const reader = new EntryReader(markdown, keywords);
-  for (let index = 0; index < markdown.prose.length; index++) reader.read(index);
-  return reader;
-}
-
 /** A line's own words, and what follows a `Test:` after them. */
 export function splitAtTests(text: string, keywords: Keywords): [said: string, tests?: string] {
   const label = /[:：]/.test(text) && keywords.laterTestLabel.exec(withoutCode(text));
@@ -43,153 +36,147 @@ function mayMatterOutside(line: string): boolean {
   return /^[^a-wyz]{0,200}AC-/i.test(line) || line.includes('|') || ':：*_'.includes(line.trimEnd().slice(-1));
 }
 
-class EntryReader {
-  readonly entries: Entry[] = [];
-  section: number | undefined;
-  readonly #markdown: Markdown;
-  readonly #keywords: Keywords;
+/** `section` is the line of the first Acceptance Criteria heading. */
+export function entriesOf({ name, prose, headings }: Markdown, keywords: Keywords) {
+  const entries: Entry[] = [];
+  let section: number | undefined;
   /** That of the section's heading, while in the section. */
-  #level: number | undefined;
-  #under: string | undefined;
-  #open: Entry | undefined;
+  let level: number | undefined;
+  let under: string | undefined;
+  let open: Entry | undefined;
   /** That of the `Test:` line whose list may go on. */
-  #testIndent: number | undefined;
-  #header: string[] | undefined;
-  #characters = 0;
+  let testIndent: number | undefined;
+  let header: string[] | undefined;
+  let characters = 0;
+  for (let index = 0; index < prose.length; index++) read(index);
+  return { entries, section };
 
-  constructor(markdown: Markdown, keywords: Keywords) {
-    this.#markdown = markdown;
-    this.#keywords = keywords;
-  }
-
-  read(index: number): void {
-    const { name, prose, headings } = this.#markdown;
+  function read(index: number): void {
     // Outside the section only a line's start can matter.
-    const line = prose[index]?.slice(0, this.#level === undefined ? 2000 : undefined) ?? '';
-    if (this.#level !== undefined) this.#characters += line.length;
-    if (this.#characters > MOST_CHARACTERS) throw pastLimit(name, `${MOST_CHARACTERS} characters of criteria`);
-    if (!line.includes('|')) this.#header = undefined;
+    const line = prose[index]?.slice(0, level === undefined ? 2000 : undefined) ?? '';
+    if (level !== undefined) characters += line.length;
+    if (characters > MOST_CHARACTERS) throw pastLimit(name, `${MOST_CHARACTERS} characters of criteria`);
+    if (!line.includes('|')) header = undefined;
     if (!/[^\s>]/.test(line)) return;
     const heading = headings.get(index);
-    if (!heading && this.#level === undefined && !this.#open && !mayMatterOutside(line)) return;
+    if (!heading && level === undefined && !open && !mayMatterOutside(line)) return;
     const item = itemOf(line);
     const label = labelOf(item.text);
-    const declares = label && this.#declares(label, item, index);
-    if (heading && !declares) this.#enter(heading.text, heading.level, index);
-    else if (!item.listed && this.#keywords.title.test(item.text)) this.#enter(item.text, 7, index);
-    else if (isTableRule(line) || /^[-=*_\s]+$/.test(line)) this.#open = undefined;
-    else if (line.includes('|') && isTableRule(prose[index + 1] ?? '')) this.#header = cellsOf(line);
-    else if (this.#level === undefined && !declares && !this.#open && !/AC-/i.test(line)) return;
-    else if (this.#header || /^[\s>]*\|/.test(line)) this.#row(cellsOf(line), index);
-    else if (declares) this.#start(label.id, { ...item, text: label.rest }, index);
-    else if (!this.#continue(item, index)) this.#stray(item, index);
+    const declares = label && isDeclaration(label, item, index);
+    if (heading && !declares) enter(heading.text, heading.level, index);
+    else if (!item.listed && keywords.title.test(item.text)) enter(item.text, 7, index);
+    else if (isTableRule(line) || /^[-=*_\s]+$/.test(line)) open = undefined;
+    else if (line.includes('|') && isTableRule(prose[index + 1] ?? '')) header = cellsOf(line);
+    else if (level === undefined && !declares && !open && !/AC-/i.test(line)) return;
+    else if (header || /^[\s>]*\|/.test(line)) row(cellsOf(line), index);
+    else if (declares) start(label.id, { ...item, text: label.rest }, index);
+    else if (!goOn(item, index)) stray(item, index);
   }
 
-  #enter(text: string, level: number, index: number): void {
-    this.#open = undefined;
-    this.#under = text;
-    if (this.#level !== undefined && level > this.#level) return;
-    this.#level = this.#keywords.namesSection(text) ? level : undefined;
-    if (this.#level !== undefined) this.section ??= index + 1;
+  function enter(text: string, depth: number, index: number): void {
+    open = undefined;
+    under = text;
+    if (level !== undefined && depth > level) return;
+    level = keywords.namesSection(text) ? depth : undefined;
+    if (level !== undefined) section ??= index + 1;
   }
 
-  #wraps(index: number): boolean {
-    return /[^\s>]/.test(this.#markdown.prose[index - 1] ?? '') && !this.#markdown.headings.has(index - 1);
+  function followsText(index: number): boolean {
+    return /[^\s>]/.test(prose[index - 1] ?? '') && !headings.has(index - 1);
   }
 
   /** A sentence may start with an id, and a wrapped line with anything. */
-  #declares({ rest, delimited, marked }: Label, { listed, boxed, text }: Item, index: number): boolean {
-    if (startsWithGiven(rest, this.#keywords) || (delimited && /^[*_]/.test(text))) return true;
-    if (this.#markdown.headings.has(index)) return delimited || this.#level !== undefined;
+  function isDeclaration({ rest, delimited, marked }: Label, { listed, boxed, text }: Item, index: number): boolean {
+    if (startsWithGiven(rest, keywords) || (delimited && /^[*_]/.test(text))) return true;
+    if (headings.has(index)) return delimited || level !== undefined;
     if (listed || boxed) return delimited || marked || boxed || rest === '';
     // After an id in bold or with a note, a capital starts the criterion's own text.
     const isLabel =
-      delimited || (this.#level !== undefined && marked && /^\p{Lu}/u.test(rest) && !/^AC-[\w.-]+[.)] /i.test(text));
-    if (!this.#wraps(index)) return isLabel || rest === '';
-    return isLabel && indentOf(this.#markdown.prose[index] ?? '') <= (this.#open?.indent ?? Infinity);
+      delimited || (level !== undefined && marked && /^\p{Lu}/u.test(rest) && !/^AC-[\w.-]+[.)] /i.test(text));
+    if (!followsText(index)) return isLabel || rest === '';
+    return isLabel && indentOf(prose[index] ?? '') <= (open?.indent ?? Infinity);
   }
 
-  #start(id: string | undefined, { listed, boxed, text }: Item, index: number): Entry {
-    const { name, prose, headings } = this.#markdown;
-    if (this.entries.length === MOST_ENTRIES) throw pastLimit(name, `${MOST_ENTRIES} criteria`);
+  function start(id: string | undefined, { listed, boxed, text }: Item, index: number): Entry {
+    if (entries.length === MOST_ENTRIES) throw pastLimit(name, `${MOST_ENTRIES} criteria`);
     const entry: Entry = {
       id,
       line: index + 1,
-      inSection: this.#level !== undefined,
-      under: this.#under,
+      inSection: level !== undefined,
+      under,
       form: headings.has(index) ? 'heading' : listed ? 'item' : 'paragraph',
       boxed,
       indent: indentOf(prose[index] ?? ''),
       text: [],
       tests: [],
     };
-    this.entries.push(entry);
-    this.#open = entry;
-    this.#say(entry, text);
+    entries.push(entry);
+    open = entry;
+    say(entry, text);
     return entry;
   }
 
-  #say(entry: Entry, text: string): void {
-    const [said, tests] = splitAtTests(text, this.#keywords);
-    this.#testIndent = undefined;
+  function say(entry: Entry, text: string): void {
+    const [said, tests] = splitAtTests(text, keywords);
+    testIndent = undefined;
     entry.text.push(said);
     if (tests !== undefined) entry.tests.push(tests);
   }
 
   /** Adds the line to the open entry, if it belongs there. */
-  #continue({ listed, text }: Item, index: number): boolean {
-    const entry = this.#open;
+  function goOn({ listed, text }: Item, index: number): boolean {
+    const entry = open;
     if (!entry || (LABEL_LIKE.test(text) && !labelOf(text))) return false;
-    const indent = indentOf(this.#markdown.prose[index] ?? '');
-    const wraps = !listed && this.#wraps(index);
-    const label = this.#keywords.testLabel.exec(text);
-    const isStep = this.#keywords.step.test(text);
+    const indent = indentOf(prose[index] ?? '');
+    const wraps = !listed && followsText(index);
+    const label = keywords.testLabel.exec(text);
+    const isStep = keywords.step.test(text);
     if (label) {
       entry.tests.push(text.slice(label[0].length));
       // The list under a bare `Tests:` need not be indented.
-      this.#testIndent =
+      testIndent =
         listed || entry.tests.at(-1) ? indent : Math.max(indent - 1, entry.form === 'item' ? entry.indent : -1);
-    } else if (this.#testIndent !== undefined && !isStep && (wraps || (listed && indent > this.#testIndent))) {
+    } else if (testIndent !== undefined && !isStep && (wraps || (listed && indent > testIndent))) {
       entry.tests.push(wraps ? `${entry.tests.pop()} ${text}` : text);
-    } else if (this.#isAnotherScenario(entry, text, listed && indent <= entry.indent, wraps)) return false;
+    } else if (isAnotherScenario(entry, text, listed && indent <= entry.indent, wraps)) return false;
     else if (wraps || isStep || indent > entry.indent || entry.form === 'heading' || (listed && entry.form !== 'item'))
-      this.#say(entry, text);
+      say(entry, text);
     else return false;
     return true;
   }
 
   /** A second Given, or a whole scenario in the next item, must not complete the entry above or hide in it. */
-  #isAnotherScenario(entry: Entry, text: string, isSibling: boolean, wraps: boolean): boolean {
-    if (wraps || !startsWithGiven(text, this.#keywords)) return false;
-    const has = (said: string) => said.search(this.#keywords.clauses.then) >= 0;
+  function isAnotherScenario(entry: Entry, text: string, isSibling: boolean, wraps: boolean): boolean {
+    if (wraps || !startsWithGiven(text, keywords)) return false;
+    const has = (said: string) => said.search(keywords.clauses.then) >= 0;
     return (
       (isSibling && entry.form === 'item' && has(text)) ||
       entry.text.slice(-20).some((said) => has(said.slice(0, 2000)))
     );
   }
 
-  #stray(item: Item, index: number): void {
-    this.#open = undefined;
-    const isMeant = item.listed || LABEL_LIKE.test(item.text) || startsWithGiven(item.text, this.#keywords);
-    if (this.#level !== undefined && isMeant) this.#start(undefined, item, index);
+  function stray(item: Item, index: number): void {
+    open = undefined;
+    const isMeant = item.listed || LABEL_LIKE.test(item.text) || startsWithGiven(item.text, keywords);
+    if (level !== undefined && isMeant) start(undefined, item, index);
   }
 
-  #row(cells: string[], index: number): void {
+  function row(cells: string[], index: number): void {
     const at = cells.slice(0, 2).findIndex((cell) => labelOf(trimmed(cell, '`')));
     const label = labelOf(trimmed(cells[at] ?? '', '`'));
     // A table within a criterion holds its examples.
-    if (!label && (this.#open || this.#level === undefined)) return;
-    const entry = this.#start(label?.id, { listed: false, boxed: false, text: label?.rest ?? '' }, index);
+    if (!label && (open || level === undefined)) return;
+    const entry = start(label?.id, { listed: false, boxed: false, text: label?.rest ?? '' }, index);
     entry.form = 'row';
-    this.#open = undefined;
+    open = undefined;
     for (const [column, cell] of cells.entries()) {
       if (column <= at) continue;
-      const title = trimmed(this.#header?.[column]?.slice(0, 100) ?? '', '*_');
-      const named = CLAUSES.filter((clause) => title.search(this.#keywords.clauses[clause]) >= 0);
-      if (this.#keywords.testColumn.test(title)) entry.tests.push(cell.replace(this.#keywords.testLabel, ''));
+      const title = trimmed(header?.[column]?.slice(0, 100) ?? '', '*_');
+      const named = CLAUSES.filter((clause) => title.search(keywords.clauses[clause]) >= 0);
+      if (keywords.testColumn.test(title)) entry.tests.push(cell.replace(keywords.testLabel, ''));
       else if (named.length === 1 && named[0]) entry.columns = { ...entry.columns, [named[0]]: cell };
-      else if (this.#keywords.testLabel.test(cell)) entry.tests.push(cell.replace(this.#keywords.testLabel, ''));
-      else for (const part of splitWhere(cell, cell, /<br ?\/?>(?![*_]{0,2}test)/gi)) this.#say(entry, part);
+      else if (keywords.testLabel.test(cell)) entry.tests.push(cell.replace(keywords.testLabel, ''));
+      else for (const part of splitWhere(cell, cell, /<br ?\/?>(?![*_]{0,2}test)/gi)) say(entry, part);
     }
   }
 }

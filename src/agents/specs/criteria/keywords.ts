@@ -32,53 +32,39 @@ function anyOf(words: string[]): string {
   return `(?:${patterns.join('|')})`;
 }
 
+export type Keywords = ReturnType<typeof keywordsFor>;
+
 /** The words by which a spec is read, in English and in the languages of the config. */
-export class Keywords {
-  readonly clauses: Record<Clause, RegExp>;
-  /** A line that goes on with a criterion. */
-  readonly step: RegExp;
-  /** `Test:` at the start of a text, and after a sentence. */
-  readonly testLabel: RegExp;
-  readonly laterTestLabel: RegExp;
-  readonly testColumn: RegExp;
-  /** A line that is the section's title in bold or before a colon. */
-  readonly title: RegExp;
-  /** A number that only says where, as in `step 3` and `lines 10-20`. */
-  readonly place: RegExp;
-  readonly #heading: RegExp;
-  readonly #placeholder: RegExp;
-  readonly #wholePlaceholder: RegExp;
-
-  constructor(config: SpecsConfig) {
-    const words = (clause: Clause) => [clause, ...config[clause]];
-    const clauses = CLAUSES.map((clause) => [clause, new RegExp(anyOf(words(clause)), 'giu')]);
-    this.clauses = Object.fromEntries(clauses);
-    this.step = new RegExp(`^[*_]{0,3}${anyOf([...CLAUSES.flatMap(words), 'and', 'but', ...config.and])}`, 'iu');
-    const test = anyOf(['test', 'tests', 'test(s)', ...config.test]);
-    const label = `[*_]{0,2}${test}[*_]{0,2} ?[:：](?:[*_]{1,2}(?=\\s|$))?`;
-    this.testLabel = new RegExp(`^${label}`, 'iu');
-    this.laterTestLabel = new RegExp(`(?<=[.;/|—–→>-] {1,9}|[(>])${label}`, 'iu');
-    this.testColumn = new RegExp(`^${test}`, 'iu');
-    const heading = anyOf(['acceptance criteria', 'acceptance criterion', 'acceptance-criteria', ...config.headings]);
-    const number = '(?:(?:section|part) )?(?:[a-z]|[ivx]{1,5})?[^\\p{L}]{1,20}';
-    this.#heading = new RegExp(`(?:^(?:${number})?|[/(&] ?)${heading}`, 'iu');
-    this.title = new RegExp(`^[*_]{0,3}(?:\\d[\\d.]{0,9} )?${heading}[*_:：]{1,5}\\s*$`, 'iu');
-    const numbers = String.raw`\d[\d.]{0,9}[a-z]?(?:(?:, |[-–/]| and | to )\d[\d.]{0,9}){0,9}`;
-    this.place = new RegExp(`${anyOf([...PLACES, ...config.places])}[*_]{0,3} ${numbers}`, 'giu');
-    const word = anyOf([...PLACEHOLDERS, ...config.placeholders]);
-    this.#placeholder = new RegExp(`^(?:${word}(?:$|[.!?]$|:(?!:)|,| [-–—(])|(?:${PROMISE})\\b)`, 'iu');
-    this.#wholePlaceholder = new RegExp(`^(?:${word}|${PROMISE})[.!?]?$`, 'iu');
-  }
-
-  namesSection(heading: string): boolean {
-    return this.#heading.test(heading.slice(0, 500));
-  }
-
-  /** A note that something is to come: `TBD`, `(to be added)`, `<path>`, a dash. A quoted title may start like one. */
-  isPlaceholder(text: string, isQuoted = false): boolean {
-    const bracketed = /^(?:\([^()]*\)|<[^<>]*>|\[[^[\]]*\]|\{\{?[^{}]*\}\}?)$/.test(text);
-    const noted =
-      /^(?:TODO|TBD|FIXME)[\s:,]/.test(text) || (isQuoted ? this.#wholePlaceholder : this.#placeholder).test(text);
-    return bracketed || noted || !/[\p{L}\p{N}`]/u.test(text);
-  }
+export function keywordsFor(config: SpecsConfig) {
+  const words = (clause: Clause) => [clause, ...config[clause]];
+  const clause = (name: Clause) => [name, new RegExp(anyOf(words(name)), 'giu')];
+  const test = anyOf(['test', 'tests', 'test(s)', ...config.test]);
+  const label = `[*_]{0,2}${test}[*_]{0,2} ?[:：](?:[*_]{1,2}(?=\\s|$))?`;
+  const heading = anyOf(['acceptance criteria', 'acceptance criterion', 'acceptance-criteria', ...config.headings]);
+  const number = '(?:(?:section|part) )?(?:[a-z]|[ivx]{1,5})?[^\\p{L}]{1,20}';
+  const section = new RegExp(`(?:^(?:${number})?|[/(&] ?)${heading}`, 'iu');
+  const numbers = String.raw`\d[\d.]{0,9}[a-z]?(?:(?:, |[-–/]| and | to )\d[\d.]{0,9}){0,9}`;
+  const word = anyOf([...PLACEHOLDERS, ...config.placeholders]);
+  const placeholder = new RegExp(`^(?:${word}(?:$|[.!?]$|:(?!:)|,| [-–—(])|(?:${PROMISE})\\b)`, 'iu');
+  const wholePlaceholder = new RegExp(`^(?:${word}|${PROMISE})[.!?]?$`, 'iu');
+  return {
+    clauses: Object.fromEntries(CLAUSES.map(clause)) as Record<Clause, RegExp>,
+    /** A line that goes on with a criterion. */
+    step: new RegExp(`^[*_]{0,3}${anyOf([...CLAUSES.flatMap(words), 'and', 'but', ...config.and])}`, 'iu'),
+    /** `Test:` at the start of a text, and after a sentence. */
+    testLabel: new RegExp(`^${label}`, 'iu'),
+    laterTestLabel: new RegExp(`(?<=[.;/|—–→>-] {1,9}|[(>])${label}`, 'iu'),
+    testColumn: new RegExp(`^${test}`, 'iu'),
+    /** A line that is the section's title in bold or before a colon. */
+    title: new RegExp(`^[*_]{0,3}(?:\\d[\\d.]{0,9} )?${heading}[*_:：]{1,5}\\s*$`, 'iu'),
+    /** A number that only says where, as in `step 3` and `lines 10-20`. */
+    place: new RegExp(`${anyOf([...PLACES, ...config.places])}[*_]{0,3} ${numbers}`, 'giu'),
+    namesSection: (text: string) => section.test(text.slice(0, 500)),
+    /** A note that something is to come: `TBD`, `(to be added)`, `<path>`, a dash. A quoted title may start like one. */
+    isPlaceholder(text: string, isQuoted = false): boolean {
+      const bracketed = /^(?:\([^()]*\)|<[^<>]*>|\[[^[\]]*\]|\{\{?[^{}]*\}\}?)$/.test(text);
+      const noted = /^(?:TODO|TBD|FIXME)[\s:,]/.test(text) || (isQuoted ? wholePlaceholder : placeholder).test(text);
+      return bracketed || noted || !/[\p{L}\p{N}`]/u.test(text);
+    },
+  };
 }

@@ -1,4 +1,3 @@
-import type { Clauses } from '../criteria/clauses.js';
 import type { SpecProblem } from '../criteria/problem.js';
 
 export type Dialect = 'kiro' | 'spec-kit' | 'openspec';
@@ -28,6 +27,3 @@ export interface Reading {
   /** It only takes requirements away or renames them, and so needs no criterion. */
   onlyWithdraws?: boolean;
 }
-
-/** Undefined for a text with none of the tool's keywords. */
-export type Steps = Clauses | undefined;

@@ -1,8 +1,8 @@
 // Cuts a criterion into its clauses where, unlike in our own dialect, only the outcome is a must.
-import { clausesOf } from '../criteria/clauses.js';
+// A text with none of the tool's keywords has none.
+import { type Clauses, clausesOf } from '../criteria/clauses.js';
 import type { Keywords } from '../criteria/keywords.js';
 import { trimmed, withoutCode } from '../inline.js';
-import type { Steps } from './reading.js';
 
 /** The first keyword before `end`. One in small letters may be a plain word, and so comes second or not at all. */
 function keywordIn(text: string, patterns: RegExp[], end: number, smallToo: boolean): RegExpExecArray | undefined {
@@ -15,7 +15,7 @@ function keywordIn(text: string, patterns: RegExp[], end: number, smallToo: bool
 
 const after = (keyword: RegExpExecArray) => keyword.index + keyword[0].length;
 
-export function scenarioSteps(text: string, keywords: Keywords): Steps {
+export function scenarioSteps(text: string, keywords: Keywords): Clauses | undefined {
   const masked = withoutCode(text);
   const then = keywordIn(masked, [keywords.clauses.then], text.length, true);
   const when = keywordIn(masked, [keywords.clauses.when], then?.index ?? text.length, then !== undefined);
@@ -29,7 +29,7 @@ export function scenarioSteps(text: string, keywords: Keywords): Steps {
 }
 
 /** EARS: WHILE and WHERE give the state, WHEN and IF the event, and the rest says what the system SHALL do. */
-export function earsSteps(text: string, keywords: Keywords): Steps {
+export function earsSteps(text: string, keywords: Keywords): Clauses | undefined {
   const masked = withoutCode(text);
   const shall = keywordIn(masked, [/\b(?:shall|must|should)\b/gi], text.length, true);
   const then = keywordIn(

@@ -33,94 +33,77 @@ function outcomeOf({ outcome, chain, file, why }: TestCase): Outcome {
   return outcome === 'failed' ? failed(why ?? `${name} failed`) : notRun(`${name} was skipped`);
 }
 
-export class Results {
-  readonly #suite: Suite;
-  readonly #cases: TestCase[];
+/** The function that it returns gives the outcome of what a reference has resolved to. */
+export function resultsIn(suite: Suite, all: TestCase[]) {
+  const keyed = all.flatMap((one) => one.chain.map((_, at) => ({ one, chain: one.chain.slice(0, at + 1) })));
   /** Each case under its own chain and under that of each group around it. */
-  readonly #byKey: Map<string, { one: TestCase }[]>;
-  /** The same chains, by their last names. */
-  readonly #chainsByName: Map<string | undefined, string[][]>;
-  readonly #byFileName: Map<string, TestCase[]>;
+  const byKey = groupBy(keyed, ({ chain }) => keyOf(chain));
+  const allChains = [...byKey.values()].map(([first]) => first?.chain ?? []);
+  const chainsByName = groupBy(allChains, (chain) => chain.at(-1));
+  const byFileName = groupBy(all, ({ file, module }) => posix.basename(file ?? module ?? ''));
   /** The failures of whole files. */
-  readonly #crashes: TestCase[];
-
-  constructor(suite: Suite, cases: TestCase[]) {
-    this.#suite = suite;
-    this.#cases = cases;
-    const keyed = cases.flatMap((one) => one.chain.map((_, at) => ({ one, chain: one.chain.slice(0, at + 1) })));
-    this.#crashes = cases.filter(
-      ({ outcome, file, chain }) => outcome === 'failed' && file?.endsWith(chain.join().replaceAll('\\', '/')),
-    );
-    const byKey = groupBy(keyed, ({ chain }) => keyOf(chain));
-    const chains = [...byKey.values()].map(([first]) => first?.chain ?? []);
-    this.#byKey = byKey;
-    this.#chainsByName = groupBy(chains, (chain) => chain.at(-1));
-    this.#byFileName = groupBy(cases, ({ file, module }) => posix.basename(file ?? module ?? ''));
-  }
-
-  async of(resolution: Exclude<Resolution, { why: string }>): Promise<Outcome> {
-    if ('files' in resolution) return worstOf(await Promise.all(resolution.files.map(this.#ofFile)));
-    return worstOf(await Promise.all(resolution.declarations.map((one) => this.#ofGroup(one))));
-  }
+  const allCrashes = all.filter(
+    ({ outcome, file, chain }) => outcome === 'failed' && file?.endsWith(chain.join().replaceAll('\\', '/')),
+  );
 
   /** A case that names no file may be in any. */
-  #mayBeIn({ file, module }: TestCase, path: string): boolean {
+  function mayBeIn({ file, module }: TestCase, path: string): boolean {
     const said = file ?? (path.endsWith('.py') ? module : undefined);
     if (said === undefined) return module === undefined || !/\.[cm]?[jt]sx?$/.test(path);
-    return this.#filesMeant(said).includes(path);
+    return filesMeant(said).includes(path);
   }
 
-  readonly #filesMeant = memoized(Infinity, (said) => {
-    if (!/^(?:\/|[A-Za-z]:|\.\.\/)/.test(said)) return this.#suite.filesEndingIn(said);
+  const filesMeant = memoized(Infinity, (said) => {
+    if (!/^(?:\/|[A-Za-z]:|\.\.\/)/.test(said)) return suite.filesEndingIn(said);
     // An absolute path is that of the machine which ran the tests.
     const parts = said.split('/');
     const endings = parts.map((_, at) => parts.slice(at).join('/'));
-    return endings.filter((ending) => this.#suite.filesEndingIn(ending).includes(ending)).slice(0, 1);
+    return endings.filter((ending) => suite.filesEndingIn(ending).includes(ending)).slice(0, 1);
   });
 
-  #under(chain: string[], path: string): TestCase[] {
-    return (this.#byKey.get(keyOf(chain)) ?? []).map(({ one }) => one).filter((one) => this.#mayBeIn(one, path));
+  function under(chain: string[], path: string): TestCase[] {
+    return (byKey.get(keyOf(chain)) ?? []).map(({ one }) => one).filter((one) => mayBeIn(one, path));
   }
 
   /** A group has passed only if each test in it is in the report. */
-  async #ofGroup(group: Declaration): Promise<Outcome> {
+  async function ofGroup(group: Declaration): Promise<Outcome> {
     const { path, chain, kind } = group;
-    const declared = kind === 'test' ? [] : ((await this.#suite.declaredIn(path)) ?? []);
+    const declared = kind === 'test' ? [] : ((await suite.declaredIn(path)) ?? []);
     const inner = declared.filter((one) => one.kind === 'test' && chain.every((name, at) => one.chain[at] === name));
-    return worstOf(await Promise.all([group, ...inner].map((one) => this.#ofDeclaration(one))));
+    return worstOf(await Promise.all([group, ...inner].map(ofDeclaration)));
   }
 
   /** The names under which the reports have it: as declared, joined with spaces as some runners do, or as computed. */
-  async #reportedAs(declaration: Declaration): Promise<string[][]> {
+  async function reportedAs(declaration: Declaration): Promise<string[][]> {
     const { path, chain, computed } = declaration;
-    if (this.#under(chain, path).length > 0) return [chain];
-    const possible = computed.includes(true) ? (this.#chainsByName.get(chain.at(-1)) ?? []) : [];
+    if (under(chain, path).length > 0) return [chain];
+    const possible = computed.includes(true) ? (chainsByName.get(chain.at(-1)) ?? []) : [];
     const found: string[][] = [];
     for (const names of [[chain.join(' ')], ...possible.filter((names) => fits(declaration, names))]) {
-      const cases = this.#under(names, path);
+      const cases = under(names, path);
       const owns = (other: Declaration) =>
-        keyOf(other.chain) === keyOf(names) && cases.some((one) => this.#mayBeIn(one, other.path));
-      if (cases.length > 0 && !(await this.#suite.called(names.at(-1) ?? '')).some(owns)) found.push(names);
+        keyOf(other.chain) === keyOf(names) && cases.some((one) => mayBeIn(one, other.path));
+      if (cases.length > 0 && !(await suite.called(names.at(-1) ?? '')).some(owns)) found.push(names);
     }
     return found.length > 0 ? found : [chain];
   }
 
-  async #ofDeclaration(declaration: Declaration): Promise<Outcome> {
-    const chains = await this.#reportedAs(declaration);
-    return worstOf(await Promise.all(chains.map((chain) => this.#ofChain(declaration, chain))));
+  async function ofDeclaration(declaration: Declaration): Promise<Outcome> {
+    const chains = await reportedAs(declaration);
+    return worstOf(await Promise.all(chains.map((chain) => ofChain(declaration, chain))));
   }
 
-  async #ofChain(declaration: Declaration, chain: string[]): Promise<Outcome> {
+  async function ofChain(declaration: Declaration, chain: string[]): Promise<Outcome> {
     const { path, kind } = declaration;
-    const cases = this.#under(chain, path);
+    const cases = under(chain, path);
     // A hook that fails is reported as a case with the name of its group.
     const hooks = chain
       .slice(1)
       .map((_, at) => chain.slice(0, at + 1))
       .flatMap((outer) =>
-        this.#under(outer, path).filter((one) => one.outcome === 'failed' && keyOf(one.chain) === keyOf(outer)),
+        under(outer, path).filter((one) => one.outcome === 'failed' && keyOf(one.chain) === keyOf(outer)),
       );
-    const crashes = this.#crashes.filter((one) => this.#mayBeIn(one, path));
+    const crashes = allCrashes.filter((one) => mayBeIn(one, path));
     const outcome = worstOf([...cases, ...hooks, ...crashes].map(outcomeOf));
     if (outcome.outcome !== 'passed') return outcome;
     // jest-junit writes a test that is still to do as one that has passed.
@@ -129,38 +112,41 @@ export class Results {
     if (kind === 'group' && cases.every((one) => keyOf(one.chain) === keyOf(chain)))
       return notRun('the report has no test in that group');
     const isGuessed = declaration.computed.includes(true) && keyOf(chain) !== keyOf(declaration.chain);
-    const namesakes = (await this.#suite.called(declaration.chain.at(-1) ?? '')).filter(
+    const namesakes = (await suite.called(declaration.chain.at(-1) ?? '')).filter(
       (other) =>
         (isGuessed ? other !== declaration : other.path !== path) &&
         (keyOf(other.chain) === keyOf(declaration.chain) || (isGuessed && fits(other, chain))) &&
-        cases.every((one) => this.#mayBeIn(one, other.path)),
+        cases.every((one) => mayBeIn(one, other.path)),
     );
     const runs = groupBy(cases, (one) => `${one.report}\0${keyOf(one.chain)}`);
     return [...runs.values()].some(({ length }) => length > namesakes.length) ? outcome : AMBIGUOUS;
   }
 
-  readonly #ofFile = memoized(Infinity, async (path): Promise<Outcome> => {
-    const tests = ((await this.#suite.declaredIn(path)) ?? []).filter(({ kind }) => kind === 'test');
-    const cases = (this.#byFileName.get(posix.basename(path)) ?? []).filter((one) => this.#mayBeIn(one, path));
-    if (cases.length === 0) return this.#ofUnnamedFile(tests);
-    const isShared = cases.every(({ file, module }) => this.#filesMeant(file ?? module ?? '').length > 1);
+  const ofFile = memoized(Infinity, async (path): Promise<Outcome> => {
+    const tests = ((await suite.declaredIn(path)) ?? []).filter(({ kind }) => kind === 'test');
+    const cases = (byFileName.get(posix.basename(path)) ?? []).filter((one) => mayBeIn(one, path));
+    if (cases.length === 0) return ofUnnamedFile(tests);
+    const isShared = cases.every(({ file, module }) => filesMeant(file ?? module ?? '').length > 1);
     const names = new Set(cases.flatMap(({ chain }) => chain));
     // Of two tests with one title, the report may have only one.
     const unseen = [...groupBy(tests, ({ chain }) => chain.at(-1) ?? '')].flatMap(([name, same]) =>
       same.filter(({ isPlanned }) => isShared || isPlanned || same.length > 1 || !names.has(name)),
     );
-    const outcomes = await Promise.all(unseen.map((one) => this.#ofDeclaration(one)));
+    const outcomes = await Promise.all(unseen.map(ofDeclaration));
     return worstOf([...cases.map(outcomeOf), ...outcomes, ...(isShared && tests.length === 0 ? [AMBIGUOUS] : [])]);
   });
 
   /** Node 20 names no files, so a file is known by its tests. One with a computed name may be in any file. */
-  async #ofUnnamedFile(tests: Declaration[]): Promise<Outcome> {
-    const outcome = worstOf(await Promise.all(tests.map((one) => this.#ofDeclaration(one))));
+  async function ofUnnamedFile(tests: Declaration[]): Promise<Outcome> {
+    const outcome = worstOf(await Promise.all(tests.map(ofDeclaration)));
     if (outcome.outcome !== 'passed') return outcome;
-    for (const one of this.#cases.filter(({ outcome, file }) => outcome !== 'passed' && !file)) {
-      if ((await this.#suite.called(one.chain.at(-1) ?? '')).length === 0)
+    for (const one of all.filter(({ outcome, file }) => outcome !== 'passed' && !file)) {
+      if ((await suite.called(one.chain.at(-1) ?? '')).length === 0)
         return notRun(`${outcomeOf(one).why}, and the report does not say in which file`);
     }
     return outcome;
   }
+
+  return async (found: Exclude<Resolution, { why: string }>): Promise<Outcome> =>
+    worstOf(await Promise.all('files' in found ? found.files.map(ofFile) : found.declarations.map(ofGroup)));
 }
