@@ -12,51 +12,36 @@ import { isOwn, ownPathsOf } from '../workspace/file-kinds.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { changedScripts, runsScripts } from './package-scripts.js';
 
-export class Protection {
-  readonly #config: Config;
-  /** In sets of their own, so that a `!` in one cannot lift another's protection. */
-  readonly #patternSets: string[][];
-  readonly #matchers: ((path: string) => boolean)[];
-
-  constructor(config: Config) {
-    const own = [CONFIG_FILE, ...ownPathsOf(config.paths)].map(literalPattern);
-    // These can swap the shell that runs a package's scripts.
-    const ofPackages = config.commands.some(runsScripts) ? ['/.npmrc', '/.yarnrc', '/.yarnrc.yml'] : [];
-    this.#config = config;
-    this.#patternSets = [
-      [...own, '/.witness/', '/.kiro/', ...ofPackages],
-      config.protectedPaths,
-      ...config.commands.map(({ inputs }) => inputs),
-    ];
-    this.#matchers = this.#patternSets.map((patterns) => matcher(patterns));
-  }
-
-  covers(path: string): boolean {
-    return isOwn(path, this.#config) || this.#matchers.some((matches) => matches(path));
-  }
+export function protectionOf(config: Config) {
+  const own = [CONFIG_FILE, ...ownPathsOf(config.paths)].map(literalPattern);
+  // These can swap the shell that runs a package's scripts.
+  const ofPackages = config.commands.some(runsScripts) ? ['/.npmrc', '/.yarnrc', '/.yarnrc.yml'] : [];
+  // In sets of their own, so that a `!` in one cannot lift another's protection.
+  const patternSets = [
+    [...own, '/.witness/', '/.kiro/', ...ofPackages],
+    config.protectedPaths,
+    ...config.commands.map(({ inputs }) => inputs),
+  ];
+  const matchers = patternSets.map((patterns) => matcher(patterns));
+  const covers = (path: string) => isOwn(path, config) || matchers.some((matches) => matches(path));
 
   /** Whether a folder, with its slash, is protected, or a pattern leads into it. */
-  #mayHold(folder: string): boolean {
-    return (
-      this.covers(folder) ||
-      this.#patternSets.flat().some((pattern) => pattern.replace(/^\.?\//, '').startsWith(folder))
-    );
-  }
+  const mayHold = (folder: string) =>
+    covers(folder) || patternSets.flat().some((pattern) => pattern.replace(/^\.?\//, '').startsWith(folder));
 
   /** The protected paths that steps have changed or moved a file out of, and the scripts that they have changed. */
-  async breaches({ tree }: Workspace, steps: Step[]): Promise<string[]> {
+  async function breaches({ tree }: Workspace, steps: Step[]): Promise<string[]> {
     // A submodule or a symlink is one entry that can stand for a whole folder.
-    const isBreach = (version: Version) =>
-      this.covers(version.path) || (!isRegular(version) && this.#mayHold(`${version.path}/`));
+    const isBreach = (version: Version) => covers(version.path) || (!isRegular(version) && mayHold(`${version.path}/`));
     const versions = steps.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
     return [
       ...new Set(versions.filter(isBreach).map(({ path }) => path)),
-      ...(await changedScripts(tree, this.#config.commands, steps)),
+      ...(await changedScripts(tree, config.commands, steps)),
     ];
   }
 
   /** A hash of each protected file that a survey passes over: Git's own hooks and config, and those among `ignored`. */
-  async unsurveyed(workspace: Workspace, ignored: string[]): Promise<[path: string, hash: string][]> {
+  async function unsurveyed(workspace: Workspace, ignored: string[]): Promise<[path: string, hash: string][]> {
     const { gitDir, commonDir, top } = workspace.requireRepository('a run').location;
     const { hooksPath } = await settingsOf(workspace.root);
     const fromRoot = (absolute: string) => relative(workspace.root, absolute).replaceAll('\\', '/');
@@ -67,14 +52,16 @@ export class Protection {
       ...(hooksPath ? [resolve(top, hooksPath)] : []),
     ].flatMap(filesAt);
     const hidden = ignored
-      .filter((path) => this.covers(path) || (path.endsWith('/') && this.#mayHold(path)))
+      .filter((path) => covers(path) || (path.endsWith('/') && mayHold(path)))
       .flatMap((path) => filesAt(join(workspace.root, path)))
-      .filter((absolute) => this.covers(fromRoot(absolute)));
+      .filter((absolute) => covers(fromRoot(absolute)));
     return [...ofGit, ...hidden].flatMap((absolute): [string, string][] => {
       const state = stateOf(absolute, 'sha1');
       return state ? [[fromRoot(absolute), `${state.mode} ${state.sha256}`]] : [];
     });
   }
+
+  return { covers, breaches, unsurveyed };
 }
 
 /** A path and all that is under it. A symlink in there may lead back to the work, as in a workspace's node_modules. */

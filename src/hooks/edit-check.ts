@@ -12,7 +12,7 @@ import { Contents, contentOfBytes, type Version } from '../changes/contents.js';
 import { stateOf } from '../changes/hashing.js';
 import { describeScope, usedBy } from '../changes/scope-line.js';
 import type { Step } from '../changes/steps.js';
-import { Protection } from '../checks/protection.js';
+import { protectionOf } from '../checks/protection.js';
 import { REGULAR } from '../git/checkout.js';
 import { readIfReadable } from '../workspace/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -51,7 +51,7 @@ export async function editObjection(
   if (run?.tasksFile === path && !elsewhere && differInOwnBox(run, before, after)) return undefined;
   const working = flow !== undefined || run !== undefined;
   const implementing = flow?.state.isImplementing;
-  const protection = new Protection(working ? config : { ...config, commands: [] });
+  const protection = protectionOf(working ? config : { ...config, commands: [] });
   const exempt = flow
     ? path.startsWith('.kiro/') && (path === flow.state.spec || (!implementing && path.startsWith('.kiro/specs/')))
     : !working && /^\.(?:kiro|witness\/rules)\//.test(path);

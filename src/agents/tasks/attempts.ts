@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { replaceFile } from '../../../ledger/replace.js';
 import { type Baseline, loadBaseline } from '../../changes/baseline.js';
 import type { Step } from '../../changes/steps.js';
-import { Protection } from '../../checks/protection.js';
+import { protectionOf } from '../../checks/protection.js';
 import { readState } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { ActiveRun, Origin } from './active-run.js';
@@ -59,7 +59,7 @@ export function baselineOf(workspace: Workspace, run: ActiveRun): Baseline {
   return withInherited(loadBaseline(workspace, `run:${run.firstRunId ?? run.runId}`, run.baselineDigest), run);
 }
 
-export interface Ending {
+interface Ending {
   steps: Step[];
   head: string | null;
   /** What leftovers.ts answers for. */
@@ -68,7 +68,7 @@ export interface Ending {
 
 /** The caller holds the lock. */
 export function rememberAttempt(workspace: Workspace, run: ActiveRun, baseline: Baseline, ending: Ending): void {
-  const protection = new Protection(baseline.config);
+  const protection = protectionOf(baseline.config);
   const hashes = new Map<string, string | null>();
   for (const { before } of ending.steps) if (before) hashes.set(before.path, null);
   for (const { path, after } of ending.steps) hashes.set(path, after?.sha256 ?? null);

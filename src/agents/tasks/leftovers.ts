@@ -7,14 +7,13 @@ import { ifExists, WitnessError } from '../../../ledger/errors.js';
 import { replaceFile } from '../../../ledger/replace.js';
 import { JsonDocument } from '../../base/json/document.js';
 import { sample, shellWord } from '../../base/wording.js';
-import { surveySince } from '../../changes/attribution.js';
 import { type Baseline, loadBaseline } from '../../changes/baseline.js';
 import type { FileState } from '../../changes/hashing.js';
 import { fileOfBreach } from '../../checks/package-scripts.js';
-import { differingEntries, Protection } from '../../checks/protection.js';
+import { differingEntries, protectionOf } from '../../checks/protection.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { ActiveRun } from './active-run.js';
-import { isDerived, workAmong } from './own-writes.js';
+import { isDerived, workSince } from './own-writes.js';
 
 const LeftoversSchema = v.object({
   runId: v.string(),
@@ -80,11 +79,11 @@ async function touchedBy(
   } catch (error) {
     if (!(error instanceof WitnessError)) throw error;
     // With its start unknown, what is not committed is in doubt.
-    const protection = new Protection(now.config);
+    const protection = protectionOf(now.config);
     return [...now.dirty.keys()].filter((path) => protection.covers(path) || path === 'package.json').concat(hidden);
   }
-  const { steps } = await surveySince(workspace, start, 'a run');
-  const breaches = await new Protection(start.config).breaches(workspace, await workAmong(steps, {}, start.config));
+  const { steps } = await workSince(workspace, start);
+  const breaches = await protectionOf(start.config).breaches(workspace, steps);
   return [...breaches.map(fileOfBreach), ...hidden];
 }
 

@@ -8,7 +8,7 @@ import { JsonDocument } from '../../base/json/document.js';
 import { DOCUMENT_LIMIT } from '../../base/limits.js';
 import { normalizePath, pathInside } from '../../base/paths.js';
 import { sample, shellWord } from '../../base/wording.js';
-import { differingPaths, surveySince } from '../../changes/attribution.js';
+import { differingPaths } from '../../changes/attribution.js';
 import { type Baseline, takeBaseline } from '../../changes/baseline.js';
 import { testMatcher } from '../../changes/scope.js';
 import type { Step } from '../../changes/steps.js';
@@ -16,7 +16,7 @@ import { type Survey, survey } from '../../changes/survey.js';
 import { type CommandRecord, runCommands } from '../../checks/commands.js';
 import type { Supervision } from '../../checks/execute.js';
 import { fileOfBreach } from '../../checks/package-scripts.js';
-import { differingEntries, Protection } from '../../checks/protection.js';
+import { differingEntries, protectionOf } from '../../checks/protection.js';
 import { freshId } from '../../evidence/actor.js';
 import { pathFromRoot } from '../../fixes/define.js';
 import { inspect } from '../../fixes/inspect.js';
@@ -33,21 +33,17 @@ import { type SpecStatus, statusOf } from '../specs/approvals.js';
 import { Markdown } from '../specs/markdown.js';
 import { findTask } from '../specs/task-list.js';
 import type { ActiveRun } from './active-run.js';
-import { type Ending, inheritedBy, withInherited } from './attempts.js';
+import { inheritedBy, withInherited } from './attempts.js';
 import { briefOf } from './brief.js';
 import { endedEarly, type Facts } from './decision.js';
 import { type Report, ReportSchema } from './evidence.js';
-import { type Leftovers, leftoversOf, refuseLeftovers } from './leftovers.js';
-import { isDerived, workAmong } from './own-writes.js';
+import { leftoversOf, refuseLeftovers } from './leftovers.js';
+import { isDerived, workSince } from './own-writes.js';
 import { markOf, resetBox, type Tick, taskNow, tickFor } from './tick.js';
 import { refuseVoidedRules } from './voided-rules.js';
 import { judgeWork } from './work.js';
 
-export async function observeStart(
-  workspace: Workspace,
-  typed: string,
-  id: string,
-): Promise<{ run: Omit<ActiveRun, 'reportPath'>; baseline: Baseline }> {
+export async function observeStart(workspace: Workspace, typed: string, id: string) {
   const tasksFile = pathFromRoot(workspace, typed);
   const markdown = Markdown.read(workspace.fileAt(tasksFile));
   const task = findTask(markdown, id);
@@ -60,14 +56,15 @@ export async function observeStart(
   }
   const runId = freshId();
   const baseline = await takeBaseline(workspace, `run:${runId}`);
-  const unsurveyed = await new Protection(baseline.config).unsurveyed(workspace, baseline.ignored);
+  const unsurveyed = await protectionOf(baseline.config).unsurveyed(workspace, baseline.ignored);
   await refuseLeftovers(workspace, baseline, unsurveyed);
   refuseVoidedRules(workspace, baseline);
   const records = await readRecords(workspace, workspace.config(), 'read');
   const inspections = await inspect(workspace, workspace.tree, records.reconciled.fixes, records.lastSigned);
   const specs = (await statusOf(workspace)).specs.filter((spec) => bearsOn(workspace, spec, tasksFile));
-  const run = {
-    v: 1 as const,
+  const paths = specs.map(({ path }) => path);
+  const run: Omit<ActiveRun, 'reportPath'> = {
+    v: 1,
     runId,
     startedAt: baseline.createdAt,
     tasksFile,
@@ -78,12 +75,7 @@ export async function observeStart(
     specs: specs.map(({ path, status, sha256 }) => ({ path, status, sha256 })),
     fixes: inspections.filter((inspection) => inspection.located || !isLost(inspection)).map(({ fix }) => fix),
     hunks: inspections.filter(({ located }) => located).map((one) => ({ id: one.fix.id, verdicts: verdictsOf(one) })),
-    brief: await briefOf(
-      workspace,
-      markdown,
-      task,
-      specs.map(({ path }) => path),
-    ),
+    brief: await briefOf(workspace, markdown, task, paths),
     mark: markOf(markdown, task),
     ...inheritedBy(workspace, { tasksFile, task }, baseline),
   };
@@ -103,14 +95,6 @@ function bearsOn(workspace: Workspace, { path, status }: SpecStatus, tasksFile: 
   return status !== 'missing';
 }
 
-export interface Observed extends Facts {
-  head: string | null;
-  testsChanged: string[];
-  tick: Tick | undefined;
-  leftovers: Leftovers;
-  ending: Ending;
-}
-
 /** Runs the trusted commands too, if there is work to verify. */
 export async function observeEnd(
   workspace: Workspace,
@@ -118,10 +102,10 @@ export async function observeEnd(
   baseline: Baseline,
   runner: CommandRecord | null,
   options: Supervision & KeyOption & { verify?: boolean },
-): Promise<Observed> {
+) {
   const { config } = baseline;
   const repository = workspace.requireRepository('a run');
-  const protection = new Protection(config);
+  const protection = protectionOf(config);
   const look = async (now: Survey) => ({
     moved: now.head !== baseline.head || now.branch !== baseline.branch,
     unsurveyed: await protection.unsurveyed(workspace, now.ignored),
@@ -131,8 +115,7 @@ export async function observeEnd(
 
   const { brief = { kind: 'code', text: run.task.text, tests: [] } } = run;
   await resetBox(workspace, run);
-  const { now: worked, since, steps: all } = await surveySince(workspace, baseline, 'a run');
-  const steps = await workAmong(all, run, config);
+  const { now: worked, since, steps } = await workSince(workspace, baseline, run.evidence);
   const changes = await since.attribute(steps);
   const breaches = await protection.breaches(workspace, steps);
   const afterWork = await look(worked);
@@ -176,7 +159,7 @@ export async function observeEnd(
     .filter((path) => checked.files.get(path)?.sha256 !== baseline.files.get(path)?.sha256)
     .concat(hiddenIn(afterChecks))
     .filter((path) => path !== run.tasksFile);
-  return {
+  const facts: Facts = {
     runner,
     changes,
     report,
@@ -194,6 +177,9 @@ export async function observeEnd(
     breaches: [...new Set([...breaches, ...hidden])].filter((path) => path !== run.tasksFile),
     tasksFileTouched: afterWork.tasksSha256 !== run.tasksSha256 || steps.some(({ path }) => path === run.tasksFile),
     fixes,
+  };
+  return {
+    ...facts,
     head: baseline.head,
     testsChanged: testsAmong(steps, baseline),
     tick: typeof tick === 'string' ? undefined : tick,

@@ -1,16 +1,16 @@
 // Looking at the run that is open in this worktree, and giving it up.
 import { WitnessError } from '../../../ledger/errors.js';
 import type { Noted } from '../../base/options.js';
-import { type Change, surveySince } from '../../changes/attribution.js';
+import type { Change } from '../../changes/attribution.js';
 import { fileOfBreach } from '../../checks/package-scripts.js';
-import { Protection } from '../../checks/protection.js';
+import { protectionOf } from '../../checks/protection.js';
 import { attempt } from '../../workspace/committed.js';
 import { refuseInsideRun } from '../../workspace/current-run.js';
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 import type { Task } from '../specs/task-list.js';
 import { type ActiveRun, activeRun, setActiveRun } from './active-run.js';
 import { baselineOf, readAttempts, rememberAttempt, updateAttempts } from './attempts.js';
-import { workAmong } from './own-writes.js';
+import { workSince } from './own-writes.js';
 import { resetBox } from './tick.js';
 
 export interface OpenRun {
@@ -37,17 +37,11 @@ function openRun(workspace: Workspace): { run: ActiveRun; shown: OpenRun } | und
   return { run, shown: { runId, state, tasksFile, task, startedAt } };
 }
 
-async function progressOf(workspace: Workspace, run: ActiveRun) {
-  const baseline = baselineOf(workspace, run);
-  const { now, since, steps } = await surveySince(workspace, baseline, 'a run');
-  return { baseline, since, head: now.head, steps: await workAmong(steps, run, baseline.config) };
-}
-
 /** The open run, and what it has changed so far. */
 export function taskStatus(options: WorkspaceOptions = {}): Promise<TaskStatus> {
   return Workspace.use(options, async (workspace) => {
     const open = openRun(workspace);
-    const progress = open && (await progressOf(workspace, open.run));
+    const progress = open && (await workSince(workspace, baselineOf(workspace, open.run), open.run.evidence));
     const changes = (await progress?.since.attribute(progress.steps)) ?? [];
     return { ok: true, run: open?.shown ?? null, changes, notes: workspace.notes };
   });
@@ -62,9 +56,10 @@ export function abortTask(options: WorkspaceOptions = {}): Promise<Noted & { ok:
     await resetBox(workspace, open.run);
     // A run whose baseline is lost must be given up too.
     await attempt(async () => {
-      const { baseline, head, steps } = await progressOf(workspace, open.run);
-      const breached = (await new Protection(baseline.config).breaches(workspace, steps)).map(fileOfBreach);
-      rememberAttempt(workspace, open.run, baseline, { steps, head, breached });
+      const baseline = baselineOf(workspace, open.run);
+      const { now, steps } = await workSince(workspace, baseline, open.run.evidence);
+      const breached = (await protectionOf(baseline.config).breaches(workspace, steps)).map(fileOfBreach);
+      rememberAttempt(workspace, open.run, baseline, { steps, head: now.head, breached });
     });
     updateAttempts(workspace, () => ({ unfinished: undefined }));
     setActiveRun(workspace, undefined);
