@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { parsedJson } from '../base/lenient.js';
 import { roleOf } from '../source/role.js';
-import { type ChangedFile, textOf } from './change.js';
+import { type ChangedFile, overlayOf, textOf } from './change.js';
 import type { Content, Overlay } from './overlay.js';
 import type { Parts } from './parts.js';
 
@@ -17,10 +17,8 @@ export const isProse = (path: string) => roleOf(path) === 'doc' && PROSE.test(pa
 export function testsBefore({ tests, support, fix }: Parts, code: Set<string>): Overlay {
   const ofTests = [...tests, ...support].filter(({ path }) => !code.has(path));
   const packages = fix.filter(({ path }) => posix.basename(path) === 'package.json' && !code.has(path));
-  return new Map([
-    ...ofTests.map(({ path, before }) => [path, before] as const),
-    ...packages.map((file) => [file.path, withOldSettings(file)] as const),
-  ]);
+  const settings = packages.map((file) => [file.path, withOldSettings(file)] as const);
+  return new Map([...overlayOf(ofTests, 'before'), ...settings]);
 }
 
 function withOldSettings({ before, after }: ChangedFile): Content | null {

@@ -33,6 +33,9 @@ export function unchanged(path: string, content: Content | null): ChangedFile {
   return { path, before: content, after: content };
 }
 
+export const overlayOf = (files: ChangedFile[], side: 'before' | 'after'): Overlay =>
+  new Map(files.map((file) => [file.path, file[side]]));
+
 export const asOnDisk = ({ root }: Workspace, path: string) => unchanged(path, contentOnDisk(join(root, path)));
 
 /** From what a person has typed: a revision or a registered id, and a base. */
@@ -45,10 +48,8 @@ export async function rangeOf(workspace: Workspace, fix: string | undefined, bas
     };
   const to = await commitNamed(workspace, repository, requireText(fix, 'the fix'));
   if (base === undefined) return { from: await parentOf(repository, await repository.commit(to)), to };
-  const from = await (await repository.backend()).mergeBase(
-    to,
-    await repository.requireCommit(requireText(base, '--base')),
-  );
+  const other = await repository.requireCommit(requireText(base, '--base'));
+  const from = await (await repository.backend()).mergeBase(to, other);
   if (from) return { from, to };
   throw new WitnessError('no-base', `${fix} and ${base} have no commit in common in this clone. Check --base.`);
 }

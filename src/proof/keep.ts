@@ -100,13 +100,8 @@ async function proofToday(
       : trials.flatMap(({ doubtful }) => doubtful.filter((test) => test.with !== 'failed' || isAmong(known, test)));
   const own = tests.filter((test) => isAmong(known, test));
   const counting = own.some(proves) ? own : tests;
-  return {
-    ...decide(
-      counting,
-      trials.flatMap(({ gap }) => gap ?? []),
-    ),
-    tests: counting,
-  };
+  const gaps = trials.flatMap(({ gap }) => gap ?? []);
+  return { ...decide(counting, gaps), tests: counting };
 }
 
 const isAmong = (known: ProvingTest[], { name }: ProvingTest) => known.some((one) => one.name === name);

@@ -4,7 +4,7 @@ import { sample } from '../base/wording.js';
 import type { Supervision } from '../checks/execute.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { additionsOf } from './additions.js';
-import { type ChangedFile, changedFiles, type Range, rangeOf, unchanged } from './change.js';
+import { type ChangedFile, changedFiles, overlayOf, type Range, rangeOf, unchanged } from './change.js';
 import { type Decision, decide, type ProvedTest } from './decision.js';
 import { hunksOf, isNeeded, type TriedHunk } from './hunks.js';
 import { contentOnDisk, type Overlay } from './overlay.js';
@@ -66,8 +66,7 @@ export async function proofOf(workspace: Workspace, range: Range, options: Proof
 
   const scratch = await Scratch.of(workspace, range.to);
   const files = [...parts.tests, ...snapshotOwners(scratch, parts)];
-  const side = (pick: 'before' | 'after'): Overlay => new Map(parts.fix.map((file) => [file.path, file[pick]]));
-  const overlays = { without: side('before'), with: side('after') };
+  const overlays = { without: overlayOf(parts.fix, 'before'), with: overlayOf(parts.fix, 'after') };
   const hunks = options.hunks ? await hunksOf(parts.fix) : [];
   let done = 0;
   const run = (file: string, overlay: Overlay) => {

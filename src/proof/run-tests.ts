@@ -41,12 +41,6 @@ const JOINT = ' > ';
 const INHERITED =
   /^(?:NODE_TEST_CONTEXT|NODE_V8_COVERAGE|NODE_COMPILE_CACHE|VITEST(?:_\w+)?|JEST_WORKER_ID|PYTEST_CURRENT_TEST|FORCE_COLOR|INIT_CWD|OLDPWD|npm_(?:package_\w+|config_local_prefix)|GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX))$/;
 
-/** A file runs by itself in a clean copy, so that one that does not load cannot stop another. It is named from the root. */
-export async function runTests(scratch: Scratch, file: string, options: RunOptions = {}): Promise<FileResult> {
-  if (!options.signal?.aborted) await scratch.reset(options.overlay);
-  return runFile(scratch, file, options);
-}
-
 /** A test that the report lacks did not run. */
 export function resultOf({ tests, why }: FileResult, name: string): TestResult {
   const absent = { name, chain: name.split(JOINT), outcome: 'not-run', why: why ?? 'it is not in the report' } as const;
@@ -57,7 +51,10 @@ export function siteOf({ root, top, userTop }: Scratch, file: string): Site {
   return { root, top, userTop, file, text: textAt(join(root, file)) ?? '' };
 }
 
-async function runFile(scratch: Scratch, file: string, { signal, onOutput }: Supervision): Promise<FileResult> {
+/** A file runs by itself in a clean copy, so that one that does not load cannot stop another. It is named from the root. */
+export async function runTests(scratch: Scratch, file: string, options: RunOptions = {}): Promise<FileResult> {
+  const { overlay, signal, onOutput } = options;
+  if (!signal?.aborted) await scratch.reset(overlay);
   if (!existsSync(join(scratch.root, file))) return { file, tests: [], why: `${file} does not exist` };
   const { runners, timeoutMs } = scratch.workspace.config().prove;
   const site = siteOf(scratch, file);

@@ -14,6 +14,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, posix, relative, resolve } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
+import { memoized } from '../base/memo.js';
 import { normalizePath, pathInside } from '../base/paths.js';
 import { copyOfCommit, EXECUTABLE, SYMLINK } from '../git/checkout.js';
 import type { Repository } from '../git/repository.js';
@@ -21,7 +22,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import { type CommittedFile, committedFiles } from './committed-files.js';
 import { Mirror } from './mirror.js';
 import { type Content, type Overlay, uncommittedFiles } from './overlay.js';
-import { inCopy, type PackageFile, packageFiles } from './packages.js';
+import { inCopy, packageFiles } from './packages.js';
 import { keepScratchFolder, removeScratchFolder, takeScratchFolder } from './scratch-folder.js';
 
 const ABOUT_PACKAGES = /\/(?:package\.json$|node_modules(?:\/|$))/;
@@ -42,7 +43,6 @@ export class Scratch {
   #aboutPackages: string[] = [];
   /** Where `node_modules` folders go that are not the tree's own. */
   #packageFolders = new Set<string>();
-  readonly #packages = new Map<string, Map<string, PackageFile>>();
   #isUntouched = false;
   /** A folder in which a sweep has failed would fail the next call too. */
   #isSound = false;
@@ -172,14 +172,10 @@ export class Scratch {
     return new Set(folders.filter((folder) => !paths.some((path) => `${path}/`.startsWith(`${folder}/`))));
   }
 
-  #packagesIn(folder: string): Map<string, PackageFile> {
-    const known = this.#packages.get(folder);
-    if (known) return known;
+  readonly #packagesIn = memoized(Infinity, (folder) => {
     const found = packageFiles(this, folder.slice(this.#places.top.length), this.workspace.config().prove.linkPackages);
-    const files = new Map([...found].map(([path, file]) => [folder + path, file]));
-    this.#packages.set(folder, files);
-    return files;
-  }
+    return new Map([...found].map(([path, file]) => [folder + path, file]));
+  });
 
   async #checkOut(missing: [string, CommittedFile][]): Promise<void> {
     for (const checkout of new Set(missing.map(([, file]) => file.checkout))) {

@@ -3,54 +3,45 @@ import type { Supervision } from '../checks/execute.js';
 import { emptied, type Filling } from '../source/emptied.js';
 import { textIfReadable } from '../source/text.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { asOnDisk, type ChangedFile, unchanged } from './change.js';
+import { asOnDisk, type ChangedFile, overlayOf, unchanged } from './change.js';
 import type { Overlay } from './overlay.js';
-import { type Parts, partsOf } from './parts.js';
-import { type FileResult, runTests } from './run-tests.js';
+import { partsOf } from './parts.js';
+import { runTests } from './run-tests.js';
 import { Scratch } from './scratch.js';
 
-const earlier = (files: ChangedFile[]): Overlay => new Map(files.map(({ path, before }) => [path, before]));
+export type States = ReturnType<typeof statesOf>;
 
-export class States {
-  readonly workspace: Workspace;
-  readonly changed: ChangedFile[];
-  readonly parts: Parts;
-  readonly supervision: Supervision;
-  readonly now: Overlay = new Map();
-  /** As it was before the change. */
-  readonly before: Overlay;
-  /** The code as it was, with the tests as they are. */
-  readonly without: Overlay;
-  readonly scratch = once(() => Scratch.of(this.workspace));
-  readonly #runnerUnder = memoized(Infinity, (overlay: Overlay) =>
-    memoized(Infinity, async (file) => runTests(await this.scratch(), file, { ...this.supervision, overlay })),
+/** The states of the working tree around a change, in each of which a test file is run at most once. */
+export function statesOf(workspace: Workspace, changed: ChangedFile[], { signal }: Supervision) {
+  const { prove } = workspace.config();
+  const parts = partsOf(changed, prove);
+  const scratch = once(() => Scratch.of(workspace));
+  const runnerUnder = memoized(Infinity, (overlay: Overlay) =>
+    memoized(Infinity, async (file) => runTests(await scratch(), file, { signal, overlay })),
   );
-
-  constructor(workspace: Workspace, changed: ChangedFile[], { signal }: Supervision) {
-    this.workspace = workspace;
-    this.changed = changed;
-    this.parts = partsOf(changed, workspace.config().prove);
-    this.supervision = { signal };
-    this.before = earlier(changed);
-    this.without = earlier(this.parts.fix);
-  }
-
-  run(file: string, overlay: Overlay): Promise<FileResult> {
-    return this.#runnerUnder(overlay)(file);
-  }
-
   /** Any file of the tree, whether or not it has changed. */
-  fileAt(path: string): ChangedFile {
-    return this.changed.find((file) => file.path === path) ?? asOnDisk(this.workspace, path);
-  }
-
-  /** Those of the paths that held tests before the change. */
-  testFilesAmong(paths: string[]): ChangedFile[] {
-    const files = paths.map((path) => this.fileAt(path));
-    const then = files.map(({ path, before }) => unchanged(path, before));
-    const held = new Set(partsOf(then, this.workspace.config().prove).tests.map(({ path }) => path));
-    return files.filter(({ path }) => held.has(path));
-  }
+  const fileAt = (path: string) => changed.find((file) => file.path === path) ?? asOnDisk(workspace, path);
+  return {
+    workspace,
+    changed,
+    parts,
+    supervision: { signal },
+    scratch,
+    fileAt,
+    now: overlayOf([], 'after'),
+    /** As it was before the change. */
+    before: overlayOf(changed, 'before'),
+    /** The code as it was, with the tests as they are. */
+    without: overlayOf(parts.fix, 'before'),
+    run: (file: string, overlay: Overlay) => runnerUnder(overlay)(file),
+    /** Those of the paths that held tests before the change. */
+    testFilesAmong(paths: string[]): ChangedFile[] {
+      const files = paths.map(fileAt);
+      const then = files.map(({ path, before }) => unchanged(path, before));
+      const held = new Set(partsOf(then, prove).tests.map(({ path }) => path));
+      return files.filter(({ path }) => held.has(path));
+    },
+  };
 }
 
 /** These files with their new code emptied. Values are emptied only where no function is new. Undefined if nothing is. */

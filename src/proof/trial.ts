@@ -52,11 +52,7 @@ export async function tryFile(
   return { tests: chosen.map(rowOf), doubtful: doubtful.map(rowOf), gap: withFix?.tests.length ? undefined : gap };
 }
 
-function chosenOf(
-  file: TestFile,
-  runs: Record<Side, FileResult[]>,
-  rowOf: (test: TestResult) => ProvedTest,
-): Record<'chosen' | 'doubtful', TestResult[]> {
+function chosenOf(file: TestFile, runs: Record<Side, FileResult[]>, rowOf: (test: TestResult) => ProvedTest) {
   const reported = [...runs.with, ...runs.without].flatMap(({ tests }) => tests);
   const withFix = runs.with[0]?.tests ?? [];
   // A name that only the unfixed code gives rise to, as from a table in it, is no test of the change.

@@ -13,7 +13,7 @@ import { ruleIds } from '../../checks/rules/rule.js';
 import { candidatesIn, runnableRule } from '../../checks/rules/run.js';
 import { type ChangedFile, filesOfSteps } from '../../proof/change.js';
 import { noteSourcesAmong } from '../../proof/parts.js';
-import { States } from '../../proof/states.js';
+import { type States, statesOf } from '../../proof/states.js';
 import type { KeyOption } from '../../signing/private-keys.js';
 import { roleOf } from '../../source/role.js';
 import { sourceOf } from '../../source/source.js';
@@ -23,16 +23,9 @@ import type { Workspace } from '../../workspace/workspace.js';
 import type { Brief } from './brief.js';
 import { testsKept } from './kept-tests.js';
 import { demandsCode, isUnaskedNote } from './kinds.js';
-import { proofOfTask, type TaskProof } from './proof.js';
+import { proofOfTask } from './proof.js';
 
-export interface Work {
-  substance: Outcome | undefined;
-  proof: TaskProof | undefined;
-  testsKept: Outcome;
-  scope: Outcome;
-  /** Unset where there is no rule. */
-  rules: Outcome | undefined;
-}
+export type Work = Awaited<ReturnType<typeof judgeWork>>;
 
 export async function judgeWork(
   workspace: Workspace,
@@ -40,9 +33,9 @@ export async function judgeWork(
   steps: Step[],
   brief: Brief,
   options: Supervision & KeyOption,
-): Promise<Work> {
+) {
   const changed = (await filesOfSteps(steps)).filter(({ path }) => !isOwn(path, baseline.config));
-  const states = new States(workspace, changed, options);
+  const states = statesOf(workspace, changed, options);
   const renames = new Map(
     steps.flatMap(({ path, before }) => (before && before.path !== path ? [[before.path, path] as const] : [])),
   );
@@ -55,6 +48,7 @@ export async function judgeWork(
     proof,
     testsKept: await testsKept(states, [...baseline.files.keys()], renames),
     scope: (scope.ok ? passed : failed)(describeScope(scope).replace('Scope: ', scope.ok ? '' : 'over budget: ')),
+    /** Unset where there is no rule. */
     rules: await rulesHeld(states, renames, options),
   };
 }

@@ -4,7 +4,7 @@ import { counted, sample } from '../../base/wording.js';
 import type { Step } from '../../changes/steps.js';
 import type { Supervision } from '../../checks/execute.js';
 import { additionsOf } from '../../proof/additions.js';
-import { asOnDisk, type ChangedFile } from '../../proof/change.js';
+import { asOnDisk, type ChangedFile, overlayOf } from '../../proof/change.js';
 import type { Overlay } from '../../proof/overlay.js';
 import { noteSourcesAmong, type TestFile, testFileOf } from '../../proof/parts.js';
 import { type FileResult, resultOf, runTests, type TestResult } from '../../proof/run-tests.js';
@@ -12,10 +12,7 @@ import { Scratch } from '../../proof/scratch.js';
 import { emptiedOverlay } from '../../proof/states.js';
 import type { RedTest } from './events.js';
 import type { Flow } from './flow.js';
-import { labelOf, lacksBuild } from './red-tests.js';
-import { partsOfChange } from './tested-change.js';
-
-type Run = (tests: RedTest[], overlay?: Overlay) => Promise<FileResult[]>;
+import { labelOf, lacksBuild, partsOfChange } from './red-tests.js';
 
 const REMEDY =
   'Make them test the change. If they were wrong or have new names, take the code out and run: witness flow red';
@@ -25,7 +22,15 @@ export async function proveRedTests(flow: Flow, steps: Step[], supervision: Supe
   if (redTests.length === 0) return notRun('the proof did not run, since no red test is on record by its name');
   const parts = await partsOfChange(flow.state, steps);
   const scratch = await Scratch.of(flow.workspace);
-  const run: Run = async (tests, overlay) => {
+  const { outcome, why } = await prove(scratch, redTests, parts.fix, supervision);
+  if (outcome === 'failed') noteSourcesAmong(flow.workspace, parts, 'workflow');
+  if (supervision.signal?.aborted) return failed('it was cancelled');
+  if (outcome === 'not-run') return notRun(`the proof did not run in full: ${why}`);
+  return outcome === 'failed' ? failed(`${why}. ${REMEDY}`) : passed(why);
+}
+
+async function prove(scratch: Scratch, redTests: RedTest[], fix: ChangedFile[], supervision: Supervision) {
+  const run = async (tests: RedTest[], overlay?: Overlay) => {
     const results: FileResult[] = [];
     for (const file of new Set(tests.map((test) => test.file)))
       results.push(await runTests(scratch, file, { ...supervision, overlay }));
@@ -33,20 +38,7 @@ export async function proveRedTests(flow: Flow, steps: Step[], supervision: Supe
   };
   const files = new Map<string, TestFile>();
   for (const path of new Set(redTests.map(({ file }) => file)))
-    files.set(path, await testFileOf(asOnDisk(flow.workspace, path), false));
-  const { outcome, why } = await prove(redTests, files, parts.fix, run);
-  if (outcome === 'failed') noteSourcesAmong(flow.workspace, parts, 'workflow');
-  if (supervision.signal?.aborted) return failed('it was cancelled');
-  if (outcome === 'not-run') return notRun(`the proof did not run in full: ${why}`);
-  return outcome === 'failed' ? failed(`${why}. ${REMEDY}`) : passed(why);
-}
-
-async function prove(
-  redTests: RedTest[],
-  files: Map<string, TestFile>,
-  fix: ChangedFile[],
-  run: Run,
-): Promise<Outcome> {
+    files.set(path, await testFileOf(asOnDisk(scratch.workspace, path), false));
   const withChange = await run(redTests);
   const endsIn = (results: FileResult[], test: RedTest) =>
     namesOf(test, withChange).map((name) => endOf(results, test, name));
@@ -64,7 +56,7 @@ async function prove(
   });
   if (faults.length > 0) return failed(sample(faults, 3));
 
-  const without = await run(tests, new Map(fix.map(({ path, before }) => [path, before])));
+  const without = await run(tests, overlayOf(fix, 'before'));
   const idle = tests.filter(passesIn(without));
   if (idle.length > 0) return failed(`${listed(idle, 'pass')} without the change too`);
 

@@ -1,19 +1,20 @@
 // Which tests are red. That the test command fails says little: a typo or an empty suite does that too.
 import { failed, notRun, type Outcome, passed } from '../../base/outcome.js';
 import { counted, sample } from '../../base/wording.js';
+import type { Step } from '../../changes/steps.js';
 import type { Supervision } from '../../checks/execute.js';
 import { runnerFor } from '../../checks/runners/index.js';
 import { matcher } from '../../config/patterns.js';
 import { unignoredPaths } from '../../git/checkout.js';
-import { asOnDisk, type ChangedFile } from '../../proof/change.js';
-import { testFileOf } from '../../proof/parts.js';
+import { asOnDisk, type ChangedFile, filesOfSteps } from '../../proof/change.js';
+import { type Parts, partsOf, testFileOf } from '../../proof/parts.js';
 import { type FileResult, runTests, siteOf } from '../../proof/run-tests.js';
 import { Scratch } from '../../proof/scratch.js';
 import { traceSpecs } from '../specs/check.js';
 import { classifier, specOf, stepsOf } from './change.js';
 import type { RedTest } from './events.js';
 import type { Flow } from './flow.js';
-import { partsOfChange } from './tested-change.js';
+import type { State } from './state.js';
 
 /** How JavaScript, Python and Go say that a module, an export or a member is not there. */
 const UNWRITTEN = [
@@ -31,6 +32,17 @@ const namesUnwritten = (why = '') => UNWRITTEN.some((pattern) => pattern.test(wh
 export const lacksBuild = (why = '') => why.includes('is ignored by Git');
 
 export const labelOf = ({ file, name }: RedTest) => (name === null ? file : `${file} "${name}"`);
+
+export async function partsOfChange(state: State, steps: Step[]): Promise<Parts> {
+  const purposeOf = classifier(state);
+  const files = await filesOfSteps(steps.filter(({ path }) => !['own', 'spec'].includes(purposeOf(path))));
+  const parts = partsOf(files, state.config.prove);
+  // `scope.tests` may name tests that their paths do not give away.
+  const named = parts.fix.filter(
+    ({ path, after }) => after && purposeOf(path) === 'test' && !parts.mixed.includes(path),
+  );
+  return { ...parts, tests: [...parts.tests, ...named], fix: parts.fix.filter((file) => !named.includes(file)) };
+}
 
 /** 'not-run' where the tests cannot be run one by one, and only the command's failure is known. */
 export async function findRedTests(flow: Flow, supervision: Supervision): Promise<Outcome & { tests?: RedTest[] }> {
