@@ -12,12 +12,7 @@ interface TestCommand {
   inputs?: string[];
 }
 
-interface Project {
-  has(name: string): boolean;
-  /** Empty where there is no such file. */
-  text(name: string): string;
-  namesIn(folder: string): string[];
-}
+type Project = ReturnType<typeof projectAt>;
 
 const LOCK_FILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
 const PYTHON_SETTINGS = ['pyproject.toml', 'setup.cfg', 'tox.ini', 'requirements.txt', 'requirements-dev.txt'];
@@ -74,12 +69,14 @@ const FINDERS = [
   makeTarget,
 ];
 
-export function findTestCommand(root: string): TestCommand | undefined {
+function projectAt(root: string) {
   const has = (name: string) => ifExists(() => statSync(join(root, name)).isFile()) ?? false;
-  const project: Project = {
+  return {
     has,
-    text: (name) => (has(name) && readFile(join(root, name), name, DOCUMENT_LIMIT)?.toString()) || '',
-    namesIn: (folder) => namesIn(join(root, folder)),
+    /** Empty where there is no such file. */
+    text: (name: string) => (has(name) && readFile(join(root, name), name, DOCUMENT_LIMIT)?.toString()) || '',
+    namesIn: (folder: string) => namesIn(join(root, folder)),
   };
-  return FINDERS.map((find) => find(project)).find(Boolean);
 }
+
+export const findTestCommand = (root: string) => FINDERS.map((find) => find(projectAt(root))).find(Boolean);

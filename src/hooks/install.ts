@@ -130,8 +130,9 @@ const Settings = v.looseObject({
   hooks: v.optional(v.record(v.string(), v.array(Group))),
   permissions: v.optional(v.looseObject({ deny: v.optional(v.array(v.string())) })),
 });
-type Permissions = { deny?: string[] };
-type Hooks = Record<string, v.InferInput<typeof Group>[]>;
+type Settings = v.InferInput<typeof Settings>;
+type Permissions = NonNullable<Settings['permissions']>;
+type Hooks = NonNullable<Settings['hooks']>;
 
 export function claudeHooks(): Hooks {
   const hooks = [{ type: 'command', command: CLAUDE_COMMAND }];
@@ -151,11 +152,7 @@ export function claudeHooks(): Hooks {
 function setClaudeHooks(path: string, wanted: boolean): { path: string; changed: boolean } {
   const document = new JsonDocument(path, readFile(path, path, DOCUMENT_LIMIT) ?? Buffer.from('{}\n'));
   document.check(Settings);
-  const {
-    hooks: before = {},
-    permissions: granted = {},
-    ...others
-  } = document.value as { hooks?: Hooks; permissions?: Permissions };
+  const { hooks: before = {}, permissions: granted = {}, ...others } = document.value as Settings;
   const isOurs = ({ command }: { command?: unknown }) => /witness\/launch.* hook claude/.test(String(command));
   const ours = wanted ? claudeHooks() : {};
   const hooks: Hooks = {};

@@ -3,12 +3,10 @@ import { Flow } from '../agents/workflow/flow.js';
 import { logPath } from '../agents/workflow/log.js';
 import { flowRootAround, followBranch } from '../agents/workflow/pointer.js';
 import { SOURCE_LIMIT } from '../base/limits.js';
-import type { Noted } from '../base/options.js';
 import { isRegular } from '../changes/against-commit.js';
 import { Contents } from '../changes/contents.js';
 import { withRenames } from '../changes/steps.js';
 import { ruleIds } from '../checks/rules/rule.js';
-import type { FixResult } from '../fixes/results.js';
 import { filesOf, indexOf, stagedChanges } from '../git/checkout.js';
 import { isMergingByItself } from '../git/operation.js';
 import { standIn } from '../source/text.js';
@@ -18,14 +16,8 @@ import { overLimits, runOverBudget, scopedConfigAt } from './budgets.js';
 import { newlyLost, patchesLeftOut } from './lost-fixes.js';
 import { newRuleFindings } from './rule-findings.js';
 
-export interface PreCommitResult extends Noted {
-  ok: boolean;
-  newlyRegressed: FixResult[];
-  objections: string[];
-}
-
 /** Judges what is staged, whatever the working tree has. */
-export function preCommit(options: WorkspaceOptions = {}): Promise<PreCommitResult> {
+export function preCommit(options: WorkspaceOptions = {}) {
   return Workspace.use(options, async (workspace) => {
     const head = await workspace.requireRepository('a commit').head();
     const index = await stagedTree(workspace);

@@ -49,17 +49,13 @@ export interface SpecStatusResult extends Noted {
   problems: string[];
 }
 
-interface Fingerprint {
-  sha256: string;
-  marks: string[];
-  /** The marks of `Test:` lines that say more than which tests. Nobody may add those to an approved spec. */
-  remarks: string[];
-}
+type Approval = v.InferOutput<typeof ApprovalSchema>;
 
-function fingerprint(markdown: Markdown): Fingerprint {
+function fingerprint(markdown: Markdown) {
   const [prose, { lines }] = [markdown.colouredProse(), markdown];
   const kept: string[] = [];
   const marks: string[] = [];
+  /** The marks of `Test:` lines that say more than which tests. Nobody may add those to an approved spec. */
   const remarks: string[] = [];
   for (const [index, line] of lines.entries()) {
     const said = prose[index] ?? '';
@@ -73,7 +69,7 @@ function fingerprint(markdown: Markdown): Fingerprint {
   return { sha256: sha256(kept.join('\n')), marks, remarks };
 }
 
-function holdsFor(approved: v.InferOutput<typeof ApprovalSchema>, now: Fingerprint): boolean {
+function holdsFor(approved: Approval, now: ReturnType<typeof fingerprint>): boolean {
   const within = (some: string[], all: Set<string>) => some.every((mark) => all.has(mark));
   return (
     approved.sha256 === now.sha256 &&
@@ -139,11 +135,7 @@ export async function statusOf(workspace: Workspace, paths?: string[]): Promise<
   return { ok, specs, problems, notes: workspace.notes };
 }
 
-async function statusAgainst(
-  workspace: Workspace,
-  path: string,
-  approvals: Attested<v.InferOutput<typeof ApprovalSchema>>[],
-): Promise<SpecStatus> {
+async function statusAgainst(workspace: Workspace, path: string, approvals: Attested<Approval>[]): Promise<SpecStatus> {
   const file = workspace.fileAt(path);
   const now = existsSync(file.absolute) ? await attempt(() => fingerprint(Markdown.read(file))) : undefined;
   const newestFirst = approvals.toSorted((a, b) => Number(a.value.at < b.value.at) - Number(a.value.at > b.value.at));

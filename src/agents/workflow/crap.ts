@@ -3,8 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { ifExists } from '../../../ledger/errors.js';
 import { SOURCE_LIMIT } from '../../base/limits.js';
-import type { Outcome } from '../../base/outcome.js';
-import { failed, notRun, passed } from '../../base/outcome.js';
+import { failed, notRun, type Outcome, passed } from '../../base/outcome.js';
 import { pathInside } from '../../base/paths.js';
 import { sample } from '../../base/wording.js';
 import type { Step } from '../../changes/steps.js';
@@ -26,16 +25,7 @@ const USUAL_REPORT = 'coverage/lcov.info';
 
 type Changed = FunctionShape & { file: string };
 type Coverage = Map<string, FileCoverage>;
-
-interface Score {
-  file: string;
-  line: number;
-  name: string;
-  complexity: number;
-  /** Null where it was not measured. `crap` is then the least that it can be. */
-  coverage: number | null;
-  crap: number;
-}
+type Score = ReturnType<typeof scoreOf>;
 
 /** `details` has the functions above the limit. */
 type Measured = Outcome & { parts?: Pick<NewEvent, 'commands'>; details?: { crap: number; functions: Score[] } };
@@ -122,7 +112,8 @@ function fileMeant({ root }: Workspace, report: string, written: string): string
   }
 }
 
-function scoreOf(shape: Changed, all: Coverage | undefined): Score {
+/** `coverage` is null where it was not measured. `crap` is then the least that it can be. */
+function scoreOf(shape: Changed, all: Coverage | undefined) {
   const { file, line, name, complexity } = shape;
   const coverage = all ? coverageOf(shape, all) : null;
   const crap = complexity ** 2 * (1 - (coverage ?? 1)) ** 3 + complexity;

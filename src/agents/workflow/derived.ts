@@ -5,39 +5,19 @@ import { replaceFile } from '../../../ledger/replace.js';
 import { type Html, html } from '../../base/html.js';
 import { duration } from '../../base/wording.js';
 import type { Authenticity } from '../../evidence/journal.js';
-import type { FlowEvent, Part, ReviewFinding } from './events.js';
-import { type State, staysOf, type Transition } from './state.js';
+import type { FlowEvent } from './events.js';
+import { type State, staysOf } from './state.js';
 
-export interface FlowSummary {
-  id: string;
-  preset: string;
-  phase: string;
-  /** Null until it is closed. */
-  outcome: Part<'close'>['outcome'] | null;
-  started_at: string;
-  spec: string | null;
-  phase_transitions: Transition[];
-  phases_completed: string[];
-  phases_skipped: string[];
-  tdd_red_confirmed: boolean;
-  fix_loop_iterations: number;
-  limits: Part<'limits'>;
-  verdict: State['verdict'];
-  override_used: boolean;
-  /** Of the newest review. */
-  findings: ReviewFinding[];
-  /** What the supervisor needs from the person. */
-  waiting: Part<'wait'> | null;
-  authenticity: Authenticity;
-}
+export type FlowSummary = ReturnType<typeof summaryOf>;
 
 type Recorded = { state: State; authenticity: Authenticity };
 
-export function summaryOf({ state, authenticity }: Recorded): FlowSummary {
+export function summaryOf({ state, authenticity }: Recorded) {
   return {
     id: state.start.id,
     preset: state.start.preset,
     phase: state.phase.name,
+    /** Null until it is closed. */
     outcome: state.closed?.outcome ?? null,
     started_at: state.startedAt,
     spec: state.spec,
@@ -49,7 +29,9 @@ export function summaryOf({ state, authenticity }: Recorded): FlowSummary {
     limits: state.limits,
     verdict: state.verdict,
     override_used: state.overrideUsed,
+    /** Of the newest review. */
     findings: state.review?.findings ?? [],
+    /** What the supervisor needs from the person. */
     waiting: state.waiting ?? null,
     authenticity,
   };

@@ -5,24 +5,7 @@ import { ifReadable } from '../../base/lenient.js';
 import { fileNameFor } from '../../base/wording.js';
 import type { State } from './state.js';
 
-export interface ExecutionLog {
-  workflow_id: string;
-  project: string;
-  completed_at: string | null;
-  phases_completed: string[];
-  phases_skipped: string[];
-  override_used: boolean;
-  tdd_red_confirmed: boolean;
-  adversary_verdict: string;
-  adversary_findings_total: number;
-  /** Older tooling did not count these. */
-  adversary_findings_false_positives: number | null;
-  adversary_fix_loop_iterations: number;
-  scope_files_changed: number | null;
-  /** Lines added less lines deleted. */
-  scope_loc_delta: number | null;
-  outcome: string;
-}
+export type ExecutionLog = ReturnType<typeof parseLog>;
 
 export function logOf(state: State): ExecutionLog {
   const { start, closed, findings } = state;
@@ -61,7 +44,7 @@ export function logAgrees(state: State, bytes: Buffer): boolean {
 }
 
 /** Reads older tooling's logs too. Every value is read as text, since they write `True`, `+142` and bare times. */
-export function parseLog(text: string, project: string): ExecutionLog {
+export function parseLog(text: string, project: string) {
   const raw: Record<string, unknown> = Object(
     parse(text, { schema: 'failsafe', logLevel: 'error', uniqueKeys: false }),
   );
@@ -91,9 +74,11 @@ export function parseLog(text: string, project: string): ExecutionLog {
     tdd_red_confirmed: flag('tdd_red_confirmed'),
     adversary_verdict: /^[a-z]+/i.exec(word('adversary_verdict') ?? '')?.[0].toUpperCase() ?? 'none',
     adversary_findings_total: number('adversary_findings_total') ?? 0,
+    /** Older tooling did not count these. */
     adversary_findings_false_positives: number('adversary_findings_false_positives'),
     adversary_fix_loop_iterations: number('adversary_fix_loop_iterations') ?? 0,
     scope_files_changed: number('scope_files_changed'),
+    /** Lines added less lines deleted. */
     scope_loc_delta: number('scope_loc_delta'),
     outcome: word('outcome') ?? 'unknown',
   };

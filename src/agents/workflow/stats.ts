@@ -17,21 +17,7 @@ export interface StatsRow extends ExecutionLog {
 }
 
 /** Every rate is from 0 to 1, and null where there is nothing to take it of. */
-export interface FlowStats extends Noted {
-  /** How many are closed. Open ones are in no figure. */
-  workflows: number;
-  outcomes: { outcome: string; count: number }[];
-  verdicts: { verdict: string; count: number }[];
-  phases: {
-    phase: string;
-    completed: number;
-    skipped: number;
-    skipRate: number | null;
-    medianSeconds: number | null;
-  }[];
-  findings: { total: number; falsePositives: number; falsePositiveRate: number | null };
-  scope: { measured: number; within: number; compliance: number | null };
-  mostLoops: { project: string; workflow_id: string; loops: number }[];
+export interface FlowStats extends Noted, ReturnType<typeof figuresOf> {
   rows: StatsRow[];
 }
 
@@ -45,8 +31,13 @@ export async function flowStats(options: WorkspaceOptions & { repositories?: str
       notes.push(...workspace.notes);
     });
   }
+  return { ...figuresOf(rows), rows, notes };
+}
+
+const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
+
+function figuresOf(rows: StatsRow[]) {
   const rate = (part: number, whole: number) => (whole === 0 ? null : part / whole);
-  const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
   const tally = (key: 'outcome' | 'adversary_verdict') =>
     [...groupBy(rows, (row) => row[key])].sort((a, b) => b[1].length - a[1].length);
   const phases = [...new Set(rows.flatMap((row) => [...row.phases_completed, ...row.phases_skipped]))].map((phase) => {
@@ -61,11 +52,10 @@ export async function flowStats(options: WorkspaceOptions & { repositories?: str
   // A log that does not count false positives must not lower their rate.
   const counting = rows.filter((row) => row.adversary_findings_false_positives !== null);
   const falsePositives = sum(counting.map((row) => row.adversary_findings_false_positives ?? 0));
-  const [measured, within] = [
-    rows.filter((row) => row.within_scope !== null).length,
-    rows.filter((row) => row.within_scope).length,
-  ];
+  const measured = rows.filter((row) => row.within_scope !== null).length;
+  const within = rows.filter((row) => row.within_scope).length;
   return {
+    /** How many are closed. Open ones are in no figure. */
     workflows: rows.length,
     outcomes: tally('outcome').map(([outcome, some]) => ({ outcome, count: some.length })),
     verdicts: tally('adversary_verdict').map(([verdict, some]) => ({ verdict, count: some.length })),
@@ -81,8 +71,6 @@ export async function flowStats(options: WorkspaceOptions & { repositories?: str
       .filter(({ loops }) => loops > 0)
       .sort((a, b) => b.loops - a.loops)
       .slice(0, 10),
-    rows,
-    notes,
   };
 }
 
@@ -90,29 +78,22 @@ function rowsOf(workspace: Workspace): StatsRow[] {
   const states = readableFlows(workspace).flatMap(({ state }) => (state.closed ? state : []));
   const rows = states.map((state): StatsRow => {
     const stays = [...groupBy(staysOf(state), ({ phase }) => phase)];
-    const seconds = stays.map(([phase, all]) => ({
-      phase,
-      seconds: all.reduce((total, stay) => total + (stay.seconds ?? 0), 0),
-    }));
+    const seconds = stays.map(([phase, all]) => ({ phase, seconds: sum(all.map((stay) => stay.seconds ?? 0)) }));
     return { ...logOf(state), source: 'ledger', within_scope: state.closed?.scope.ok ?? null, seconds };
   });
   const { workflow, scope } = workspace.config();
   const derived = new Set(states.map(logPath));
-  const names = namesIn(workspace.fileAt(workflow.logFolder).absolute);
-  for (const path of names
-    .sort()
-    .map((name) => `${workflow.logFolder}/${name}`)
-    .filter((one) => /\.ya?ml$/.test(one) && !derived.has(one))) {
+  const names = namesIn(workspace.fileAt(workflow.logFolder).absolute).filter((name) => /\.ya?ml$/.test(name));
+  for (const path of names.sort().map((name) => `${workflow.logFolder}/${name}`)) {
+    if (derived.has(path)) continue;
+    const { absolute } = workspace.fileAt(path);
     try {
-      const log = parseLog(
-        readFile(workspace.fileAt(path).absolute, path, MARKDOWN_LIMIT)?.toString() ?? '',
-        basename(workspace.root),
-      );
+      const log = parseLog(readFile(absolute, path, MARKDOWN_LIMIT)?.toString() ?? '', basename(workspace.root));
       const { scope_files_changed: files, scope_loc_delta: lines } = log;
       const within = files === null || lines === null ? null : files <= scope.maxFiles && lines <= scope.maxLoc;
       rows.push({ ...log, source: 'log', within_scope: within, seconds: [] });
     } catch (error) {
-      workspace.note(`${workspace.fileAt(path).absolute} is left out: ${messageOf(error).split('\n')[0]}`);
+      workspace.note(`${absolute} is left out: ${messageOf(error).split('\n')[0]}`);
     }
   }
   return rows;

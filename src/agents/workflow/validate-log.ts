@@ -2,18 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { parseDocument } from 'yaml';
 import { WitnessError } from '../../../ledger/errors.js';
 import { ifReadable } from '../../base/lenient.js';
-import type { Noted } from '../../base/options.js';
-import { type Condition, failed, notRun, type Outcome, passed, unless } from '../../base/outcome.js';
+import { failed, notRun, type Outcome, passed, unless } from '../../base/outcome.js';
 import { fileNameFor, sample, shellWord } from '../../base/wording.js';
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 import { Flow } from './flow.js';
 import { type ExecutionLog, logAgrees, logOf, parseLog } from './log.js';
-
-export interface LogValidation extends Noted {
-  ok: boolean;
-  workflow_id: string | null;
-  conditions: Condition[];
-}
 
 type Form = [what: string, fits: (value: unknown) => boolean];
 
@@ -46,7 +39,7 @@ const FORMS: Record<keyof ExecutionLog, Form> = {
 };
 
 /** Whether an execution log has every key in its form, and says what its workflow's ledger does. */
-export function validateLog(options: WorkspaceOptions & { file: string; keysOnly?: boolean }): Promise<LogValidation> {
+export function validateLog(options: WorkspaceOptions & { file: string; keysOnly?: boolean }) {
   return Workspace.use(options, async (workspace) => {
     const { bytes } = workspace.input(options.file);
     const form = formOf(bytes.toString());
