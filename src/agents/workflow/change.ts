@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { WitnessError } from '../../../ledger/errors.js';
 import { isRegular } from '../../changes/against-commit.js';
 import { Since, surveySince } from '../../changes/attribution.js';
-import { type Baseline, type LoadedBaseline, loadBaseline } from '../../changes/baseline.js';
+import { type LoadedBaseline, loadBaseline } from '../../changes/baseline.js';
 import { type FileState, stateOf } from '../../changes/hashing.js';
 import { measure, stepsSinceCommit, testMatcher } from '../../changes/scope.js';
 import type { Scope } from '../../changes/scope-line.js';
@@ -49,19 +49,14 @@ function baselineOf({ workspace, state, id }: Flow): LoadedBaseline | undefined 
 /** From the bytes of every file. */
 export async function stepsOf(flow: Flow): Promise<Step[]> {
   const { workspace, state } = flow;
-  const baseline = baselineOf(flow);
-  const steps = baseline
-    ? await stepsSince(flow, baseline)
-    : await stepsSinceCommit(workspace, await startCommit(flow));
-  return withoutInputs(state, await withoutTrunk(flow, steps));
-}
-
-/** What an earlier workflow has left is measured from the commit, since the baseline has that work in it. */
-async function stepsSince(flow: Flow, baseline: Baseline): Promise<Step[]> {
-  const { workspace, state } = flow;
-  const { steps } = await surveySince(workspace, baseline, 'a workflow');
   const { inherited = [] } = state.start;
-  return inherited.length === 0 ? steps : withInherited(flow, steps, inherited, await startCommit(flow));
+  const baseline = baselineOf(flow);
+  let steps = baseline
+    ? (await surveySince(workspace, baseline, 'a workflow')).steps
+    : await stepsSinceCommit(workspace, await startCommit(flow));
+  // What an earlier workflow has left is measured from the commit, since the baseline has that work in it.
+  if (baseline && inherited.length > 0) steps = await withInherited(flow, steps, inherited, await startCommit(flow));
+  return withoutInputs(state, await withoutTrunk(flow, steps));
 }
 
 /** A file that the main branch has changed is measured from that branch's version. */
@@ -103,14 +98,11 @@ export async function likelySteps(
   const paths = new Set([...found, ...whole.dirty.keys(), path]);
   const baseline = whole.narrowedTo(paths);
   const [before, now] = [new Map<string, FileState>(), new Map<string, FileState>()];
+  const algorithm = state.start.head?.length === 64 ? 'sha256' : 'sha1';
   for (const suspect of paths) {
     const known = baseline.files.get(suspect);
     if (known?.mode === SUBMODULE) continue;
-    const current = stateOf(
-      workspace.fileAt(suspect).absolute,
-      state.start.head?.length === 64 ? 'sha256' : 'sha1',
-      known,
-    );
+    const current = stateOf(workspace.fileAt(suspect).absolute, algorithm, known);
     if (known) before.set(suspect, known);
     if (current) now.set(suspect, current);
   }

@@ -64,19 +64,11 @@ export function completeFlow(
       },
       { name: 'fix-loops', ...gates.fixLoops() },
     ];
-    if (
-      conditions.every(
-        ({ name, outcome }) => outcome === 'passed' || (outcome === 'not-run' && OPTIONAL.includes(name)),
-      )
-    ) {
-      return close(
-        flow,
-        gates,
-        outcome,
-        { conditions, commands, move: { to: state.lastPhase, trigger: 'command' } },
-        options,
-      );
-    }
+    const holds = conditions.every(
+      ({ name, outcome }) => outcome === 'passed' || (outcome === 'not-run' && OPTIONAL.includes(name)),
+    );
+    const move = { to: state.lastPhase, trigger: 'command' } as const;
+    if (holds) return close(flow, gates, outcome, { conditions, commands, move }, options);
     const results = commands.map((command) => withOutput(workspace, command));
     return { ok: false, id: flow.id, outcome: null, conditions, commands: results, log: null, notes: workspace.notes };
   });

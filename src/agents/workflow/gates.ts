@@ -1,5 +1,5 @@
 import { once } from '../../base/memo.js';
-import { type Condition, failed, type Outcome, passed, unless } from '../../base/outcome.js';
+import { failed, type Outcome, passed, unless } from '../../base/outcome.js';
 import { counted, sample, shellWord } from '../../base/wording.js';
 import { describeScope } from '../../changes/scope-line.js';
 import type { Step } from '../../changes/steps.js';
@@ -115,28 +115,22 @@ export class Gates {
     return exhausted ? failed(loopsUsedUp(limits.loops)) : passed(`${fixLoops} of ${limits.loops}`);
   }
 
-  /** The gates of a phase, and of every phase that is skipped on the way to it. */
-  async onTheWayTo(to: string): Promise<Condition[]> {
-    const { state } = this.#flow;
-    const target = state.positionOf(to);
-    const phases = state.definition.phases.slice(Math.min(state.position + 1, target), target + 1);
-    const conditions: Condition[] = [];
-    for (const name of new Set(phases.flatMap(({ gates }) => gates)))
-      conditions.push({ name, ...(await this[name]()) });
-    return conditions;
-  }
-
   /** The parts of an event that make the move, or why it cannot be made. */
   async attemptMove(move: Part<'move'>): Promise<Pick<NewEvent, 'move' | 'exhausted'> & { refusal?: string }> {
     const { state } = this.#flow;
     if (state.isFixLoop(move.to) && !state.loopsLeft)
       return { exhausted: true, refusal: loopsUsedUp(state.limits.loops) };
-    const shut = (await this.onTheWayTo(move.to)).filter(({ outcome }) => outcome !== 'passed');
+    // The gates of the phase, and of every phase that is skipped on the way to it.
+    const target = state.positionOf(move.to);
+    const phases = state.definition.phases.slice(Math.min(state.position + 1, target), target + 1);
+    const shut = new Map<string, string>();
+    for (const name of new Set(phases.flatMap(({ gates }) => gates))) {
+      const { outcome, why } = await this[name]();
+      if (outcome !== 'passed') shut.set(name, why);
+    }
     // Tests are written from a spec, so red is not asked for while that is lacking.
-    const failures = shut.filter(({ name }) => name !== 'red' || !shut.some((other) => other.name === 'spec'));
-    return failures.length === 0
-      ? { move }
-      : { refusal: `${move.to} is closed: ${failures.map(({ why }) => why).join('; ')}` };
+    if (shut.has('spec')) shut.delete('red');
+    return shut.size === 0 ? { move } : { refusal: `${move.to} is closed: ${[...shut.values()].join('; ')}` };
   }
 }
 

@@ -132,7 +132,7 @@ export class State {
     return this.fixLoops < this.limits.loops;
   }
 
-  apply(event: FlowEvent): this {
+  apply(event: FlowEvent): void {
     this.events.push(event);
     const { type, at, spec, red, limits, review, finding, move, wait, close } = event;
     this.spec = spec ?? this.spec;
@@ -148,7 +148,6 @@ export class State {
     if (move) this.#moved(move, at);
     this.waiting = wait ?? this.waiting;
     if (close) [this.closed, this.waiting] = [{ ...close, at }, undefined];
-    return this;
   }
 
   /** A second opinion on the very same change does not make the findings of the first go away. */

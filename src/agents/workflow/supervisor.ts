@@ -98,10 +98,8 @@ export function submitVerdict(options: SubmitOptions): Promise<SubmitResult> {
     const judged = await attempt(() => judge(flow, new JsonDocument(name, bytes), input, options));
     if (options.signal?.aborted) throw new WitnessError('refused', 'cancelled: the verdict was not recorded');
     if (judged instanceof WitnessError) {
-      const count =
-        eventsSince(state, ({ verdict, type }) => verdict || type === 'answer').filter(
-          ({ type }) => type === 'malformed',
-        ).length + 1;
+      const recent = eventsSince(state, ({ verdict, type }) => verdict || type === 'answer');
+      const count = recent.filter(({ type }) => type === 'malformed').length + 1;
       const reason = `The verdict was malformed: ${judged.message}`;
       const wait =
         count < MOST_MALFORMED
@@ -114,12 +112,8 @@ export function submitVerdict(options: SubmitOptions): Promise<SubmitResult> {
       );
     }
     const { verdict, checked, summary } = judged;
-    const onward = await route(
-      flow,
-      verdict,
-      checked?.outcome === 'not-run' ? `a PASS cannot be checked: ${checked.why}` : summary,
-      checked?.parts,
-    );
+    const said = checked?.outcome === 'not-run' ? `a PASS cannot be checked: ${checked.why}` : summary;
+    const onward = await route(flow, verdict, said, checked?.parts);
     await flow.record({ type: 'submit', input, verdict, reason: checked?.why, ...checked?.parts, ...onward }, options);
     // A gate sees a review only once that is on the record.
     if (checked?.parts?.review) await retryGate(flow, options);
@@ -151,15 +145,9 @@ async function judge(flow: Flow, document: JsonDocument, input: string, supervis
   };
 
   // A review that fails is a review all the same.
-  const check =
-    phase.check && (claimed === 'PASS' || (claimed === 'FAIL' && phase.check === 'review'))
-      ? ROLE_CHECKS[phase.check]
-      : undefined;
-  const checked: Checked | undefined = await check?.(
-    flow,
-    { passes: claimed === 'PASS', artifacts, details: diagnostic.details, input },
-    supervision,
-  );
+  const isChecked = claimed === 'PASS' || (claimed === 'FAIL' && phase.check === 'review');
+  const claim = { passes: claimed === 'PASS', artifacts, details: diagnostic.details, input };
+  const checked = phase.check && isChecked ? await ROLE_CHECKS[phase.check](flow, claim, supervision) : undefined;
   if (claimed !== 'PASS' || !checked || checked.outcome === 'passed')
     return { verdict, checked, summary: diagnostic.summary };
   verdict.status = checked.outcome === 'failed' ? 'FAIL' : 'ERROR';
@@ -197,10 +185,8 @@ async function route(
   const progress = state.events.find(
     (event) => event.move && event.verdict?.status !== 'FAIL' && state.positionOf(event.move.to) === furthest,
   );
-  const failures =
-    eventsSince(state, (event) => event === progress || event.type === 'answer').filter(
-      (event) => event.verdict?.status === 'FAIL',
-    ).length + 1;
+  const recent = eventsSince(state, (event) => event === progress || event.type === 'answer');
+  const failures = recent.filter((event) => event.verdict?.status === 'FAIL').length + 1;
   if (status === 'FAIL' && failures >= state.config.workflow.maxAttempts)
     return toPerson(`${failures} failures have led no further`, to);
 

@@ -48,7 +48,7 @@ export const node: Runner = {
       if (value('type') === 'suite' || type === 'hookFailed') {
         const inside = tests.filter((one) => chain.every((part, at) => one.chain[at] === part));
         if (not && type !== 'subtestsFailed')
-          for (const one of inside) Object.assign(one, { outcome: 'not-run', detail: outside(type, yaml) });
+          for (const one of inside) Object.assign(one, unrun(one.chain, type, yaml));
         if (value('type') === 'suite') {
           if (not && type !== 'subtestsFailed' && inside.length === 0) tests.push(unrun(chain, type, yaml));
           continue;
@@ -66,10 +66,8 @@ export const node: Runner = {
 const unrun = (chain: string[], type: string, yaml: string): Reported => ({
   chain,
   outcome: 'not-run',
-  detail: outside(type, yaml),
+  detail: `${type === 'hookFailed' ? 'a hook failed: ' : ''}${errorIn(yaml)}`,
 });
-
-const outside = (type: string, yaml: string) => `${type === 'hookFailed' ? 'a hook failed: ' : ''}${errorIn(yaml)}`;
 
 /** The message, and then the frames as a stack has them. */
 function errorIn(yaml: string): string {
