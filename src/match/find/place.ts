@@ -4,8 +4,8 @@ import type { Span } from '../../source/text.js';
 import { align } from '../code/align.js';
 import { exactly, runsShared, type Wanted, windows } from '../code/runs.js';
 import { type Tokens, totalWeight, weightOf } from '../code/tokens.js';
-import { ANCHORED, GROWTH, GROWTH_TOKENS, MOST_PLACES, MOST_TOKENS, NEAR, PLACED } from '../thresholds.js';
-import type { Passage } from './passages.js';
+import { ANCHORED, GROWTH, GROWTH_TOKENS, MOST_PLACES, NEAR, PLACED } from '../thresholds.js';
+import { type Passage, tightened } from './passages.js';
 
 /** How much of something is here, from 0 to 1, and the weight of that. */
 export interface Likeness {
@@ -37,7 +37,7 @@ export function placesOf<P extends Passage>(
 
   const measure = (window: Span, around: P): Place<P> => {
     const { ids, core } = around;
-    const partners = align(ids, file.ids, window, vocabulary);
+    const partners = tightened(around, align(ids, file.ids, window, vocabulary), file.ids);
     const halfOf = (from: number, to: number) => {
       const half = { weight: 0, total: 0, first: -1, last: -1 };
       for (let at = from; at < to; at++) {
@@ -89,7 +89,9 @@ export function placesOf<P extends Passage>(
         pieces.length > 1 ? runsShared(ids, file.ids.subarray(window.start, window.end)) : 0,
       );
       // Where both fit, the longer surroundings leave less unexplained.
-      const fits = counts.map((count, at) => (count + 2) / (pieces[at]?.length || 1) + count / MOST_TOKENS ** 2);
+      const fits = counts.map(
+        (count, at) => count / Math.max(1, (pieces[at]?.length ?? 0) - 2) + count * Number.EPSILON,
+      );
       return measure(window, arounds[fits.indexOf(Math.max(...fits))] as P);
     })
     .filter(
