@@ -1,5 +1,5 @@
 import { WitnessError } from '../../ledger/errors.js';
-import { mapPooled } from '../base/collections.js';
+import { groupBy, mapPooled } from '../base/collections.js';
 import { type ProgressOption, requireText } from '../base/options.js';
 import { counted, sample, short } from '../base/wording.js';
 import { CommitGraph, type GraphCommit } from '../git/graph.js';
@@ -73,11 +73,13 @@ export function backports(options: BackportsOptions): Promise<BackportsResult> {
         'name one branch to take fixes from, and then the release lines, as in: witness backports main stable',
       );
     await noteUnknownLines(workspace, repository, lines);
-    const given = { from, lines, fixes: await fixesFor(repository, from, lines, options) };
+    const fixes = await fixesFor(repository, from, lines, options);
+    const given = { from, lines, fixes: byFile(workspace, fixes) };
     const job = await backportsJob(workspace, given);
     const judged = await spread(workspace, { name: 'backports', given }, job, options.onProgress);
-    const textless = given.fixes.flatMap(({ oid }, index) => (judged[index] ? [] : short(oid)));
-    const results = judged.flatMap((some) => some ?? []);
+    const ofFix = new Map(given.fixes.map((fix, index) => [fix, judged[index]]));
+    const textless = fixes.flatMap((fix) => (ofFix.get(fix) ? [] : short(fix.oid)));
+    const results = fixes.flatMap((fix) => ofFix.get(fix) ?? []);
     if (textless.length > 0)
       workspace.note(
         `Not judged, since they change no text: ${counted(textless.length, 'fix', 'fixes')} (${sample(textless, 3)}).`,
@@ -151,6 +153,12 @@ async function fixesFor(
   );
   await repository.prefetch(changes.flat().flatMap(({ before, after }) => [before, after]));
   return asked.map((one, index) => ({ ...one, files: changes[index] ?? [] }));
+}
+
+/** Those that change the same file follow each other, so that they find it read. */
+function byFile(workspace: Workspace, fixes: Asked[]): Asked[] {
+  const sourceOf = ({ files }: Asked) => files.find(({ path }) => workspace.kindOf(path) === 'source')?.path ?? '';
+  return [...groupBy(fixes, sourceOf).values()].flat();
 }
 
 /** For each fix, its result in each line that wants it. Undefined for a fix that changes no text. */

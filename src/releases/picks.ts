@@ -1,12 +1,17 @@
 // Whether a commit can be picked without a conflict. As in Git, two changes conflict if their lines overlap or touch,
 // unless they are the same. `git merge-tree` would write objects, and takes a merge base only from 2.40 on.
+
 import { memoized } from '../base/memo.js';
 import type { Commit, FileChange } from '../git/objects.js';
 import { otherName } from '../git/renames.js';
 import type { Repository } from '../git/repository.js';
 import { differences } from '../match/code/diff.js';
+import type { Span } from '../source/text.js';
 import { changeOf } from '../workspace/change.js';
 import { commitFiles, type FileSet } from '../workspace/file-set.js';
+
+/** With so many lines around it as they were, an edit meets no other. */
+const UNDISTURBED = 5;
 
 export class Picks {
   readonly #repository: Repository;
@@ -44,11 +49,11 @@ function conflict(base: string, ours: string, theirs: string): boolean {
   if ([base, ours, theirs].some((text) => text.lastIndexOf('\0', 8000) >= 0)) return true;
   const [old, picked] = [base.split('\n'), theirs.split('\n')];
   const edits = differences(old, picked);
-  const isInOurs = (lines: string[], start: number, end: number) =>
-    ours.includes(lines.slice(Math.max(0, start - 1), end + 1).join('\n'));
-  // Most conflicts show without a diff of the two lines of development.
-  if (edits.some(({ was, is }) => !isInOurs(old, was.start, was.end) && !isInOurs(picked, is.start, is.end)))
-    return true;
+  const isInOurs = (lines: string[], { start, end }: Span, around: number) =>
+    ours.includes(lines.slice(Math.max(0, start - around), end + around).join('\n'));
+  // Mostly the answer shows without a diff of the two lines of development.
+  if (edits.some(({ was, is }) => !isInOurs(old, was, 1) && !isInOurs(picked, is, 1))) return true;
+  if (edits.every(({ was }) => isInOurs(old, was, UNDISTURBED))) return false;
   const own = ours.split('\n');
   return differences(old, own).some((drift) =>
     edits.some(({ was, is }) => {

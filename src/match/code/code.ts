@@ -1,6 +1,6 @@
 // A file as tokens. Versions of a file share nearly all of their paragraphs, so each paragraph is read once.
 import { placeOf } from '../../base/collections.js';
-import { memoized, once } from '../../base/memo.js';
+import { once } from '../../base/memo.js';
 import { endsInDeadCode, markDeadCode } from '../../source/dead-code.js';
 import type { Language } from '../../source/languages.js';
 import { withoutComments } from '../../source/parts.js';
@@ -9,46 +9,50 @@ import { Source } from '../../source/source.js';
 import { detached, type SourceText } from '../../source/text.js';
 import { type Grain, lex, type Tokens } from './tokens.js';
 
-/** The text of the paragraphs that are remembered. With their tokens they take about five times this. */
-const MOST_KEPT_BYTES = 12 * 1024 * 1024;
+/** After so much new text, the paragraphs that have not come up again are forgotten. Each takes five times its text. */
+const MOST_NEW_BYTES = 5 * 1024 * 1024;
 
 /** Lines up to a blank one, with spaces in place of their comments. No comment or literal crosses its ends. */
-interface Paragraph extends Tokens {
+interface Paragraph {
   written: string;
+  tokens: Tokens;
+  /** Since the last time that room was made. */
+  isUsed: boolean;
 }
 
 export class Code implements Tokens {
   readonly text: string;
   readonly ids: Int32Array;
-  readonly starts: Int32Array;
-  readonly paragraphs: string[];
-  /** Where each paragraph starts, and the last one ends. */
+  readonly paragraphs: Tokens[];
+  /** Where each paragraph starts, and the last one ends: in characters, and in tokens. */
   readonly offsets: Int32Array;
+  readonly #firsts: Int32Array;
 
   constructor(paragraphs: Tokens[]) {
-    this.paragraphs = paragraphs.map(({ text }) => text);
-    this.text = this.paragraphs.join('');
-    this.offsets = new Int32Array(paragraphs.length + 1);
-    const length = paragraphs.reduce((sum, { ids }) => sum + ids.length, 0);
-    const [allIds, allStarts] = [new Int32Array(length), new Int32Array(length)];
-    for (let [index, count, offset] = [0, 0, 0]; index < paragraphs.length; index++) {
-      const { text, ids, starts } = paragraphs[index] as Tokens;
-      allIds.set(ids, count);
-      for (let at = 0; at < starts.length; at++) allStarts[count++] = (starts[at] as number) + offset;
-      offset += text.length;
-      this.offsets[index + 1] = offset;
-    }
-    [this.ids, this.starts] = [allIds, allStarts];
+    const [offsets, firsts] = [new Int32Array(paragraphs.length + 1), new Int32Array(paragraphs.length + 1)];
+    paragraphs.forEach(({ text, ids }, at) => {
+      offsets[at + 1] = (offsets[at] as number) + text.length;
+      firsts[at + 1] = (firsts[at] as number) + ids.length;
+    });
+    const ids = new Int32Array(firsts.at(-1) as number);
+    for (let at = 0; at < paragraphs.length; at++) ids.set((paragraphs[at] as Tokens).ids, firsts[at]);
+    this.text = paragraphs.map(({ text }) => text).join('');
+    [this.paragraphs, this.ids, this.offsets, this.#firsts] = [paragraphs, ids, offsets, firsts];
   }
 
   /** The first token at or after a position of the text. */
   tokenFrom(position: number): number {
-    return placeOf(this.starts, position);
+    const at = Math.max(0, placeOf(this.offsets, position + 1) - 1);
+    return (
+      (this.#firsts[at] as number) + (this.paragraphs[at]?.tokenFrom(position - (this.offsets[at] as number)) ?? 0)
+    );
   }
 
   /** Where a token starts. Past the last one, the text ends. */
   startOf(token: number): number {
-    return this.starts[Math.max(0, token)] ?? this.text.length;
+    const at = placeOf(this.#firsts, Math.max(0, token) + 1) - 1;
+    const within = this.paragraphs[at]?.startOf(Math.max(0, token) - (this.#firsts[at] as number));
+    return (this.offsets[at] as number) + (within ?? 0);
   }
 
   /** Counted from 1. */
@@ -74,7 +78,7 @@ export function codeOf(file: SourceText, { exact = false, comment = false }: Gra
   return known[grain];
 }
 
-function paragraphsOf(file: SourceText, withComments: boolean): Paragraph[] {
+function paragraphsOf(file: SourceText, withComments: boolean): Tokens[] {
   const { text, language } = file;
   // A page's scripts have comments of their own.
   const isPage = language?.embeds !== undefined && language.grammar === undefined;
@@ -83,13 +87,20 @@ function paragraphsOf(file: SourceText, withComments: boolean): Paragraph[] {
 }
 
 /** For each language, by their text up to the first blank line. */
-const newShelves = () => memoized(Infinity, (_: Language | undefined) => new Map<string, Paragraph>());
-let [shelfOf, keptBytes] = [newShelves(), 0];
+const shelves = new Map<Language | undefined, Map<string, Paragraph>>();
+let newBytes = 0;
+
+function makeRoom(): void {
+  for (const shelf of shelves.values())
+    for (const [key, paragraph] of shelf) paragraph.isUsed = paragraph.isUsed ? false : !shelf.delete(key);
+  newBytes = 0;
+}
 
 /** Undefined where only a parser can tell the comments. */
-function split(text: string, language?: Language): Paragraph[] | undefined {
-  if (keptBytes > MOST_KEPT_BYTES) [shelfOf, keptBytes] = [newShelves(), 0];
-  const [shelf, paragraphs] = [shelfOf(language), [] as Paragraph[]];
+function split(text: string, language?: Language): Tokens[] | undefined {
+  if (newBytes > MOST_NEW_BYTES) makeRoom();
+  const [shelf, paragraphs] = [shelves.get(language) ?? new Map<string, Paragraph>(), [] as Tokens[]];
+  shelves.set(language, shelf);
   const parts = once(() => new Uint8Array(text.length));
   for (let start = 0; start < text.length; ) {
     const blank = text.indexOf('\n\n', start) + 1 || text.length;
@@ -102,15 +113,15 @@ function split(text: string, language?: Language): Paragraph[] | undefined {
       // The last one may end within a comment.
       if (start + paragraph.written.length < text.length)
         shelf.set(paragraph.written.slice(0, blank - start), paragraph);
-      keptBytes += paragraph.written.length;
-    }
-    paragraphs.push(paragraph);
+      newBytes += paragraph.written.length;
+    } else paragraph.isUsed = true;
+    paragraphs.push(paragraph.tokens);
     start += paragraph.written.length;
   }
   return paragraphs;
 }
 
-const plain = (written: string, live = written): Paragraph => ({ ...lex(live), written });
+const plain = (written: string, live = written): Paragraph => ({ written, tokens: lex(live), isUsed: false });
 
 function read(text: string, start: number, language: Language, parts: Uint8Array): Paragraph | undefined {
   let end: number | undefined = start;

@@ -70,7 +70,7 @@ function rarestRun(piece: Int32Array, ids: Int32Array): { offset: number; places
 }
 
 /** Where the piece stands token for token, in order. `spend` is told of the tokens that were compared. */
-export function exactly(piece: Int32Array, { ids }: Tokens, spend?: (steps: number) => void): number[] {
+export function exactly(piece: Int32Array, { ids }: Pick<Tokens, 'ids'>, spend?: (steps: number) => void): number[] {
   const { offset, places } = rarestRun(piece, ids);
   return places
     .map((at) => at - offset)
@@ -127,12 +127,14 @@ export function windows(
   return chosen;
 }
 
-/** How many runs of one stretch another has too. */
+const seen = new Uint8Array(1 << 17);
+
+/** How many runs of one stretch another has too, give or take one in a few hundred. */
 export function runsShared(ids: Int32Array, others: Int32Array): number {
-  const runs = new Set<number>();
-  for (let at = 0; at < others.length - 2; at++) runs.add(runAt(others, at) >> 2);
+  for (let at = 0; at < others.length - 2; at++) seen[runAt(others, at) >>> 15] = 1;
   let shared = 0;
-  for (let at = 0; at < ids.length - 2; at++) shared += Number(runs.has(runAt(ids, at) >> 2));
+  for (let at = 0; at < ids.length - 2; at++) shared += seen[runAt(ids, at) >>> 15] as number;
+  for (let at = 0; at < others.length - 2; at++) seen[runAt(others, at) >>> 15] = 0;
   return shared;
 }
 

@@ -1,5 +1,6 @@
 // Code as a row of numbers, one for each token, for comparing pieces that need not be equal. With its comments blanked
 // out, any piece of a file splits in the same way by itself as it does in the file, so a patch can be stored as text.
+import { placeOf } from '../../base/collections.js';
 import { isInOperator, isSpace } from '../../source/boundaries.js';
 
 /** The low bits of a token's number. A `Value` is a number or a keyword: unlike a name, it cannot be renamed. */
@@ -15,7 +16,26 @@ export interface Grain {
 export interface Tokens {
   text: string;
   ids: Int32Array;
-  starts: Int32Array;
+  startOf(token: number): number;
+  tokenFrom(position: number): number;
+}
+
+class Lexed implements Tokens {
+  readonly text: string;
+  readonly ids: Int32Array;
+  readonly #starts: Int32Array;
+
+  constructor(text: string, ids: Int32Array, starts: Int32Array) {
+    [this.text, this.ids, this.#starts] = [text, ids, starts];
+  }
+
+  startOf(token: number): number {
+    return this.#starts[token] ?? this.text.length;
+  }
+
+  tokenFrom(position: number): number {
+    return placeOf(this.#starts, position);
+  }
 }
 
 const VALUES = `true false True False TRUE FALSE null NULL nullptr None nil undefined not and or is in if else unless
@@ -95,12 +115,12 @@ export function lex(text: string, exact = false): Tokens {
     ids[count] = id;
     starts[count++] = start;
   }
-  return { text, ids: ids.slice(0, count), starts: starts.slice(0, count) };
+  return new Lexed(text, ids.slice(0, count), starts.slice(0, count));
 }
 
 /** A word or an operator as it is written. */
-export function tokenAt({ text, starts }: Tokens, index: number): string {
-  return /^(?:[\w$\x80-\xff]+|[^\w\s]{1,3})/.exec(text.substr(starts[index] ?? text.length, 200))?.[0] ?? '';
+export function tokenAt(tokens: Tokens, index: number): string {
+  return /^(?:[\w$\x80-\xff]+|[^\w\s]{1,3})/.exec(tokens.text.substr(tokens.startOf(index), 200))?.[0] ?? '';
 }
 
 export const wordsOf = ({ ids }: Tokens) => new Set(ids.filter(isWord));

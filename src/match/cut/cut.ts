@@ -123,7 +123,8 @@ function editsOf(old: Version, now: Version): Difference[] {
     end: offsets[end] as number,
   });
   const regions: Difference[] = [];
-  for (const { was, is } of differences(old.code.paragraphs, now.code.paragraphs)) {
+  const [oldTexts = [], newTexts = []] = [old, now].map(({ code }) => code.paragraphs.map(({ text }) => text));
+  for (const { was, is } of differences(oldTexts, newTexts)) {
     const [region, last] = [{ was: spanOf(old, was), is: spanOf(now, is) }, regions.at(-1)];
     // Blank lines, or a bracket, are the same by chance, and would tear one edit apart.
     if (last && old.tokens({ start: last.was.end, end: region.was.start }).length <= SURROUNDINGS)

@@ -1,5 +1,3 @@
-// A hunk as the tokens that are looked for.
-import { placeOf } from '../../base/collections.js';
 import { once } from '../../base/memo.js';
 import type { Span } from '../../source/text.js';
 import { type Alignment, align } from '../code/align.js';
@@ -24,8 +22,8 @@ export interface Variant extends Passage {
 export function variantOf({ removed, added, exact }: Hunk, above: string, below: string): Variant {
   const passageOf = (core: string) => {
     const tokens = lex(above + core + below, exact);
-    const [start = 0, end = 0] = [0, core.length].map((length) => placeOf(tokens.starts, above.length + length));
-    return { ...tokens, core: { start, end } };
+    const [start = 0, end = 0] = [0, core.length].map((length) => tokens.tokenFrom(above.length + length));
+    return Object.assign(tokens, { core: { start, end } });
   };
   const [fixed, unfixed] = [passageOf(added), passageOf(removed)];
   const pairing = once(() => {

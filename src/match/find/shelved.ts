@@ -29,10 +29,10 @@ const AT_THE_TOP = new RegExp(
 );
 
 /** Whether the tokens `all` lie in a comment or within one string, or those that are the fix's `own` where nothing reaches them. */
-export function isShelved(file: SourceText, { ids, starts }: Code, all: number[], own: number[]): boolean {
+export function isShelved(file: SourceText, code: Code, all: number[], own: number[]): boolean {
   const [[first, last], ends] = [all, own].map((tokens) => {
-    const words = tokens.filter((at) => isWord(ids[at] ?? 0));
-    return words.length > 0 ? [starts[words[0] ?? 0] ?? 0, starts[words.at(-1) ?? 0] ?? 0] : [];
+    const words = tokens.filter((at) => isWord(code.ids[at] ?? 0));
+    return words.length > 0 ? [code.startOf(words[0] ?? 0), code.startOf(words.at(-1) ?? 0)] : [];
   }) as [number[], number[]];
   if (first === undefined || last === undefined || !file.language) return false;
   if (!mayBeShelved(codeOf(file), first)) return false;

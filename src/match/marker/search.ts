@@ -50,18 +50,18 @@ export function* lettersOf(needle: string, file: SourceText, spend: Spend): Gene
 
 /** Its first and last tokens may be parts of longer ones. Undefined where too few are left. */
 function byTokens(needle: string, file: SourceText, spend: Spend): Iterator<number, undefined> | undefined {
-  const [{ ids, starts }, code] = [lex(needle), codeOf(file, { comment: true })];
-  if (ids.length < 5) return undefined;
-  const places = exactly(ids.subarray(1, -1), code, spend).map((at) => code.startOf(at) - (starts[1] ?? 0));
+  const [tokens, code] = [lex(needle), codeOf(file, { comment: true })];
+  if (tokens.ids.length < 5) return undefined;
+  const places = exactly(tokens.ids.subarray(1, -1), code, spend).map((at) => code.startOf(at) - tokens.startOf(1));
   return places.filter((at) => at >= 0).values();
 }
 
-const onlyWords = ({ text, ids, starts }: Tokens): Tokens => ({
-  text,
+/** Its words, and which token each of them is. */
+const onlyWords = ({ ids }: Tokens) => ({
   ids: ids.filter(isWord),
-  starts: starts.filter((_, at) => isWord(ids[at] ?? 0)),
+  tokens: ids.map((id, at) => (isWord(id) ? at : -1)).filter((at) => at >= 0),
 });
-const wordsOfFile = new WeakMap<SourceText, Tokens>();
+const wordsOfFile = new WeakMap<SourceText, ReturnType<typeof onlyWords>>();
 
 /** No formatter changes a word. These are the places of the needle's first word that the others follow, in order. */
 export function wordsAt(needle: string, file: SourceText, spend: Spend): number[] {
@@ -73,9 +73,10 @@ export function wordsAt(needle: string, file: SourceText, spend: Spend): number[
       ?.slice(0, 8)
       .some((word) => !file.text.includes(word));
   if (lacksOne) return [];
-  const words = wordsOfFile.get(file) ?? onlyWords(codeOf(file, { comment: true }));
+  const code = codeOf(file, { comment: true });
+  const words = wordsOfFile.get(file) ?? onlyWords(code);
   wordsOfFile.set(file, words);
-  return exactly(onlyWords(lex(needle)).ids, words, spend).map((at) => words.starts[at] ?? 0);
+  return exactly(onlyWords(lex(needle)).ids, words, spend).map((at) => code.startOf(words.tokens[at] ?? 0));
 }
 
 export function standsIn(typed: string, file: SourceText): boolean {
