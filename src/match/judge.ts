@@ -9,36 +9,20 @@ import type { Hunk } from './cut/hunk.js';
 import { type Finding, NOTHING } from './decide.js';
 import { findHunk, type Given } from './find/in-file.js';
 
-/** A text with its tokens and their index takes about seven times its size. */
-const MOST_KEPT_BYTES = 12 * 1024 * 1024;
+const MEBIBYTE = 1024 * 1024;
 
-export class Judge {
+/** The files that were asked for last. With its tokens and their index, a text takes about five times its size. */
+class Texts {
   readonly #texts = new Map<string, { text: Promise<SourceText | undefined>; bytes: number }>();
-  readonly #findings = new WeakMap<Hunk, Map<string, Finding>>();
-  readonly #sketches = new Map<string, Promise<Sketch>>();
+  readonly #mostBytes: number;
   #keptBytes = 0;
 
-  async inFile(hunk: Hunk, files: FileSet, path: string): Promise<Finding> {
-    const content = await files.keyOf(path);
-    if (content === undefined) return NOTHING;
-    const known = this.#findings.get(hunk) ?? new Map<string, Finding>();
-    this.#findings.set(hunk, known);
-    let finding = known.get(`${content} ${path}`);
-    if (!finding) {
-      const text = await this.textOf(content, path, () => files.read(path));
-      finding = await findIn(hunk, text);
-      known.set(`${content} ${path}`, finding);
-    }
-    return finding;
-  }
-
-  /** Undefined where there is no file, or a binary one. */
-  async text(files: FileSet, path: string): Promise<SourceText | undefined> {
-    return this.textOf(await files.keyOf(path), path, () => files.read(path));
+  constructor(mostBytes: number) {
+    this.#mostBytes = mostBytes;
   }
 
   /** `content` is the same only for the same bytes. */
-  textOf(content: string | undefined, path: string, read: () => Promise<Buffer | undefined>) {
+  of(content: string | undefined, path: string, read: () => Promise<Buffer | undefined>) {
     const key = `${content} ${path}`;
     const entry =
       this.#texts.get(key) ??
@@ -52,12 +36,40 @@ export class Judge {
       } as { text: Promise<SourceText | undefined>; bytes: number });
     this.#texts.delete(key);
     for (const [oldKey, { bytes }] of this.#texts) {
-      if (this.#keptBytes - entry.bytes <= MOST_KEPT_BYTES) break;
+      if (this.#keptBytes - entry.bytes <= this.#mostBytes) break;
       this.#texts.delete(oldKey);
       this.#keptBytes -= bytes;
     }
     this.#texts.set(key, entry);
     return entry.text;
+  }
+}
+
+export class Judge {
+  /** The files that hunks are looked for in. */
+  readonly texts = new Texts(12 * MEBIBYTE);
+  /** Those that hunks are cut from. They seldom come up again, and would push the others out. */
+  readonly versions = new Texts(2 * MEBIBYTE);
+  readonly #findings = new WeakMap<Hunk, Map<string, Finding>>();
+  readonly #sketches = new Map<string, Promise<Sketch>>();
+
+  async inFile(hunk: Hunk, files: FileSet, path: string): Promise<Finding> {
+    const content = await files.keyOf(path);
+    if (content === undefined) return NOTHING;
+    const known = this.#findings.get(hunk) ?? new Map<string, Finding>();
+    this.#findings.set(hunk, known);
+    let finding = known.get(`${content} ${path}`);
+    if (!finding) {
+      const text = await this.texts.of(content, path, () => files.read(path));
+      finding = await findIn(hunk, text);
+      known.set(`${content} ${path}`, finding);
+    }
+    return finding;
+  }
+
+  /** Undefined where there is no file, or a binary one. */
+  async text(files: FileSet, path: string): Promise<SourceText | undefined> {
+    return this.texts.of(await files.keyOf(path), path, () => files.read(path));
   }
 
   /** A file that cannot be read has an empty one. */

@@ -7,12 +7,15 @@ import type { FileChange } from '../git/objects.js';
 import { changesOf } from '../git/raw-diffs.js';
 import { refsOf } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
+import type { Hunk } from '../match/cut/hunk.js';
 import { patchOf } from '../match/cut/of-commits.js';
 import type { Patch } from '../match/cut/patch.js';
-import { isUnfixed } from '../match/decide.js';
-import { locate } from '../match/find/in-tree.js';
+import { decide, isUnfixed, type Sighting } from '../match/decide.js';
+import { hasAdded } from '../match/find/in-file.js';
+import { sightingsOf } from '../match/find/in-tree.js';
 import { Judge } from '../match/judge.js';
 import { fixCommits, isSecurityFix, readMessages, revertedBy } from '../scan/fix-commits.js';
+import { Source } from '../source/source.js';
 import { commitFiles, type FileSet } from '../workspace/file-set.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { answerTo, type Containment, outcomeOf } from './answer.js';
@@ -207,7 +210,15 @@ export async function backportsJob(
 
 /** No line needs what its source has taken back. A revert that says so holds also where the code has changed since. */
 async function standingPart(judge: Judge, patch: Patch, source: FileSet, isReverted: boolean): Promise<Patch> {
-  const { verdict, located } = await locate(judge, patch, source, 'none');
+  const [kept, hunks] = [[] as Sighting[], [] as Hunk[]];
+  for (const hunk of patch.hunks) {
+    const text = await judge.text(source, hunk.file);
+    if (text && (await Source.ask(text, () => hasAdded(hunk, text))))
+      kept.push({ hunk, path: hunk.file, isKept: true });
+    else hunks.push(hunk);
+  }
+  const sightings = await sightingsOf({ judge, patch: { ...patch, hunks }, files: source, copies: 'none' });
+  const { verdict, located } = decide([...kept, ...sightings]);
   const undone = new Set(located.flatMap((one) => (one.verdict === 'absent' ? one.hunk : [])));
   const isGone = verdict === 'absent' || (isReverted && verdict !== 'present' && verdict !== 'partial');
   return { ...patch, hunks: isGone ? [] : patch.hunks.filter((hunk) => !undone.has(hunk)) };

@@ -5,7 +5,7 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
 
-const BATCH = 8;
+const BATCH = 16;
 /** With fewer items for each, a thread costs more to start and warm up than it saves. */
 const ITEMS_PER_THREAD = 64;
 /** Each has its own copy of what has been read. */

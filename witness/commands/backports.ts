@@ -24,7 +24,7 @@ export const backports = command({
   async run(args) {
     const { backports } = await import('../../src/releases/backports.js');
     // Each fix leaves whole files behind as garbage, and V8 would let the heap grow to four times what is in use.
-    process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=30');
+    process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=50');
     return backports(args);
   },
   text: async (result) => (await render()).listOf(result),

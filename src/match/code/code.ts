@@ -10,7 +10,7 @@ import { detached, type SourceText } from '../../source/text.js';
 import { type Grain, lex, type Tokens } from './tokens.js';
 
 /** After so much new text, the paragraphs that have not come up again are forgotten. Each takes five times its text. */
-const MOST_NEW_BYTES = 5 * 1024 * 1024;
+const MOST_NEW_BYTES = 6 * 1024 * 1024;
 
 /** Lines up to a blank one, with spaces in place of their comments. No comment or literal crosses its ends. */
 interface Paragraph {
@@ -18,6 +18,8 @@ interface Paragraph {
   tokens: Tokens;
   /** Since the last time that room was made. */
   isUsed: boolean;
+  /** The one that followed it last. It mostly does again, and to compare costs a fortieth of looking up. */
+  next: Paragraph | undefined;
 }
 
 export class Code implements Tokens {
@@ -92,7 +94,10 @@ let newBytes = 0;
 
 function makeRoom(): void {
   for (const shelf of shelves.values())
-    for (const [key, paragraph] of shelf) paragraph.isUsed = paragraph.isUsed ? false : !shelf.delete(key);
+    for (const [key, paragraph] of shelf) {
+      if (!paragraph.isUsed) shelf.delete(key);
+      [paragraph.isUsed, paragraph.next] = [false, undefined];
+    }
   newBytes = 0;
 }
 
@@ -102,12 +107,15 @@ function split(text: string, language?: Language): Tokens[] | undefined {
   const [shelf, paragraphs] = [shelves.get(language) ?? new Map<string, Paragraph>(), [] as Tokens[]];
   shelves.set(language, shelf);
   const parts = once(() => new Uint8Array(text.length));
-  for (let start = 0; start < text.length; ) {
-    const blank = text.indexOf('\n\n', start) + 1 || text.length;
-    let paragraph = shelf.get(text.slice(start, blank));
-    const end = start + (paragraph?.written.length ?? 0);
-    const fits = end === blank || (text.slice(start, end) === paragraph?.written && (text[end] ?? '\n') === '\n');
-    if (!paragraph || !fits) {
+  const ifAt = (start: number, known: Paragraph | undefined) => {
+    const end = start + (known?.written.length ?? 0);
+    return (text[end] ?? '\n') === '\n' && text.slice(start, end) === known?.written ? known : undefined;
+  };
+  for (let [start, last] = [0, undefined as Paragraph | undefined]; start < text.length; ) {
+    let paragraph = ifAt(start, last?.next);
+    const blank = paragraph ? 0 : text.indexOf('\n\n', start) + 1 || text.length;
+    paragraph ??= ifAt(start, shelf.get(text.slice(start, blank)));
+    if (!paragraph) {
       paragraph = language ? read(text, start, language, parts()) : plain(detached(text.slice(start, blank)));
       if (!paragraph) return undefined;
       // The last one may end within a comment.
@@ -117,11 +125,18 @@ function split(text: string, language?: Language): Tokens[] | undefined {
     } else paragraph.isUsed = true;
     paragraphs.push(paragraph.tokens);
     start += paragraph.written.length;
+    if (last && start < text.length) last.next = paragraph;
+    last = paragraph;
   }
   return paragraphs;
 }
 
-const plain = (written: string, live = written): Paragraph => ({ written, tokens: lex(live), isUsed: false });
+const plain = (written: string, live = written): Paragraph => ({
+  written,
+  tokens: lex(live),
+  isUsed: false,
+  next: undefined,
+});
 
 function read(text: string, start: number, language: Language, parts: Uint8Array): Paragraph | undefined {
   let end: number | undefined = start;

@@ -5,6 +5,8 @@ import { type Tokens, weightOf } from './tokens.js';
 
 /** A run that a file has more often says nothing of a place, and is passed over if the piece has a rarer one. */
 const COMMON = 64;
+/** With this many runs as rare as this, the others are not needed. */
+const [ENOUGH_RUNS, RARE] = [12, 12];
 /** A hit is one number, with its position above this and its run below. */
 const MOST_RUNS = 4096;
 
@@ -145,16 +147,17 @@ function hitsOf(pieces: Int32Array[], index: RunIndex, barred: Span | undefined)
       runs.set(runAt(piece, at), weightOf(piece[at] as number) + weightOf(piece[at + 1] as number));
   const [hits, weights] = [[] as number[], [] as number[]];
   let total = 0;
-  for (const most of [COMMON, COMMON * COMMON]) {
+  for (const most of [RARE, COMMON, COMMON * COMMON]) {
+    [hits.length, weights.length, total] = [0, 0, 0];
     for (const [run, weight] of runs) {
-      const places = index.placesOf(run, most);
+      const [places, before] = [index.placesOf(run, most), hits.length];
       if (places) total += weight;
       for (const at of places ?? [])
         if (!barred || at + 3 <= barred.start || at >= barred.end) hits.push(at * MOST_RUNS + weights.length);
-      if (hits.length > 0) weights.push(weight);
+      if (hits.length > before) weights.push(weight);
       if (hits.length > COMMON * COMMON) break;
     }
-    if (hits.length > 0) break;
+    if (weights.length > (most === RARE ? ENOUGH_RUNS : 0)) break;
   }
   return { hits: new Float64Array(hits).sort(), weights, total };
 }

@@ -68,7 +68,7 @@ export function changedFilesOf(repository: Repository, judge: Judge, changed: Fi
   const change = changeOf(repository, changed);
   const textOf = async (blob: string | undefined, path: string) => {
     const text = await attempt(() =>
-      judge.textOf(blob, path, async () => (await readBlob(repository, blob)) ?? Buffer.alloc(0)),
+      judge.versions.of(blob, path, async () => (await readBlob(repository, blob)) ?? Buffer.alloc(0)),
     );
     return text instanceof WitnessError ? undefined : text;
   };

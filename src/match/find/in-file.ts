@@ -6,6 +6,7 @@ import { lex, totalWeight } from '../code/tokens.js';
 import { type Hunk, SIDES } from '../cut/hunk.js';
 import { type Finding, isFinal, looksOf, NOTHING, readingOf, restores } from '../decide.js';
 import {
+  DISTINCTIVE,
   FOUND_ALONE,
   MOST_PLACES,
   MOST_TWINS,
@@ -61,6 +62,12 @@ export function findHunk(hunk: Hunk, file: SourceText, { isRunning }: Given = {}
   return finding;
 }
 
+/** Whether what it adds is in the file token for token, and not by chance. That is a tenth of the work of finding it. */
+export function hasAdded(hunk: Hunk, file: SourceText): boolean {
+  const [{ ids }, { code }] = [lex(hunk.added, hunk.exact), tokensOf(hunk, hunk.origin[0])];
+  return totalWeight(ids) >= DISTINCTIVE && exactly(ids, codeOf(file, hunk)).length >= exactly(ids, code).length;
+}
+
 /** Whether what it adds does not run in the fix itself. */
 export function isInert(hunk: Hunk): boolean {
   if (hunk.comment || hunk.inert !== undefined) return hunk.comment || hunk.inert === true;
@@ -107,7 +114,7 @@ function nearestPlace(hunk: Hunk, code: Code): Evidence | undefined {
     const evidence = evidenceAt(place, code, vocabulary);
     const [reading, { rivals = {} }] = [readingOf(evidence), hunk];
     const rival = reading === 'rewritten' ? Math.max(0, ...Object.values(rivals)) : (rivals[reading] ?? 0);
-    if (place.share > rival && !isLookAlike(hunk, code, evidence.span)) return evidence;
+    if (place.share > rival && !isLookAlike(hunk, code, evidence.span, reading === 'present' ? 0 : 1)) return evidence;
   }
   return undefined;
 }

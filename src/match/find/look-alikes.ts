@@ -47,8 +47,8 @@ export function isUnique(hunk: Hunk): boolean {
   return halves.some((half) => half.length > 0 && exactly(half, code).length === 1);
 }
 
-/** Whether what stands around `span` is more like another place of the fix's file than like the hunk's own. */
-export function isLookAlike(hunk: Hunk, code: Code, own: Span): boolean {
+/** Whether what stands around `span` is more like another place in one version of the fix's file than like the hunk's own. */
+export function isLookAlike(hunk: Hunk, code: Code, own: Span, version: 0 | 1): boolean {
   const origins = hunk.origin.map((seat) => tokensOf(hunk, seat));
   const [above, below] = [
     code.ids.subarray(Math.max(0, own.start - SURROUNDINGS), own.start),
@@ -57,11 +57,10 @@ export function isLookAlike(hunk: Hunk, code: Code, own: Span): boolean {
   const around = { ids: new Int32Array([...above, ...below]), core: { start: above.length, end: above.length } };
   const ownShare = (width: number) => Math.max(...origins.map((origin) => agreement({ code, own }, origin, width)));
   const least = ownShare(SURROUNDINGS) - 2 * CLOSE_CALL;
-  let others = origins.flatMap((origin) =>
-    placesOf([around], own.end - own.start, origin.code, { near: own.start, least })
-      .filter(({ gap }) => isApart(gap, origin.own))
-      .map(({ gap }) => ({ code: origin.code, own: gap })),
-  );
+  const origin = origins[version] as Spot;
+  let others = placesOf([around], own.end - own.start, origin.code, { near: own.start, least })
+    .filter(({ gap }) => isApart(gap, origin.own))
+    .map(({ gap }) => ({ code: origin.code, own: gap }));
   let lead = 0;
   for (const width of [SURROUNDINGS, ...WIDER]) {
     if (others.length === 0) return false;
