@@ -173,7 +173,7 @@ export class TakeBack {
   }
 
   #textOf({ path, after }: FilePatch) {
-    return this.judge.versions.of(after, path, () => readBlob(this.#repository, after));
+    return this.judge.texts.of(after, path, () => readBlob(this.#repository, after));
   }
 
   async #leadsIn(step: Step, file: FilePatch, life: FileLife): Promise<Lead[]> {
