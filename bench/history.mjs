@@ -72,6 +72,8 @@ export function* scan(scratch, scale) {
     most: 1.5,
     mostMegabytes: 300,
   };
+  const all = witness(root, ['scan', '--all'], { status: 1 });
+  yield { name: `scan --all, ${10_000 * scale} commits`, ours: all, unit: 'scan', against: ours, most: 2 };
 }
 
 export function* contains(scratch, scale) {

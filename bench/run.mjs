@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as changes from './changes.mjs';
+import * as growth from './growth.mjs';
 import * as history from './history.mjs';
 import * as ledger from './ledger.mjs';
 import { medians } from './measure.mjs';
@@ -12,7 +13,7 @@ import * as report from './report.mjs';
 import * as specs from './specs.mjs';
 import * as wholeFixes from './whole-fixes.mjs';
 
-const GROUPS = { ...ledger, ...wholeFixes, ...history, ...changes, ...specs, ...report };
+const GROUPS = { ...ledger, ...wholeFixes, ...history, ...growth, ...changes, ...specs, ...report };
 const { values, positionals } = parseArgs({
   options: { scale: { type: 'string', default: '1' }, toolkit: { type: 'string' }, tree: { type: 'string' } },
   allowPositionals: true,

@@ -1,7 +1,7 @@
 // Real fixes as patches to take back. Git cuts the hunks, and the patterns here say which are minor, so that the
 // verdict does not choose its own questions.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { standingOf } from '../dist/src/fixes/patch/patch.js';
+import { standingOf } from '../dist/src/match/cut/patch.js';
 import { Workspace } from '../dist/src/workspace/workspace.js';
 import { git } from './measure.mjs';
 

@@ -43,7 +43,7 @@ export function* whole(scratch, scale) {
 
 export function* base(scratch, scale) {
   const { root, first } = fixedProject(scratch, FIXES, FILES, 10_000 * scale);
-  const limits = { unit: 'node -e 0', against: nodeStart, most: 25 };
+  const limits = { unit: 'node -e 0', against: nodeStart, most: 10 };
   const ordinary = witness(root, ['scan', '--base', 'HEAD~']);
   yield { name: `scan --base, an ordinary commit after ${10_000 * scale}`, ours: ordinary, ...limits };
 
@@ -54,5 +54,5 @@ export function* base(scratch, scale) {
     ours.json().lost.map(({ fix }) => fix.subject),
     ['fix: reject order 0'],
   );
-  yield { name: `scan --base, an undo after ${10_000 * scale}, with its culprit`, ours, ...limits };
+  yield { name: `scan --base, an undo after ${10_000 * scale}, with its culprit`, ours, ...limits, most: 25 };
 }

@@ -12,6 +12,8 @@ export interface FileSet {
   /** The key alone, which may be quicker. */
   keyOf(path: string): Promise<string | undefined>;
   read(path: string): Promise<Buffer | undefined>;
+  /** Where they are what a change has written: the lines that it has brought to a file, if those are known. */
+  gained?(path: string): string | undefined;
   /** Says that the files with these keys are about to be read. */
   prefetch?(keys: string[]): Promise<void>;
 }

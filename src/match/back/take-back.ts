@@ -251,7 +251,8 @@ const hasLine = (text: string, keys: Set<number>) =>
 /** The two sides of a step. Code can have gone only into the files that it has written. */
 export type Sides = Record<'before' | 'after', FileSet>;
 
-export function sidesOf(repository: Repository, step: Omit<FilePatch, 'edits'>[]): Sides {
+export function sidesOf(repository: Repository, step: Step): Sides {
+  const byPath = once(() => new Map(step.map((file) => [file.path, file])));
   const filesOf = (entries: [string, string | undefined][]) =>
     blobFiles(
       repository,
@@ -264,6 +265,14 @@ export function sidesOf(repository: Repository, step: Omit<FilePatch, 'edits'>[]
         [oldPath, before],
       ]),
     ),
-    after: filesOf(step.map(({ path, after }) => [path, after])),
+    after: {
+      ...filesOf(step.map(({ path, after }) => [path, after])),
+      gained: (path) =>
+        byPath()
+          .get(path)
+          ?.edits()
+          ?.flatMap(({ above, added, below }) => (added.length > 0 ? [...above, ...added, ...below] : []))
+          .join('\n'),
+    },
   };
 }

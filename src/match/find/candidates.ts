@@ -4,7 +4,7 @@ import { memoized } from '../../base/memo.js';
 import { familyOf, languageOf } from '../../source/languages.js';
 import { kindOf } from '../../workspace/file-kinds.js';
 import type { FileSet } from '../../workspace/file-set.js';
-import { pairsOf, type Sketch, shareIn } from '../code/sketch.js';
+import { pairsOf, type Sketch, shareIn, sketchOf } from '../code/sketch.js';
 import { lex, wordsOf } from '../code/tokens.js';
 import type { Judge } from '../judge.js';
 import { ENOUGH_PAIRS, MOST_CANDIDATES } from '../thresholds.js';
@@ -79,6 +79,10 @@ export async function byContent(
   const entries = (isWhole ? [...byType.values()].flat() : (byType.get(traitsOf(from).type) ?? [])).filter(
     ({ path, traits }) => kinds.includes(traits.kind) && suits(path),
   );
+  for (const entry of files.gained ? entries : []) {
+    const gained = entry.sketch ? undefined : files.gained?.(entry.path);
+    if (gained !== undefined) entry.sketch = sketchOf(Buffer.from(gained, 'latin1'));
+  }
   const unread = entries.filter(({ sketch }) => !sketch);
   await files.prefetch?.(unread.map(({ content }) => content));
   await mapPooled(unread, FILES_AT_ONCE, async (entry) => {
