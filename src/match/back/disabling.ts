@@ -36,16 +36,22 @@ export function mayDisable(path: string, { removed, added, below }: LineEdit): b
   });
 }
 
-/** Those of the wanted keys whose lines, from the edit on, stand in a comment or where nothing reaches them. */
-export function disabledBy({ line: first }: LineEdit, file: SourceText, isWanted: (key: number) => boolean): number[] {
+/** Those of the wanted keys whose lines stand in a comment or out of reach, from each edit to the end of its block. */
+export function disabledBy(edits: LineEdit[], file: SourceText, isWanted: (key: number) => boolean): number[] {
   const [code, keys] = [codeOf(file), [] as number[]];
   let at = 0;
-  for (const [index, line] of file.text.split('\n').entries()) {
-    const [key, start] = [index + 1 < first ? 0 : keyOf(line), at + line.search(/\w/)];
-    const token = [code.tokenFrom(start)];
-    // A comment has no tokens.
-    if (key !== 0 && isWanted(key) && (code.text[start] === ' ' || isShelved(file, code, token, token))) keys.push(key);
-    at += line.length + 1;
+  for (const { line: first, added } of edits) {
+    const indent = added.reduce((least, line) => Math.min(least, line.search(/\S/) >>> 0), Infinity);
+    for (at = Math.max(at, code.startOfLine(first)); at < file.text.length; ) {
+      const line = file.text.slice(at, file.text.indexOf('\n', at) >>> 0);
+      const [key, start] = [keyOf(line), at + line.search(/\w/)];
+      // A comment has no tokens.
+      const isComment = code.text[start] === ' ';
+      if (key !== 0 && !isComment && line.search(/\S/) < indent && line.trim()[0] !== '#') break;
+      const token = key !== 0 && isWanted(key) && [code.tokenFrom(start)];
+      if (token && (isComment || isShelved(file, code, token, token))) keys.push(key);
+      at += line.length + 1;
+    }
   }
   return keys;
 }

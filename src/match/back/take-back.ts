@@ -46,7 +46,6 @@ export class TakeBack {
   readonly #repository: Repository;
   readonly #kindOf: (path: string) => FileKind;
   readonly #isThorough: boolean;
-  readonly #edits = new WeakMap<FilePatch, Edits | Promise<Edits>>();
 
   /** A thorough search also takes in docs, generated and lock files, and guards that other code has replaced. */
   constructor(repository: Repository, kindOf: (path: string) => FileKind, isThorough = false) {
@@ -77,8 +76,9 @@ export class TakeBack {
     const lives = known.map((file) => ({ file, life: this.index.lifeOf(file.oldPath) }));
     const suspects = await mapPooled(lives, FILES_AT_ONCE, async ({ file, life }) => {
       const found: { commit: string; hunks: Hunk[] }[] = [];
-      for (const [work, leads] of groupBy(await this.#leadsIn(step, file, life), ({ mark }) => mark.work))
-        if (counts(work, file)) found.push({ commit: work.commit, hunks: await this.#seemingLost(work, leads, file) });
+      const all = await this.#leadsIn(step, file, life, ({ mark }) => counts(mark.work, file));
+      for (const [work, leads] of groupBy(all, ({ mark }) => mark.work))
+        found.push({ commit: work.commit, hunks: await this.#seemingLost(work, leads, file) });
       return found.filter(({ hunks }) => hunks.length > 0);
     });
     const commits = groupBy(suspects.flat(), ({ commit }) => commit);
@@ -176,12 +176,12 @@ export class TakeBack {
     return this.judge.texts.of(after, path, () => readBlob(this.#repository, after));
   }
 
-  async #leadsIn(step: Step, file: FilePatch, life: FileLife): Promise<Lead[]> {
+  async #leadsIn(step: Step, file: FilePatch, life: FileLife, counts: (lead: Lead) => boolean): Promise<Lead[]> {
     const own = this.#editsOf(file);
     const edits = 'edits' in own ? own : await own;
-    const leads = groupBy(life.leadsIn(edits), ({ kind }) => kind);
+    const leads = groupBy(life.leadsIn(edits).filter(counts), ({ kind }) => kind);
     const kinds = ['undone', ...(this.isUsual(file.path) ? ['rearranged', this.#isThorough && 'replaced'] : [])];
-    const found = [...leads].flatMap(([kind, some]) => (kinds.includes(kind) ? some : []));
+    const found = file.after ? [...leads].flatMap(([kind, some]) => (kinds.includes(kind) ? some : [])) : [];
 
     const taken = leads.get('taken') ?? [];
     const isAlike = ({ path, after }: FilePatch) =>
@@ -191,25 +191,26 @@ export class TakeBack {
       found.push(...taken.filter((lead) => comesUnfixed(lead, theirs)));
     }
 
-    const disabling = edits.edits.find(({ raw }) => mayDisable(file.path, raw))?.raw;
-    const text = disabling && (await this.#textOf(file));
+    const disabling = edits.edits.flatMap(({ raw }) => (mayDisable(file.path, raw) ? raw : []));
+    const text = disabling.length > 0 && (await this.#textOf(file));
+    const leadsTo = (key: number) => life.leadsTo(key).filter(counts);
     const keys = text
-      ? await Source.ask(text, () => disabledBy(disabling, text, (key) => life.leadsTo(key).length > 0))
+      ? await Source.ask(text, () => disabledBy(disabling, text, (key) => leadsTo(key).length > 0))
       : [];
-    return [...found, ...keys.flatMap((key) => life.leadsTo(key))];
+    return [...found, ...keys.flatMap(leadsTo)];
   }
 
-  #editsOf(file: FilePatch): Edits | Promise<Edits> {
+  /** They are kept on the file: a WeakMap would carry each step's lines through a collection. */
+  #editsOf(file: FilePatch & { keyed?: Edits | Promise<Edits> }): Edits | Promise<Edits> {
     const ofBlobs = async () => {
       const [before, after] = await Promise.all(
         [file.before, file.after].map((blob) => readBlob(this.#repository, blob)),
       );
       return editsOf(lineEditsBetween(before, after));
     };
-    const raws = this.#edits.has(file) ? undefined : file.edits();
-    const edits = this.#edits.get(file) ?? (raws ? editsOf(raws) : ofBlobs());
-    this.#edits.set(file, edits);
-    return edits;
+    const raws = file.keyed ? undefined : file.edits();
+    file.keyed ??= raws ? editsOf(raws) : ofBlobs();
+    return file.keyed;
   }
 
   /** Where a commit changes source files, its tests and docs do not count. */

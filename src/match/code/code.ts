@@ -62,6 +62,10 @@ export class Code implements Tokens {
     return placeOf(this.#breaks(), position) + 1;
   }
 
+  startOfLine(line: number): number {
+    return line <= 1 ? 0 : (this.#breaks()[line - 2] ?? this.text.length) + 1;
+  }
+
   readonly #breaks = once(() => {
     const breaks: number[] = [];
     for (let at = this.text.indexOf('\n'); at >= 0; at = this.text.indexOf('\n', at + 1)) breaks.push(at);
