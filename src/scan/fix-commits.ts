@@ -112,16 +112,25 @@ export function revertedBy(readings: Map<string, Reading>): string[] {
   return [...readings.values()].flatMap(({ reverts = [] }) => reverts);
 }
 
+/** The commits that were merged from branches whose names speak of fixes. */
+export function ofFixBranches(graph: CommitGraph, readings: Map<string, Reading>): Set<string> {
+  const merged = graph.commits.flatMap(({ oid, parents: [mainline, branch] }) =>
+    mainline && branch && readings.get(oid)?.mergesFixes ? graph.exclusive(branch, mainline) : [],
+  );
+  return new Set(merged.map(({ oid }) => oid));
+}
+
+export function isFixBy(reading: Reading | undefined, isOfFixBranch: boolean): boolean {
+  return reading?.isRevert === false && (reading.isFix || isOfFixBranch);
+}
+
 /** Newest first. */
 export function fixCommits(graph: CommitGraph, readings: Map<string, Reading>): Set<string> {
-  const fixes = graph.commits.flatMap((commit) => {
-    const [mainline, branch] = commit.parents;
-    const reading = readings.get(commit.oid);
-    if (mainline && branch) return reading?.mergesFixes ? graph.exclusive(branch, mainline) : [];
-    return reading?.isFix ? commit : [];
-  });
-  const own = fixes.filter(({ oid, parents }) => parents.length === 1 && readings.get(oid)?.isRevert === false);
-  return new Set(own.map(({ oid }) => oid));
+  const merged = ofFixBranches(graph, readings);
+  const fixes = graph.commits.filter(
+    ({ oid, parents }) => parents.length === 1 && isFixBy(readings.get(oid), merged.has(oid)),
+  );
+  return new Set(fixes.map(({ oid }) => oid));
 }
 
 function namesFixBranch(subject: string): boolean {

@@ -1,6 +1,6 @@
 // Whether the commits since a base undo any earlier fix of this repository. Nothing need be registered.
 import { WitnessError } from '../../ledger/errors.js';
-import { historyOf, MOST_PATHS } from '../git/file-history.js';
+import { type Stretch, walkHistory } from '../git/file-history.js';
 import { CommitGraph } from '../git/graph.js';
 import type { Commit } from '../git/objects.js';
 import { messages, patches } from '../git/patches.js';
@@ -11,7 +11,7 @@ import { shownHunks } from '../match/shown.js';
 import { lossesOf } from '../match/trace/of-hunks.js';
 import { committedChange } from '../workspace/change.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { fixCommits, readMessages } from './fix-commits.js';
+import { isFixBy, ofFixBranches, readMessages } from './fix-commits.js';
 import { type LostFix, lostFix } from './lost-fix.js';
 
 export interface BaseScan {
@@ -87,31 +87,34 @@ async function recordFixes(
   const paths = (await repository.changedFiles(base, head)).flatMap(({ path, before }) =>
     before && takeBack.wants(path) ? path : [],
   );
-  const [{ commits, names, isCut }, merges] = await Promise.all([
-    historyOf(repository, base, paths, (parent, commit) => committedChange(repository, parent, commit)),
-    paths.length > 0 ? readMessages(repository, base, [], grep, ['--merges']) : [],
-  ]);
-  const hasFixBranches = [...merges].some(([, { mergesFixes }]) => mergesFixes);
-  const [readings, graph] = await Promise.all([
-    readMessages(repository, [...commits], [], grep, ['--no-walk=unsorted']),
-    hasFixBranches && CommitGraph.of(repository, base),
-  ]);
-  const fixes = graph
-    ? [...fixCommits(graph, new Map([...readings, ...merges]))]
-    : [...readings].flatMap(([oid, { isFix, isRevert }]) => (isFix && !isRevert ? oid : []));
-
-  for (const [old, name] of names) takeBack.index.files.set(old, takeBack.index.lifeOf(name));
-  let done = 0;
-  for await (const run of patches(repository, fixes, { only: names.size <= MOST_PATHS ? [...names.keys()] : [] })) {
-    for (const { commit, files } of run)
-      takeBack.record(
-        commit,
-        files.filter(({ path }) => names.has(path)),
-      );
-    done += run.length;
-    onProgress?.(done / fixes.length);
-  }
-  return { count: fixes.length, isCut };
+  if (paths.length === 0) return { count: 0, isCut: false };
+  const ofBranches = readMessages(repository, base, [], grep, ['--merges']).then(async (merges) =>
+    [...merges.values()].some(({ mergesFixes }) => mergesFixes)
+      ? ofFixBranches(await CommitGraph.of(repository, base), merges)
+      : new Set<string>(),
+  );
+  const [asked, recorded] = [new Set<string>(), new Set<string>()];
+  const visit = async ({ commits, names, paths: only }: Stretch) => {
+    const [readings, merged] = await Promise.all([
+      readMessages(repository, commits, [], grep, ['--no-walk=unsorted']),
+      ofBranches,
+    ]);
+    const fixes = commits.filter((oid) => isFixBy(readings.get(oid), merged.has(oid)));
+    for (const oid of fixes) asked.add(oid);
+    for (const [old, name] of names) takeBack.index.files.set(old, takeBack.index.lifeOf(name));
+    for await (const run of patches(repository, fixes, { only })) {
+      for (const { commit, files } of run) {
+        const own = files.filter(({ path }) => names.has(path));
+        if (own.length > 0) recorded.add(commit);
+        takeBack.record(commit, own);
+      }
+      onProgress?.(recorded.size / asked.size);
+    }
+  };
+  const changeOf = (parent: string, commit: string) => committedChange(repository, parent, commit);
+  const names = new Map(paths.map((path) => [path, path]));
+  const [isCut] = await Promise.all([walkHistory({ repository, changeOf, visit }, base, names), ofBranches]);
+  return { count: recorded.size, isCut };
 }
 
 /** For each hunk, the commit that lost it and the merge that landed that. */

@@ -138,11 +138,12 @@ function leadTo(mark: Mark, edit: Edit, step: Edits, pairs: () => Set<number>): 
 
 /** Whether code that left its place turns up in these edits without the work. */
 export function comesUnfixed({ mark: { removed, added, neighbours } }: Lead, { edits }: Edits): boolean {
+  const isUnfixed = ({ gone, come }: Edit) =>
+    removed.length > 0
+      ? shareOf(removed, come) >= HALF
+      : shareOf(neighbours, come) > HALF || shareOf(added, gone) >= HALF;
   return edits.some(
-    ({ come }) =>
-      shareOf(neighbours, come) > HALF &&
-      shareOf(added, come) < HALF &&
-      (removed.length === 0 || shareOf(removed, come) >= HALF),
+    (edit) => isUnfixed(edit) && shareOf(added, edit.come) < HALF && shareOf(neighbours, edit.near()) > HALF,
   );
 }
 
