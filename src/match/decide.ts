@@ -72,8 +72,9 @@ function reworkIn(seen: Located[]): (one: Located) => boolean {
   const isSliver = rewritten > 0 && absent < T.SLIVER * present;
   const isOldCodeBack = seen.some(({ verdict, evidence }) => verdict === 'absent' && evidence && restores(evidence));
   // Of thousands of old fixes, some lose a line in any rework. That is an undo if old code is back, or nothing else goes.
-  const goesWithMore = ({ earlier, evidence, path, hunk }: Located) =>
+  const goesWithMore = ({ earlier, evidence, path, hunk, isShelved }: Located) =>
     earlier !== undefined &&
+    !isShelved &&
     !isOldCodeBack &&
     (rewritten + gone > 0 || (path === hunk.file && (evidence?.share ?? 0) < shareOf(earlier) - T.SLACK));
   const lostUses = namesIn(seen.filter(({ verdict }) => verdict === 'rewritten' || verdict === 'no-code'));

@@ -2,10 +2,12 @@
 import { groupBy, mapPooled } from '../base/collections.js';
 import type { CommitGraph, GraphCommit } from '../git/graph.js';
 import type { FilePatch } from '../git/patches.js';
+import { otherName } from '../git/renames.js';
 import type { Repository } from '../git/repository.js';
 import { labelOf, sidesOf, type TakeBack, type Undo } from '../match/back/take-back.js';
 import { type Located, looksOf } from '../match/decide.js';
 import { sidesThatLost } from '../match/trace/merge-blame.js';
+import { changeOf } from '../workspace/change.js';
 import type { FileKind } from '../workspace/file-kinds.js';
 import { commitFiles } from '../workspace/file-set.js';
 import { type LostFix, lostFix } from './lost-fix.js';
@@ -58,8 +60,13 @@ export async function lossesIn(
     done.catch(() => {});
     found.push(undos);
     running.add(done);
-    for (const { oldPath, path } of step.watched ? [] : step.files)
+    for (const { oldPath, path, before, after } of step.watched ? [] : step.files) {
       if (oldPath !== path) takeBack.index.rename(oldPath, path);
+      if (after || !before || !takeBack.index.files.get(path)?.works.length) continue;
+      // Going back from a base, `otherName` finds the renames, and it finds some that Git does not.
+      const other = await otherName(changeOf(repository, step.files), path, 'after');
+      if (other) takeBack.index.rename(path, other.path);
+    }
     if (fixes.has(step.commit.oid)) takeBack.record(step.commit.oid, step.files);
     if (running.size >= STEPS_AT_ONCE) await Promise.race(running);
     onProgress?.(1 - step.commit.rank / ((commits[0]?.rank ?? 0) + 1));
@@ -111,7 +118,7 @@ async function foundIn(history: History, step: HistoryStep): Promise<Found[]> {
       undoer: step.commit,
       files: new Map(files),
       lost: undone.map(stateOf),
-      isUsual: undone.some(isUsual),
+      isUsual: !undo.isRemote && undone.some(isUsual),
     });
   }
   return found;
@@ -147,19 +154,22 @@ async function newestOf({ repository, takeBack }: History, { oid }: GraphCommit,
 }
 
 /** All that has happened since the undoer's parent, taken as one step in the files that the undo is in. */
-async function lostAtTip(history: History, { loss, files, lost: states }: Found): Promise<string[]> {
-  const step = new Map<string, FilePatch>();
+async function lostAtTip(history: History, { loss, undoer, files, lost: states }: Found): Promise<string[]> {
+  const [step, elsewhere] = [new Map<string, FilePatch>(), [] as FilePatch[]];
   for (const [name, { was, paths }] of files) {
-    const today = await newestOf(history, history.graph.tip, paths[0] ?? name);
-    if (today) step.set(name, { ...was, ...today });
+    step.set(name, { ...was, ...(await newestOf(history, history.graph.tip, was.path)) });
+    for (const path of new Set(paths)) {
+      const today = path !== was.path && (await newestOf(history, history.graph.tip, path));
+      if (today) elsewhere.push(unread(today));
+    }
   }
-  if (step.size === 0) return [];
+  const all = [...step.values(), ...elsewhere];
+  if (!all.some(({ after }) => after)) return [];
+  const isAsLeft = async ({ path, after }: FilePatch) => (await history.repository.blobAt(undoer.oid, path)) === after;
+  if ((await Promise.all(all.map(isAsLeft))).every(Boolean)) return states;
   const labels = new Set(states.map((state) => state.slice(state.indexOf(' ') + 1)));
-  const { lost } = await history.takeBack.verdictOn(
-    loss.fix.commit,
-    step,
-    sidesOf(history.repository, [...step.values()]),
-    (hunk) => labels.has(labelOf(hunk)),
+  const { lost } = await history.takeBack.verdictOn(loss.fix.commit, step, sidesOf(history.repository, all), (hunk) =>
+    labels.has(labelOf(hunk)),
   );
   return lost.map(stateOf);
 }

@@ -30,7 +30,8 @@ function markIf0(parts: Uint8Array, text: string): void {
     if (depth === 0) {
       if (index + line.search(IF_0) === hash) [start, depth] = [hash, 1];
     } else if (keyword === 'if') depth++;
-    else if ((keyword === 'endif' || depth === 1) && --depth === 0) markComment(parts, start, index - 1);
+    else if ((keyword === 'endif' || depth === 1) && --depth === 0)
+      markComment(parts, start, keyword === 'endif' ? index + line.length : index - 1);
   }
 }
 

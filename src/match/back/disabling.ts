@@ -5,10 +5,8 @@ import { CONTEXT, type LineEdit } from '../../git/patches.js';
 import { languageOf } from '../../source/languages.js';
 import type { SourceText } from '../../source/text.js';
 import { codeOf } from '../code/code.js';
-import { CONSTANT, EXIT, isShelved } from '../find/shelved.js';
-import { keyOf } from './edits.js';
-
-const ENDLESS = /\bwhile[\s(]*(?:true|True|1)\b|\}\s*while/;
+import { CONSTANT, ENDLESS, EXIT, isShelved } from '../find/shelved.js';
+import { type Edit, keyOf } from './edits.js';
 
 const languageNamed = memoized(4096, (path) => languageOf(path, ''));
 
@@ -37,10 +35,10 @@ export function mayDisable(path: string, { removed, added, below }: LineEdit): b
 }
 
 /** Those of the wanted keys whose lines stand in a comment or out of reach, from each edit to the end of its block. */
-export function disabledBy(edits: LineEdit[], file: SourceText, isWanted: (key: number) => boolean): number[] {
+export function disabledBy(edits: Edit[], file: SourceText, isWanted: (key: number) => boolean): number[] {
   const [code, keys] = [codeOf(file), [] as number[]];
   let at = 0;
-  for (const { line: first, added } of edits) {
+  for (const { line: first, added } of edits.map(({ raw }) => raw)) {
     const indent = added.reduce((least, line) => Math.min(least, line.search(/\S/) >>> 0), Infinity);
     for (at = Math.max(at, code.startOfLine(first)); at < file.text.length; ) {
       const line = file.text.slice(at, file.text.indexOf('\n', at) >>> 0);

@@ -73,9 +73,13 @@ export function editsOf(raws: LineEdit[]): Edits {
 function editOf(raw: LineEdit, inFile: Map<number, number>): Edit {
   const [gone, come, gains] = [new Map(), new Map(), new Map()] as [Lines, Lines, Map<number, number>];
   const count = (lines: string[], into: Lines, gain: number) => {
+    let isInComment = false;
     for (const line of lines.some(({ length }) => length > LONG_LINE) ? lines.flatMap(piecesOf) : lines) {
-      const key = keyOf(line);
-      if (key === 0) continue;
+      const key: number = isInComment ? 0 : keyOf(line);
+      if (key === 0) {
+        isInComment = (isInComment || line.trimStart().startsWith('/*')) && !line.includes('*/');
+        continue;
+      }
       into.set(key, line);
       gains.set(key, (gains.get(key) ?? 0) + gain);
     }

@@ -38,6 +38,15 @@ export interface Undo {
   located: Located[];
   /** Those whose unfixed code is back and, if the search is thorough, the guards that other code has replaced. */
   lost: Located[];
+  /** Only a thorough search comes upon it. */
+  isRemote?: boolean;
+}
+
+/** A hunk that looks lost by itself. */
+interface Suspect {
+  commit: string;
+  label: string;
+  isRemote: boolean;
 }
 
 export class TakeBack {
@@ -75,11 +84,11 @@ export class TakeBack {
     if (known.length === 0) return [];
     const lives = known.map((file) => ({ file, life: this.index.lifeOf(file.oldPath) }));
     const suspects = await mapPooled(lives, FILES_AT_ONCE, async ({ file, life }) => {
-      const found: { commit: string; hunks: Hunk[] }[] = [];
+      const found: Suspect[] = [];
       const all = await this.#leadsIn(step, file, life, ({ mark }) => counts(mark.work, file));
       for (const [work, leads] of groupBy(all, ({ mark }) => mark.work))
-        found.push({ commit: work.commit, hunks: await this.#seemingLost(work, leads, file) });
-      return found.filter(({ hunks }) => hunks.length > 0);
+        found.push(...(await this.#seemingLost(work, leads, file)));
+      return found;
     });
     const commits = groupBy(suspects.flat(), ({ commit }) => commit);
     if (commits.size === 0) return [];
@@ -87,15 +96,16 @@ export class TakeBack {
       life.works.flatMap((work) => (commits.has(work.commit) && counts(work, file) ? { ...work, file } : [])),
     );
     const sides = sidesOf(this.#repository, step);
-    const undos = await mapPooled([...groupBy(met, ({ commit }) => commit)], FILES_AT_ONCE, ([commit, works]) => {
-      const suspect = new Set(commits.get(commit)?.flatMap(({ hunks }) => hunks.map(labelOf)));
+    const undos = await mapPooled([...groupBy(met, ({ commit }) => commit)], FILES_AT_ONCE, async ([commit, works]) => {
+      const suspect = new Set(commits.get(commit)?.map(({ label }) => label));
       const isTouched = async (hunk: Hunk, file: FilePatch) => {
         const { gone, come } = await this.#editsOf(file);
         return (
           suspect.has(labelOf(hunk)) || (hunk.added === '' ? hasLine(hunk.removed, come) : hasLine(hunk.added, gone))
         );
       };
-      return this.verdictOn(commit, new Map(works.map(({ path, file }) => [path, file])), sides, isTouched);
+      const undo = await this.verdictOn(commit, new Map(works.map(({ path, file }) => [path, file])), sides, isTouched);
+      return { ...undo, isRemote: commits.get(commit)?.every(({ isRemote }) => isRemote) };
     });
     return undos.filter(({ lost }) => lost.length > 0);
   }
@@ -146,13 +156,13 @@ export class TakeBack {
   }
 
   /** Those of the hunks that the leads point to that look lost by themselves. Mostly none does, and the rest is spared. */
-  async #seemingLost({ commit, path }: Work, leads: Lead[], file: FilePatch): Promise<Hunk[]> {
+  async #seemingLost({ commit, path }: Work, leads: Lead[], file: FilePatch): Promise<Suspect[]> {
     const [all = [], text] = await Promise.all([
       this.#cut(commit).then((files) => files.get(path)?.()),
       this.#textOf(file),
     ]);
     const keys = new Set(leads.flatMap(({ mark }) => [...mark.added, ...mark.removed]));
-    const lost: Hunk[] = [];
+    const lost: Suspect[] = [];
     let left = MOST_HUNKS_JUDGED;
     for (const hunk of all) {
       const last = codeOf(hunk.origin[0].file).lineAt(hunk.origin[0].end);
@@ -162,7 +172,9 @@ export class TakeBack {
       if (left-- === 0) break;
       const isElsewhere = own.some(({ kind }) => kind === 'taken' || kind === 'disabled');
       const finding = isElsewhere ? undefined : await findIn(hunk, text, { isRunning: true });
-      if (!finding || this.#isLost({ ...finding, hunk, verdict: looksOf(finding) })) lost.push(hunk);
+      const verdict = finding ? looksOf(finding) : 'absent';
+      const isRemote = verdict !== 'absent' || own.every(({ kind }) => kind === 'replaced');
+      if (this.#isLost({ ...finding, hunk, verdict })) lost.push({ commit, label: labelOf(hunk), isRemote });
     }
     return lost;
   }
@@ -191,13 +203,13 @@ export class TakeBack {
       found.push(...taken.filter((lead) => comesUnfixed(lead, theirs)));
     }
 
-    const disabling = edits.edits.flatMap(({ raw }) => (mayDisable(file.path, raw) ? raw : []));
+    const disabling = edits.edits.filter(({ raw }) => mayDisable(file.path, raw));
     const text = disabling.length > 0 && (await this.#textOf(file));
     const leadsTo = (key: number) => life.leadsTo(key).filter(counts);
     const keys = text
       ? await Source.ask(text, () => disabledBy(disabling, text, (key) => leadsTo(key).length > 0))
       : [];
-    return [...found, ...keys.flatMap(leadsTo)];
+    return [...found, ...[...keys, ...disabling.flatMap(({ gone }) => [...gone.keys()])].flatMap(leadsTo)];
   }
 
   /** They are kept on the file: a WeakMap would carry each step's lines through a collection. */

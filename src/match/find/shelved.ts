@@ -9,11 +9,13 @@ import { detached, type SourceText } from '../../source/text.js';
 import { isUnreachable } from '../../source/unreachable.js';
 import { type Code, codeOf } from '../code/code.js';
 import { isWord } from '../code/tokens.js';
+import { LONG_LINE } from '../thresholds.js';
 
 /** Lines that may put the code after them out of reach. */
 export const CONSTANT = new RegExp(
   String.raw`\b(?:if|elif|while|unless)[\s(!]*(?:not )?(?:${FALSE}|${TRUE})\s*(?:[):{;&|]|(?:and|or|then)\b|$)|(?:&&|\band)\s*${FALSE}\s*[):{]|\b(?:false\s*&&|true\s*\|\|)(?<![=!]=\s*\w+\s*..)`,
 );
+export const ENDLESS = /\bwhile[\s(]*(?:true|True|1)\b|\}\s*while/;
 export const EXIT =
   /(?:^|[;{])\s*(?:return|throw|raise|continue|break|next|goto|exit|panic|unreachable|todo|unimplemented)\b/;
 /** What comes before it says nothing of whether the code after it runs. */
@@ -35,13 +37,24 @@ export function isShelved(file: SourceText, code: Code, all: number[], own: numb
     return words.length > 0 ? [code.startOf(words[0] ?? 0), code.startOf(words.at(-1) ?? 0)] : [];
   }) as [number[], number[]];
   if (first === undefined || last === undefined || !file.language) return false;
-  if (!mayBeShelved(codeOf(file), first)) return false;
-  const { source, offset } = declarationsAround(file, Math.min(first, ...ends), Math.max(last, ...ends));
+  const governed = behindConstant(codeOf(file).text, first, last);
+  if (governed.length === 0 && !mayBeShelved(codeOf(file), first)) return false;
+  const { source, offset } = declarationsAround(file, Math.min(first, ...ends), Math.max(last, ...ends, ...governed));
   return (
+    governed.some((position) => isUnreachable(source, position - offset)) ||
     source.isCommentedOut(first - offset, last + 1 - offset) ||
     source.isQuoted(first - offset, last + 1 - offset) ||
     (ends.length > 0 && ends.every((position) => isUnreachable(source, position - offset)))
   );
+}
+
+/** The word after a constant condition in these lines themselves, as in a guard with `&& false` added. */
+function behindConstant(text: string, first: number, last: number): number[] {
+  const start = Math.max(text.lastIndexOf('\n', first), first - LONG_LINE, 0);
+  const found = CONSTANT.exec(text.slice(start, Math.min(text.indexOf('\n', last) >>> 0, last + LONG_LINE)));
+  const end = found && !ENDLESS.test(found[0]) ? start + found.index + found[0].length : text.length;
+  const next = text.slice(end, end + LONG_LINE).search(/\w/);
+  return next < 0 ? [] : [end + next];
 }
 
 /** Going by the lines before it in the blocks around it. That spares most code the tokenizer, and the parser. */

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { gitLabJob, mergeRef, protect, readYaml, runSteps, shallowCheckout } from './support/ci-jobs.js';
-import { junitSuite, sarifRun, workflowCommands } from './support/ci-readers.js';
-import { builtProject, copyOfProject, NPM, withoutTestTools } from './support/project.js';
-import { BROKEN, FIXED, HISTORY, LIST, MANIFEST, Sandbox } from './support/sandbox.js';
-import { LAYOUT, view } from './support/views.js';
+import { gitLabJob, mergeRef, protect, readYaml, runSteps, shallowCheckout } from '../support/ci-jobs.js';
+import { junitSuite, sarifRun, workflowCommands } from '../support/ci-readers.js';
+import { builtProject, copyOfProject, NPM, withoutTestTools } from '../support/project.js';
+import { BROKEN, FIXED, HISTORY, LIST, MANIFEST, Sandbox } from '../support/sandbox.js';
+import { LAYOUT, view } from '../support/views.js';
 
 const ACTION = readYaml('action.yml');
 const GATE = readYaml('examples/ci/github-gate.yml').jobs.gate;

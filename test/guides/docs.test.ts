@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findCommand, isFlag, optionsOf } from '../witness/arguments.js';
-import { TOP } from '../witness/commands/index.js';
-import { blocks, departures } from './support/guides.js';
-import { BROKEN, FIXED, PROJECT, Sandbox } from './support/sandbox.js';
+import { findCommand, isFlag, optionsOf } from '../../witness/arguments.js';
+import { TOP } from '../../witness/commands/index.js';
+import { blocks, departures } from '../support/guides.js';
+import { BROKEN, FIXED, PROJECT, Sandbox } from '../support/sandbox.js';
 
 const markdownIn = (folder) =>
   readdirSync(join(PROJECT, folder), { recursive: true }).flatMap((name) =>

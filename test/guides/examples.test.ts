@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { PROJECT, Sandbox } from './support/sandbox.js';
+import { PROJECT, Sandbox } from '../support/sandbox.js';
 
 function example(name) {
   const { status, stdout, output } = new Sandbox().run(process.execPath, [join(PROJECT, 'examples', name)]);

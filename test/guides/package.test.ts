@@ -1,8 +1,8 @@
 import { lstatSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { copyOfProject, NPM, withoutTestTools } from './support/project.js';
-import { BROKEN, FIXED, MARKER, PROJECT, Sandbox } from './support/sandbox.js';
+import { copyOfProject, NPM, withoutTestTools } from '../support/project.js';
+import { BROKEN, FIXED, MARKER, PROJECT, Sandbox } from '../support/sandbox.js';
 
 function npm(folder, ...args) {
   const { status, stdout, output } = folder.withEnv(NPM).run('npm', [...args, '--no-audit', '--no-fund']);
@@ -107,7 +107,7 @@ test.each(Object.keys(SOURCES))(
   },
 );
 
-// test/recipes.test.ts follows the remedy, since that is how pre-commit installs.
+// recipes.test.ts follows the remedy, since that is how pre-commit installs.
 test('a global install from Git that would leave only a dead link fails, and names the flag that it needs', ({
   skip,
 }) => {
