@@ -71,7 +71,12 @@ export function* line(scratch, scale) {
     ]);
     return witness(root, ['scan', '--base', 'HEAD~']);
   };
-  yield* tenfold(`scan --base, a line of ${2 * scale} MB of JSON overwritten`, 45_000 * scale, jobFor, SLOWEST_STEP);
+  yield* tenfold(`scan --base, a line of ${200 * scale} KB of JSON overwritten`, 4500 * scale, jobFor);
+  yield {
+    name: `scan --base, a line of ${2 * scale} MB of JSON overwritten`,
+    ours: jobFor(45_000 * scale),
+    ...SLOWEST_STEP,
+  };
 }
 
 /** Each release edits 20 of 500 files. The first half are from before the fix's file. */
@@ -122,10 +127,11 @@ export function* archive(scratch, scale) {
     { message: 'Start', files: { 'src/0.js': filler(0, 4000).join('') } },
     { message: 'fix: reject orders', files: { 'src/0.js': guarded(0) } },
   ]);
-  const [path, count] = [join(scratch, 'large.tar'), 12_000 * scale];
+  const [path, count] = [join(scratch, 'large.tar'), 10_001 * scale];
   const descriptor = openSync(path, 'w');
   for (const file of range(count)) {
-    const text = file === 0 ? guarded(0) : `export const page${file} = ${file};\n`.padEnd(102_400, `step(${file});\n`);
+    // One of them has 200 MB.
+    const text = file === 0 ? guarded(0) : ''.padEnd(file === 1 ? 2e8 : 1e5, `step(${file});\n`);
     const [header, padding] = [Buffer.alloc(512), Buffer.alloc(-text.length & 511)];
     new Header({ path: `package/src/${file}.js`, size: text.length, mode: 0o644, type: 'File' }).encode(header);
     writeSync(descriptor, Buffer.concat([header, Buffer.from(text), padding]));

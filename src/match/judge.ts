@@ -3,11 +3,12 @@ import { WitnessError } from '../../ledger/errors.js';
 import { Source } from '../source/source.js';
 import { isBinary, type SourceText, sourceText } from '../source/text.js';
 import { attempt } from '../workspace/committed.js';
-import type { FileSet } from '../workspace/file-set.js';
-import { type Sketch, sketchOf } from './code/sketch.js';
-import type { Hunk } from './cut/hunk.js';
-import { type Finding, NOTHING } from './decide.js';
+import type { FileSet, Part } from '../workspace/file-set.js';
+import { likeness, pairsOf, type Sketch, sketchOf } from './code/sketch.js';
+import { type Hunk, SIDES } from './cut/hunk.js';
+import { type Finding, NOTHING, shareOf } from './decide.js';
 import { findHunk, type Given } from './find/in-file.js';
+import { MOST_CANDIDATES } from './thresholds.js';
 
 const MEBIBYTE = 1024 * 1024;
 
@@ -60,11 +61,27 @@ export class Judge {
     this.#findings.set(hunk, known);
     let finding = known.get(`${content} ${path}`);
     if (!finding) {
-      const text = await this.texts.of(content, path, () => files.read(path));
-      finding = await findIn(hunk, text);
+      const parts = files.partsOf?.(path);
+      finding = parts
+        ? await this.#inParts(hunk, path, parts)
+        : await findIn(hunk, await this.texts.of(content, path, () => files.read(path)));
       known.set(`${content} ${path}`, finding);
     }
     return finding;
+  }
+
+  /** The part with most of its surroundings counts. */
+  async #inParts(hunk: Hunk, path: string, parts: Part[]): Promise<Finding> {
+    const sought = SIDES.map((side) => pairsOf(hunk.above + hunk[side] + hunk.below));
+    const ranked: { part: Part; share: number }[] = [];
+    for (const part of parts) ranked.push({ part, share: likeness(await this.sketch(part.key, part.read), sought) });
+    let best = NOTHING;
+    for (const { part } of ranked.sort((a, b) => b.share - a.share).slice(0, MOST_CANDIDATES)) {
+      const found = await findIn(hunk, await this.texts.of(part.key, path, part.read));
+      if (found.line && (!best.line || shareOf(found) > shareOf(best)))
+        best = { ...found, line: found.line + part.linesBefore(), span: undefined };
+    }
+    return best;
   }
 
   /** Undefined where there is no file, or a binary one. */

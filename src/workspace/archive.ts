@@ -5,10 +5,13 @@ import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
 import { messageOf, WitnessError } from '../../ledger/errors.js';
 import { ARCHIVE_LIMIT, MAX_ARCHIVE_ENTRIES, SOURCE_LIMIT, tooLarge } from '../base/limits.js';
+import { lineAt } from '../source/lines.js';
 import { type FileSet, listedFiles } from './file-set.js';
 
 const ZIP = /\.(?:zip|whl|jar|nupkg|egg)$/i;
 const TAR = /\.(?:tgz|tar(?:\.gz)?|crate)$/i;
+/** With its tokens and their index a text takes many times its size. No hunk is as long as the overlap. */
+const [PART, OVERLAP] = [2 * 1024 * 1024, 64 * 1024];
 const [TYPE_BITS, SYMLINK] = [0o170000, 0o120000];
 
 export const isArchive = (name: string) => ZIP.test(name) || TAR.test(name);
@@ -56,12 +59,26 @@ export async function archiveFiles(
       `${name} is damaged, or is no archive (${messageOf(error)}). Download it again.`,
     );
   }
+  const bytesAt = (start: number, size: number) => {
+    const content = Buffer.allocUnsafe(size);
+    return content.subarray(0, readSync(spool, content, 0, size, start));
+  };
   const read = async (path: string) => {
     const entry = contents.get(path);
-    const content = entry && Buffer.allocUnsafe(entry.size);
-    return content?.subarray(0, readSync(spool, content, 0, content.length, entry?.start ?? 0));
+    return entry && bytesAt(entry.start, entry.size);
   };
-  return { ...listedFiles(() => [...contents.keys()], read), close: () => closeSync(spool) };
+  const partsOf = (path: string) => {
+    const { start = 0, size = 0 } = contents.get(path) ?? {};
+    const offsets = Array.from({ length: size > 2 * PART ? Math.ceil(size / PART) : 0 }, (_, at) => at * PART);
+    const linesIn = (offset: number) => lineAt(bytesAt(start + offset, PART).toString('latin1'), PART);
+    const parts = offsets.map((offset, at) => ({
+      key: `${spoolPath} ${start + offset}`,
+      read: async () => bytesAt(start + offset, Math.min(PART + OVERLAP, size - offset)),
+      linesBefore: () => offsets.slice(0, at).reduce((lines, one) => lines + linesIn(one), 0),
+    }));
+    return parts.length > 0 ? parts : undefined;
+  };
+  return { ...listedFiles(() => [...contents.keys()], read), partsOf, close: () => closeSync(spool) };
 }
 
 async function readTar(file: string, visit: Visitor): Promise<void> {

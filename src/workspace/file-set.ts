@@ -6,12 +6,21 @@ import { memoized, once } from '../base/memo.js';
 import type { Repository } from '../git/repository.js';
 import { readFile } from './files.js';
 
+export interface Part {
+  /** The same only for the same content. */
+  key: string;
+  read(): Promise<Buffer | undefined>;
+  linesBefore(): number;
+}
+
 export interface FileSet {
   /** Each regular file's path, with a key that is the same only for the same content. */
   list(): Promise<Map<string, string>>;
   /** The key alone, which may be quicker. */
   keyOf(path: string): Promise<string | undefined>;
   read(path: string): Promise<Buffer | undefined>;
+  /** A file that is too large to search in one piece, in overlapping parts. Undefined for any other. */
+  partsOf?(path: string): Part[] | undefined;
   /** Where they are what a change has written: the lines that it has brought to a file, if those are known. */
   gained?(path: string): string | undefined;
   /** Says that the files with these keys are about to be read. */

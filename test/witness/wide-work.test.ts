@@ -68,6 +68,18 @@ test.each([
   expect(trace.lines('log').filter((line) => /built-in: git.* fetch/.test(line)).length).toBeLessThanOrEqual(4);
 });
 
+test.each([
+  [true, 'present', 0],
+  [false, 'absent', 1],
+])('a file of an archive that is read in parts gets the right verdict and line: %s', (isFixed, verdict, status) => {
+  const [repo, lines] = [fixed(30), 300_000];
+  repo.write({ 'package/src/20.js': `${'render(page, theme);\n'.repeat(lines)}${code(20, isFixed)}` });
+  repo.run('tar', ['-cf', 'large.tar', 'package']);
+  expect(repo.json(status, 'contains', 'v20', '--in', 'large.tar').results[0].hunks).toEqual([
+    { file: 'package/src/20.js', line: lines + 3, verdict },
+  ]);
+});
+
 test('an archive leaves nothing in the temporary folder', () => {
   const [repo, folder] = [fixed(30), temporaryFolder()];
   repo.git('archive', '-o', 'old.tgz', 'v3');

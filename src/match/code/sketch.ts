@@ -1,11 +1,14 @@
 // A file in a bit or less for each of its bytes: which pairs of neighbouring words it has. That is enough to tell which
 // files are worth a closer look. It may claim a pair that the file lacks, and never denies one that it has.
+import { ENOUGH_PAIRS } from '../thresholds.js';
 import { FIRST_HASH, hashedOn, IN_WORD } from './tokens.js';
 
 export type Sketch = Int32Array;
 
 /** A longer text is taken in parts, which loses one pair at each seam. */
 const PART = 1 << 20;
+/** Of a long text, these many say as much as all of them. */
+const MOST_PAIRS = 48;
 const words = new Int32Array(PART / 2 + 2);
 
 /** Good until the next call. Only arithmetic tells where a word ends: a branch there is mispredicted, and doubles the time. */
@@ -26,10 +29,10 @@ function pairsIn(bytes: Uint8Array): Int32Array {
   return words.subarray(0, Math.max(0, count - 1));
 }
 
-/** The distinct pairs of a piece of code: at most `most`, from all over it. */
-export function pairsOf(text: string, most: number): Int32Array {
+/** Distinct pairs from all over a piece of code. */
+export function pairsOf(text: string): Int32Array {
   const pairs = [...new Set(pairsIn(Buffer.from(text.slice(0, PART), 'latin1')))];
-  return new Int32Array(pairs.filter((_, at) => at % Math.ceil(pairs.length / most) === 0));
+  return new Int32Array(pairs.filter((_, at) => at % Math.ceil(pairs.length / MOST_PAIRS) === 0));
 }
 
 export function sketchOf(bytes: Uint8Array): Sketch {
@@ -45,8 +48,14 @@ export function sketchOf(bytes: Uint8Array): Sketch {
   return bits;
 }
 
-/** The share of the pairs that the file has, or 0 if that is less than `least`. */
-export function shareIn(sketch: Sketch, pairs: Int32Array, least: number): number {
+/** Grows with how much the file has of each text. Less than `least` of a text is nothing. */
+export function likeness(sketch: Sketch, texts: Int32Array[], least = ENOUGH_PAIRS): number {
+  let sum = 0;
+  for (const pairs of texts) sum += shareIn(sketch, pairs, least) ** 2 * Math.sqrt(pairs.length);
+  return sum;
+}
+
+function shareIn(sketch: Sketch, pairs: Int32Array, least: number): number {
   const shift = Math.clz32(sketch.length) - 4;
   const mayLack = pairs.length * (1 - least);
   let lacking = 0;

@@ -3,15 +3,13 @@ import { groupBy, mapPooled } from '../../base/collections.js';
 import { memoized } from '../../base/memo.js';
 import { familyOf, languageOf } from '../../source/languages.js';
 import { kindOf } from '../../workspace/file-kinds.js';
-import type { FileSet } from '../../workspace/file-set.js';
-import { pairsOf, type Sketch, shareIn, sketchOf } from '../code/sketch.js';
+import type { FileSet, Part } from '../../workspace/file-set.js';
+import { likeness, pairsOf, type Sketch, sketchOf } from '../code/sketch.js';
 import { lex, wordsOf } from '../code/tokens.js';
 import type { Judge } from '../judge.js';
 import { ENOUGH_PAIRS, MOST_CANDIDATES } from '../thresholds.js';
 
 const FILES_AT_ONCE = 16;
-/** Of a long text, these many say as much as all of them. */
-const MOST_PAIRS = 48;
 
 export const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 
@@ -32,7 +30,8 @@ interface Entry {
   path: string;
   content: string;
   traits: ReturnType<typeof traitsOf>;
-  sketch?: Sketch;
+  /** One for each of its parts. */
+  sketches?: Sketch[];
 }
 
 const indexes = new WeakMap<Map<string, string>, Record<'byName' | 'byType', Map<string, Entry[]>>>();
@@ -44,7 +43,7 @@ async function indexOf(files: FileSet) {
   const entries: Entry[] = [];
   for (const [path, content] of listed) {
     const traits = traitsOf(path);
-    if (traits.kind !== 'own') entries.push({ path, content, traits, sketch: undefined });
+    if (traits.kind !== 'own') entries.push({ path, content, traits, sketches: undefined });
   }
   const index = {
     byName: groupBy(entries, ({ traits }) => traits.name),
@@ -79,21 +78,23 @@ export async function byContent(
   const entries = (isWhole ? [...byType.values()].flat() : (byType.get(traitsOf(from).type) ?? [])).filter(
     ({ path, traits }) => kinds.includes(traits.kind) && suits(path),
   );
-  for (const entry of files.gained ? entries : []) {
-    const gained = entry.sketch ? undefined : files.gained?.(entry.path);
-    if (gained !== undefined) entry.sketch = sketchOf(Buffer.from(gained, 'latin1'));
-  }
-  const unread = entries.filter(({ sketch }) => !sketch);
+  const unread = entries.filter(({ sketches }) => !sketches);
   await files.prefetch?.(unread.map(({ content }) => content));
   await mapPooled(unread, FILES_AT_ONCE, async (entry) => {
-    entry.sketch = await judge.sketch(entry.content, () => files.read(entry.path));
+    const [{ path, content }, gained] = [entry, files.gained?.(entry.path)];
+    const parts: Omit<Part, 'linesBefore'>[] = files.partsOf?.(path) ?? [
+      { key: content, read: () => files.read(path) },
+    ];
+    entry.sketches =
+      gained === undefined
+        ? await mapPooled(parts, 1, ({ key, read }) => judge.sketch(key, read))
+        : [sketchOf(Buffer.from(gained, 'latin1'))];
   });
-  const sought = [...new Set(texts)].map((text) => pairsOf(text, MOST_PAIRS)).filter(({ length }) => length > 0);
+  const sought = [...new Set(texts)].map(pairsOf).filter(({ length }) => length > 0);
   const found: { path: string; share: number }[] = [];
-  for (const { path, sketch } of entries) {
+  for (const { path, sketches = [] } of entries) {
     let share = Number(isWhole === true && sought.length === 0);
-    for (const pairs of sought)
-      share += shareIn(sketch as Sketch, pairs, isWhole ? 1 : ENOUGH_PAIRS) ** 2 * Math.sqrt(pairs.length);
+    for (const sketch of sketches) share = Math.max(share, likeness(sketch, sought, isWhole ? 1 : ENOUGH_PAIRS));
     if (share > 0) found.push({ path, share });
   }
   return found
@@ -109,7 +110,9 @@ export async function wordsShared(
   paths: [string, string],
   changed = '',
 ): Promise<number> {
-  const texts = await Promise.all(paths.map(async (path) => (await judge.text(files, path))?.text ?? ''));
+  const textOf = (path: string, [first] = files.partsOf?.(path) ?? []) =>
+    first ? judge.texts.of(first.key, path, first.read) : judge.text(files, path);
+  const texts = await Promise.all(paths.map(async (path) => (await textOf(path))?.text ?? ''));
   const [all = [], others, leftOut] = [...texts, changed].map((text) => wordsOf(lex(text)));
   const words = [...all].filter((word) => !leftOut?.has(word));
   return words.filter((word) => others?.has(word)).length / (words.length || 1);

@@ -8,10 +8,7 @@ import { asBytes, type Span } from '../../source/text.js';
 import { gapAt, gapsAgree } from './gaps.js';
 import { type Indents, indentAt, indentationAgrees } from './indentation.js';
 import { unwrapped } from './parentheses.js';
-import { LONGEST_PROBE, lettersOf, type Spend, stepCounter, wordsAt } from './search.js';
-
-/** The characters that a formatter may add or take away. */
-const LAYOUT = /[ \t\n\r\f'",;\\()]/;
+import { LAYOUT, LONGEST_PROBE, lettersOf, type Spend, stepCounter, wordsAt } from './search.js';
 
 /** A marker and the file's text, both as written or both without their spare parentheses. */
 interface Pair {

@@ -1,6 +1,7 @@
 // Where a marker may stand in a file, by the index that hunks are found with. No input may make the search run away:
 // past the limit a file counts as "could not be checked", never as a verdict.
 import { WitnessError } from '../../../ledger/errors.js';
+import { memoized } from '../../base/memo.js';
 import { asBytes, type SourceText } from '../../source/text.js';
 import { codeOf } from '../code/code.js';
 import { exactly } from '../code/runs.js';
@@ -63,16 +64,18 @@ const onlyWords = ({ ids }: Tokens) => ({
 });
 const wordsOfFile = new WeakMap<SourceText, ReturnType<typeof onlyWords>>();
 
+/** The characters that a formatter may add or take away. */
+export const LAYOUT = /[ \t\n\r\f'",;\\()]/;
+
+/** Most files that lack a marker lack even the start of it, which spares them the index. */
+const inAnyLayout = memoized(256, (needle) => {
+  const signs = [...needle.slice(0, LONGEST_PROBE)].filter((character) => !LAYOUT.test(character));
+  return new RegExp(signs.map((sign) => sign.replace(/[!-/:-@[-^`{-~]/, '\\$&')).join(`${LAYOUT.source}*`));
+});
+
 /** No formatter changes a word. These are the places of the needle's first word that the others follow, in order. */
 export function wordsAt(needle: string, file: SourceText, spend: Spend): number[] {
-  const isFirst = (searches.get(file) ?? 0) < SEARCHES_PER_INDEX;
-  const lacksOne =
-    isFirst &&
-    needle
-      .match(/\w{3,100}/g)
-      ?.slice(0, 8)
-      .some((word) => !file.text.includes(word));
-  if (lacksOne) return [];
+  if ((searches.get(file) ?? 0) < SEARCHES_PER_INDEX && !inAnyLayout(needle).test(file.text)) return [];
   const code = codeOf(file, { comment: true });
   const words = wordsOfFile.get(file) ?? onlyWords(code);
   wordsOfFile.set(file, words);
