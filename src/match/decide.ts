@@ -143,9 +143,9 @@ export const restores = ({ fixed, unfixed }: Evidence) => unfixed.own >= Math.mi
 
 function hasFixed(seen: Evidence): boolean {
   const { fixed, share } = seen;
+  if (fixed.isFlanked && !seen.unfixed.isFlanked) return true;
   // A short insertion is like many others, and one side of it does not tell which.
   if (fixed.own < T.MUCH && !restores(seen) && !seen.enclosed && share < T.LEFT_BY_DELETION) return false;
-  if (fixed.isFlanked) return true;
   if (!adds(seen)) return seen.enclosed && Math.min(share, seen.kept) >= T.LEFT_BY_DELETION;
   // A few new tokens can be paired with anything, unless the rest of their lines or both neighbours are there.
   if (

@@ -65,6 +65,12 @@ export function evidenceAt(
   const standsFor = (id: number, partner: number) =>
     partner >= 0 && (file.ids[partner] === id || file.ids[partner] === renames.get(id));
 
+  // Within the hunk, a name in the place of another is other code, unless it is known to be a rename.
+  const strictly = ({ ids, core }: Passage, partners: Alignment) =>
+    partners.map((partner, at) =>
+      at < core.start || at >= core.end || standsFor(ids[at] as number, partner) ? partner : -1,
+    );
+
   const sideOf = (
     side: Passage,
     partners: Alignment,
@@ -91,22 +97,19 @@ export function evidenceAt(
       words: words.size === 0 ? 1 : [...words.values()].filter(Boolean).length / words.size,
       wordsNear: [...words.keys()].filter((id) => stretch.includes(id)).length / (words.size || 1),
       isWhole: side.ids.length > 0 && side.ids.every((id, at) => file.ids[(partners[0] as number) + at] === id),
-      isFlanked: side.core.end > side.core.start && isFlanked(side, partners),
+      isFlanked: side.core.end > side.core.start && isFlanked(side, strictly(side, partners)),
     };
   };
 
   const paired = [...ofFixed.subarray(fixed.core.start, fixed.core.end)].filter((partner) => partner >= 0);
-  // Within the hunk, a name in the place of another is other code, unless it is known to be a rename.
-  const strictly = ofUnfixed.map((partner, at) =>
-    at < unfixed.core.start || at >= unfixed.core.end || standsFor(unfixed.ids[at] as number, partner) ? partner : -1,
-  );
+  const inUnfixed = strictly(unfixed, ofUnfixed);
   const isPaired = (partner: number) => partner >= 0;
   const start =
     (ofUnfixed.subarray(0, unfixed.core.start).findLast(isPaired) ?? (ofUnfixed.find(isPaired) ?? place.start) - 1) + 1;
   const end =
     ofUnfixed.subarray(unfixed.core.end).find(isPaired) ??
     Math.max(start, (ofUnfixed.findLast(isPaired) ?? -1) + 1, (paired.at(-1) ?? -1) + 1);
-  const { foreign, missing } = atInsertion(pairing.unfixed, fixed.ids.length, strictly, place);
+  const { foreign, missing } = atInsertion(pairing.unfixed, fixed.ids.length, inUnfixed, place);
   return {
     share: place.share,
     weight: place.weight,
@@ -115,7 +118,7 @@ export function evidenceAt(
     unfixed: sideOf(unfixed, ofUnfixed, pairing.unfixed, fixed, ofFixed),
     foreign,
     missing,
-    unlike: unlikeNear(unfixed, strictly),
+    unlike: unlikeNear(unfixed, inUnfixed),
     altered: isAltered(fixed, ofFixed, pairing.fixed, file),
     span: { start, end },
     paired,

@@ -94,6 +94,8 @@ function exactPlace(hunk: Hunk, code: Code): Evidence | undefined {
   const isEnclosed =
     (core.start > 0 || start === 0) && (core.end < ids.length || start + ids.length === code.ids.length);
   if (!matches.every(isSame) || !isEnclosed || !isUnique(hunk)) return undefined;
+  // New code that ends as the code above it does leaves the other side standing within this one.
+  if (exactly(ids, tokensOf(hunk, hunk.origin[side === 'fixed' ? 1 : 0]).code).length > 0) return undefined;
   const place = { start, end: start + ids.length, around, share: 1, weight: totalWeight(around.ids), enclosed: true };
   return evidenceAt(place, code, vocabulary, side);
 }
