@@ -129,11 +129,10 @@ export function looksOf({ evidence, isShelved, isKept }: Finding): HunkVerdict {
 }
 
 export function readingOf(seen: Evidence): Exclude<HunkVerdict, 'no-code'> {
-  const { fixed, unfixed, enclosed } = seen;
-  if (enclosed && fixed.isWhole && !unfixed.isWhole) return 'present';
-  if (enclosed && unfixed.isWhole && !fixed.isWhole && seen.foreign === 0) return 'absent';
-  if (hasFixed(seen) && (!restores(seen) || lacksUnfixed(seen))) return 'present';
-  if (hasUnfixed(seen) && (!adds(seen) || fixed.share <= T.TRACES) && !isDisturbed(seen)) return 'absent';
+  const { fixed, unfixed } = seen;
+  if (hasFixed(seen) && (!restores(seen) || Math.min(unfixed.words, unfixed.share) <= T.TRACES)) return 'present';
+  const isRecognizable = isToTheLetter(seen) || seen.share >= T.HALF;
+  if (hasUnfixed(seen) && (!adds(seen) || fixed.share <= T.TRACES) && isRecognizable) return 'absent';
   return 'rewritten';
 }
 
@@ -147,24 +146,11 @@ function hasFixed(seen: Evidence): boolean {
   // A short insertion is like many others, and one side of it does not tell which.
   if (fixed.own < T.MUCH && !restores(seen) && !seen.enclosed && share < T.LEFT_BY_DELETION) return false;
   if (!adds(seen)) return seen.enclosed && Math.min(share, seen.kept) >= T.LEFT_BY_DELETION;
-  // A few new tokens can be paired with anything, unless the rest of their lines or both neighbours are there.
-  if (
-    fixed.own < T.MUCH &&
-    !seen.enclosed &&
-    seen.kept < T.LEFT_BY_DELETION &&
-    (fixed.words < 1 || fixed.wordsNear < 1)
-  )
-    return false;
-  const needed = Math.max(
-    T.HALF,
-    Math.min(fixed.own >= T.UNMISTAKABLE ? T.LEFT_BY_DELETION : 1, T.FIXED_IN_PLACE - share),
-  );
-  return fixed.share >= needed && fixed.words >= T.HALF && !seen.altered;
-}
-
-function lacksUnfixed({ fixed, unfixed }: Evidence): boolean {
-  const isPlainlyFixed = fixed.share >= T.PLAINLY_FIXED && fixed.own > T.LITTLE + T.TELLING;
-  return unfixed.words <= T.TRACES || unfixed.share <= (isPlainlyFixed ? T.LEFT_BESIDE : T.TRACES);
+  // A few new tokens can be paired with anything, unless the rest of their lines is there.
+  if (fixed.own < T.MUCH && seen.kept < T.HALF) return false;
+  // Without a word of its own, new code is like its neighbours but for a token or two.
+  const needed = fixed.hasWords ? Math.max(T.HALF, Math.min(1, T.FIXED_IN_PLACE - share)) : T.PLAINLY_FIXED;
+  return fixed.share >= needed && fixed.words > T.HALF && !seen.altered;
 }
 
 /** Where the fix only inserts, its neighbours must have closed up. Where it mostly inserts, too. */
@@ -173,12 +159,6 @@ function hasUnfixed(seen: Evidence): boolean {
   if (!restores(seen)) return foreign === 0 && seen.missing <= T.MOST_MISSING;
   const mostlyInserts = unfixed.own <= T.LITTLE && unfixed.own < T.HALF * fixed.own;
   return unfixed.share >= T.RESTORED && unfixed.words >= T.HALF && !(mostlyInserts && foreign > 0);
-}
-
-/** The place has changed too much for a few old tokens to mean anything, or the fix's words are still near. */
-function isDisturbed(seen: Evidence): boolean {
-  const isLoose = !seen.enclosed && seen.unlike > T.MOST_UNLIKE && seen.unfixed.own < T.MUCH;
-  return !isToTheLetter(seen) && (seen.share < T.HALF || isLoose || seen.fixed.wordsNear > T.HALF);
 }
 
 function isToTheLetter({ unlike, unfixed, share }: Evidence): boolean {

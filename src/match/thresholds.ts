@@ -75,17 +75,14 @@ export const TRACES = 0.3;
 export const HALF = 0.5;
 /** The shares of the fixed code and of its surroundings must add up to this: the less of one, the more of the other. */
 export const FIXED_IN_PLACE = 1.3;
-/** With this share of a fix there, so much of the old code may have stayed beside it. */
+/** The share that must be there of fixed code that has no word of its own. */
 export const PLAINLY_FIXED = 0.9;
-export const LEFT_BESIDE = 0.6;
 /** A deletion has only what it leaves to show, and needs this share of that. */
 export const LEFT_BY_DELETION = 0.7;
 /** Below this, a few old tokens are as likely to be chance as a return. */
 export const RESTORED = 0.65;
 /** Tokens. With more of an insertion's neighbours gone, they have not closed up but been rewritten. */
 export const MOST_MISSING = 4;
-/** Tokens near a hunk that may differ from the unfixed code before the place counts as disturbed. */
-export const MOST_UNLIKE = 16;
 /** Unfixed code is there to the letter with this share of its surroundings, and one odd token for this much weight. */
 export const FIRM_SHARE = 0.6;
 export const WEIGHT_PER_ODD_TOKEN = 20;

@@ -56,6 +56,8 @@ function parseRange(text) {
 const yaml = (verify, other = 'true') =>
   `upstream:\n  host: api.example.com\n  port: 443\n  verify: ${verify}\n  retries: 3\ncache:\n  host: cache.example.com\n  port: 6379\n  verify: ${other}\n`;
 
+const flags = (...names) => names.map((name, bit) => `\tconn->may_${name} = (1 << ${bit});`).join('\n');
+
 const FIXES = {
   'a bound in C': ['a.c', c(COPY), c(`${BOUND}\n${COPY}`)],
   'an off-by-one in C': ['a.c', c(`${BOUND}\n${COPY}`), c(`${BOUND.replace('len >', 'len >=')}\n${COPY}`)],
@@ -64,6 +66,13 @@ const FIXES = {
   'a guard in Python': ['a.py', py(''), py(STRIP)],
   'a leak in Go': ['a.go', go(''), go('\tdefer file.Close()')],
   'a pattern in JavaScript': ['a.js', js(String.raw`/\s*\|\|\s*/`), js("'||'")],
+  'a misspelt name': ['a.c', c('\trecieve_list(conn, buf, len);'), c('\treceive_list(conn, buf, len);')],
+  'a new flag': ['a.c', c(flags('READ', 'WRITE')), c(flags('READ', 'WRITE', 'MODULE'))],
+  'a wider type': [
+    'a.py',
+    py('        limit: Timeout = self.limit'),
+    py('        limit: t.Optional[Timeout] = self.limit'),
+  ],
   'a setting in YAML': ['a.yml', yaml('false'), yaml('true')],
 };
 
@@ -165,6 +174,9 @@ test.each([
     'absent',
   ],
   ['a pattern in JavaScript', 'with a named constant', js('SEPARATOR'), 'rewritten'],
+  ['a misspelt name', 'with a third name', c('\trecieve_array(conn, buf, len);'), 'rewritten'],
+  ['a new flag', 'where another has its value', c(flags('READ', 'WRITE', 'STATS')), 'rewritten'],
+  ['a wider type', 'in newer words', py('        limit: Timeout | None = self.limit'), 'rewritten'],
   ['a setting in YAML', 'lacking, beside a section that has it', yaml('false'), 'absent'],
   ['a setting in YAML', 'beside a section that lacks it', yaml('true', 'false'), 'present'],
   [

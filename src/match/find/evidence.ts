@@ -17,11 +17,8 @@ export interface SideEvidence {
   found: number[];
   /** The share that is here of the words that the other side does not have at all. */
   words: number;
-  /** The same, counting them anywhere in the stretch. */
-  wordsNear: number;
-  /** It stands here token for token, with all of its surroundings. */
-  isWhole: boolean;
-  /** The same with a part of them, as at the end of a function that has moved. */
+  hasWords: boolean;
+  /** It stands here token for token, with some of its surroundings on each side, as at the end of a function that has moved. */
   isFlanked: boolean;
 }
 
@@ -89,14 +86,12 @@ export function evidenceAt(
       weight += weightOf(id);
       found.push(partner);
     }
-    const stretch = file.ids.subarray(place.start, place.end);
     return {
       own,
       found,
       share: own === 0 ? 0 : Math.min(1, weight / own),
       words: words.size === 0 ? 1 : [...words.values()].filter(Boolean).length / words.size,
-      wordsNear: [...words.keys()].filter((id) => stretch.includes(id)).length / (words.size || 1),
-      isWhole: side.ids.length > 0 && side.ids.every((id, at) => file.ids[(partners[0] as number) + at] === id),
+      hasWords: words.size > 0,
       isFlanked: side.core.end > side.core.start && isFlanked(side, strictly(side, partners)),
     };
   };
