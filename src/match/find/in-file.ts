@@ -50,6 +50,8 @@ export function findHunk(hunk: Hunk, file: SourceText, { isRunning }: Given = {}
   for (const side of SIDES) {
     const isRuledOut = own && (side === 'added' ? own.fixed.own < MOVABLE : own.fixed.share > TRACES);
     const found = isRuledOut ? undefined : findAlone(lex(hunk[side], hunk.exact).ids, code, barred);
+    // At its own place it has been read already, and there the surroundings show which words are its own.
+    if (found && own?.enclosed && own.span.start <= found.start && found.end <= own.span.end) continue;
     const echo = found && found.share >= STRAYED ? echoOf(hunk, side) : undefined;
     if (!found || echo === undefined || found.share <= echo) continue;
     const place = { ...found, share: 1, around: variantOf(hunk, '', ''), enclosed: false };
