@@ -143,14 +143,16 @@ export const restores = ({ fixed, unfixed }: Evidence) => unfixed.own >= Math.mi
 function hasFixed(seen: Evidence): boolean {
   const { fixed, share } = seen;
   if (fixed.isFlanked && !seen.unfixed.isFlanked) return true;
-  // A short insertion is like many others, and one side of it does not tell which.
-  if (fixed.own < T.MUCH && !restores(seen) && !seen.enclosed && share < T.LEFT_BY_DELETION) return false;
+  // A short insertion is like many others, and one side of it does not tell which, unless it is part of a longer line.
+  const isBare = fixed.own < T.MUCH && !restores(seen) && seen.paired.length < 2 * Math.max(1, fixed.found.length);
+  if (isBare && !seen.enclosed && share < T.LEFT_BY_DELETION) return false;
   if (!adds(seen)) return seen.enclosed && Math.min(share, seen.kept) >= T.LEFT_BY_DELETION;
   // A few new tokens can be paired with anything, unless the rest of their lines is there.
   if (fixed.own < T.MUCH && seen.kept < T.HALF) return false;
-  // Without a word of its own, new code is like its neighbours but for a token or two.
-  const needed = fixed.hasWords ? Math.max(T.HALF, Math.min(1, T.FIXED_IN_PLACE - share)) : T.PLAINLY_FIXED;
-  return fixed.share >= needed && fixed.words > T.HALF && !seen.altered;
+  // Where no old code has gone, only its own words tell an insertion from the next line of a list.
+  if (!restores(seen) && (fixed.hasWords ? fixed.words <= T.HALF : fixed.share < T.PLAINLY_FIXED)) return false;
+  const needed = Math.max(T.HALF, Math.min(1, T.FIXED_IN_PLACE - share));
+  return fixed.share >= needed && fixed.words >= T.HALF && !seen.altered;
 }
 
 /** Where the fix only inserts, its neighbours must have closed up. Where it mostly inserts, too. */

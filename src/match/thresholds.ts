@@ -75,7 +75,7 @@ export const TRACES = 0.3;
 export const HALF = 0.5;
 /** The shares of the fixed code and of its surroundings must add up to this: the less of one, the more of the other. */
 export const FIXED_IN_PLACE = 1.3;
-/** The share that must be there of fixed code that has no word of its own. */
+/** The share that must be there of an insertion that has no word of its own. */
 export const PLAINLY_FIXED = 0.9;
 /** A deletion has only what it leaves to show, and needs this share of that. */
 export const LEFT_BY_DELETION = 0.7;
