@@ -119,3 +119,16 @@ describe('what 0.2 has stored of work that is under way', () => {
     expect(killed.json(1, 'task', 'start', 'tasks.md', '2').error.message).toContain('never decided: ci/a. Undo');
   });
 });
+
+describe('what 0.3 has stored', () => {
+  test('a whole fix without a marker, whose patch tells its place from a twin', () => {
+    const repo = restored('0.3');
+    expect(repo.json(0, 'verify', '--strict').results).toMatchObject([{ id: 'ADMIN-1', evidence: 'patch' }]);
+    const [text, guard] = [repo.read('admin.mjs'), '  if (!user.admin) throw new Forbidden(request.path);\n'];
+    const inTwin = text.lastIndexOf(guard);
+    repo.write({ 'admin.mjs': text.slice(0, inTwin) + text.slice(inTwin + guard.length) }).json(0, 'verify');
+    expect(repo.write({ 'admin.mjs': text.replace(guard, '') }).json(1, 'verify').results).toMatchObject([
+      { status: 'regressed', reason: 'absent' },
+    ]);
+  });
+});

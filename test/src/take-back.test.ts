@@ -72,6 +72,17 @@ test('a fix is lost where its file gives way to a copy that goes back', async ()
     expect(pairsOf(await scan({ ...repo.options, base }))).toEqual([`${fix} by ${undo}: 1 in b.js`]);
 });
 
+test('deleted code is back, though it has only one line as it was', async () => {
+  const stamp = (call) =>
+    `  const clock = openClock(zone.name);\n  ${call}(clock.now(), entry.day, entry.hour);\n  clock.release(${call});\n`;
+  const archive = (middle) =>
+    `export function add(entry, zone) {\n  validateName(entry.name, zone.limits);\n${middle}  return write(entry.name, entry.bytes);\n}\n`;
+  const repo = Sandbox.repository({ 'zip.js': archive(stamp('stampEntry')) });
+  const fix = repo.commit('Fix archives that differ by the time of day', { 'zip.js': archive('') });
+  const undo = repo.commit('Update', { 'zip.js': archive(stamp('stampEntryUtc')) });
+  expect(pairsOf(await scan({ ...repo.options, base: 'HEAD~' }))).toEqual([`${fix} by ${undo}: 1 in zip.js`]);
+});
+
 test('the scan of a history finds in each step what the scan of that step finds', async () => {
   const edit = fc.tuple(
     fc.constantFrom(...NAMES.slice(0, 4)),

@@ -126,7 +126,8 @@ function leadTo(mark: Mark, edit: Edit, step: Edits, pairs: () => Set<number>): 
   // The work's own lines may have been reworded since.
   const isReplacing = isAtItsPlace && (added.length === 0 || edit.gone.size > 0);
   if (back >= HALF && (isGone || isReplacing || (back === 1 && added.length === 0))) return 'undone';
-  if (!isGone) return undefined;
+  // Deleted code may come back in other words, with only a line or two as they were.
+  if (!isGone) return added.length === 0 && back > 0 && isNearerOld(mark, pairs()) ? 'undone' : undefined;
   const along = shareOf(neighbours, edit.gone);
   if (along > HALF) return 'taken';
   // Lines that were only added are undone by an edit that takes away, and not by one that replaces them.

@@ -94,17 +94,18 @@ export interface Further {
 
 /** The stretches of its origin that could be taken for the hunk, and what tells them from it. */
 export function furtherOf(hunk: Hunk): Further {
-  const [fixed, unfixed] = [tokensOf(hunk, hunk.origin[0]), tokensOf(hunk, hunk.origin[1])];
-  const [{ start, end }, around] = [fixed.own, soughtOf(hunk).variants[0] as Variant];
-  const [top, bottom] = [start - around.core.start, end + around.ids.length - around.core.end];
-  const alike = stretchesLike(hunk, fixed.code, fixed.own);
-  const kept = textOf(fixed.code, alike, 0, Infinity);
-  const moved = stretchesLike(hunk, unfixed.code, unfixed.own).map((span) => textOf(unfixed.code, [span], 0, Infinity));
-  return {
-    furtherAbove: textOf(fixed.code, alike, 0, top) || undefined,
-    furtherBelow:
-      textOf(fixed.code, alike, bottom, Infinity) + moved.filter((text) => !kept.includes(text)).join('') || undefined,
-  };
+  const [fixed = [], unfixed = []] = hunk.origin.map((seat, version) => {
+    const [{ code, own }, { variants }] = [tokensOf(hunk, seat), soughtOf(hunk)];
+    const { ids, core } = variants.at(-version) as Variant;
+    const alike = stretchesLike(hunk, code, own);
+    return [
+      textOf(code, alike, 0, own.start - core.start),
+      textOf(code, alike, own.end + ids.length - core.end, Infinity),
+    ];
+  });
+  // The fix's other hunks may have changed a look-alike, which then counts in both forms.
+  const changed = unfixed.filter((text, side) => text !== fixed[side]);
+  return { furtherAbove: fixed[0] || undefined, furtherBelow: fixed[1] + changed.join('') || undefined };
 }
 
 /** The origin that a stored hunk has. */
