@@ -10,7 +10,7 @@ const markdownIn = (folder) =>
   readdirSync(join(PROJECT, folder), { recursive: true }).flatMap((name) =>
     name.endsWith('.md') ? `${folder}/${name}` : [],
   );
-const PAGES = ['README.md', 'CONTRIBUTING.md', ...markdownIn('docs'), ...markdownIn('examples')];
+const PAGES = ['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', ...markdownIn('docs'), ...markdownIn('examples')];
 const read = (page) => readFileSync(join(PROJECT, page), 'utf8');
 
 /** The pages whose commands run, each in an empty folder. */
