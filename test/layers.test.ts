@@ -6,7 +6,9 @@ import { PROJECT } from './support/sandbox.js';
 const read = (path) => readFileSync(join(PROJECT, path), 'utf8');
 
 /** The table in the manual is the order, so the two cannot part. */
-const ORDER = [...read('docs/architecture.md').matchAll(/^\| `([\w/]+)\/` /gm)].map(([, folder]) => folder);
+const ORDER = [...read('docs/architecture.md').matchAll(/^\| `((?:ledger|src|witness)[\w/]*)\/` /gm)].map(
+  ([, folder]) => folder,
+);
 const FILES = ['ledger', 'src', 'witness'].flatMap((top) =>
   readdirSync(join(PROJECT, top), { recursive: true }).flatMap((name) =>
     name.endsWith('.ts') ? `${top}/${name}` : [],

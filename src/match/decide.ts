@@ -132,7 +132,9 @@ export function readingOf(seen: Evidence): Exclude<HunkVerdict, 'no-code'> {
   const { fixed, unfixed } = seen;
   if (hasFixed(seen) && (!restores(seen) || Math.min(unfixed.words, unfixed.share) <= T.TRACES)) return 'present';
   const isRecognizable = isToTheLetter(seen) || seen.share >= T.HALF;
-  if (hasUnfixed(seen) && (!adds(seen) || fixed.share <= T.TRACES) && isRecognizable) return 'absent';
+  // Beside old code that stands to the letter, the fix's brackets and common words are those of other lines.
+  const left = unfixed.isFlanked ? Math.min(fixed.share, fixed.words) : fixed.share;
+  if (hasUnfixed(seen) && (!adds(seen) || left <= T.TRACES) && isRecognizable) return 'absent';
   return 'rewritten';
 }
 

@@ -83,6 +83,50 @@ test('deleted code is back, though it has only one line as it was', async () => 
   expect(pairsOf(await scan({ ...repo.options, base: 'HEAD~' }))).toEqual([`${fix} by ${undo}: 1 in zip.js`]);
 });
 
+const REFUND = code('refund', { body: 'unfixed' });
+const GUARD = BODIES.guarded('refund');
+const [GUARDED, CAPPED] = [{ body: 'guarded' }, { body: 'unfixed', isCapped: true }].map((one) => code('refund', one));
+const before = (line) => REFUND.replace('  journal', `${line}  journal`);
+const stale = (test, more) => before(`  if (${test}) {\n${more}    items = [options.fallback];\n  }\n`);
+
+test.each([
+  ['moves below the return', REFUND, GUARDED, { 'a.js': REFUND.replace(/}\n$/, `${GUARD}}\n`) }],
+  ['is put into a template', REFUND, GUARDED, { 'a.js': before(`  const note = \`\n${GUARD}  \`;\n`) }],
+  [
+    'goes back as its function moves and is reworded',
+    REFUND,
+    CAPPED,
+    {
+      'a.js': 'start();\n',
+      'b.js': NAMES.map((name) => `load${name}();\n`).join('') + REFUND.replaceAll('account', 'payer'),
+    },
+  ],
+  [
+    'has deleted a line that returns with a comment',
+    before('  release(order);\n'),
+    REFUND,
+    { 'a.js': before('  release(order); /* done */\n') },
+  ],
+  [
+    'has deleted a line that returns wrapped',
+    before('  release(pool, order);\n'),
+    REFUND,
+    { 'a.js': before('  release(pool,\n    order);\n') },
+  ],
+  [
+    'has replaced a short line that returns',
+    stale('!k', ''),
+    stale('items.length === 0', '    if (!options.fallback) return undefined;\n'),
+    { 'a.js': stale('!k', '') },
+  ],
+])('both scans fail a fix that %s', async (_, unfixed, fixed, undone) => {
+  const repo = Sandbox.repository({ 'a.js': unfixed });
+  const commit = repo.commit('Fix refunds', { 'a.js': fixed });
+  repo.commit('Tidy', undone);
+  for (const base of [undefined, 'HEAD~'])
+    expect((await scan({ ...repo.options, base })).lost).toMatchObject([{ fix: { commit } }]);
+});
+
 test('the scan of a history finds in each step what the scan of that step finds', async () => {
   const edit = fc.tuple(
     fc.constantFrom(...NAMES.slice(0, 4)),

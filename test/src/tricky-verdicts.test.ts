@@ -96,6 +96,7 @@ test.each([
     'absent',
   ],
   ['a bound in C', 'lacking, with an older name for the struct', c(COPY).replaceAll('conn', 'client'), 'absent'],
+  ['a bound in C', 'negated as a whole', c(`${BOUND.replace(/\(.*\)/, '(!$&)')}\n${COPY}`), 'rewritten'],
   ['a bound in C', 'negated', c(`${BOUND.replace('len >', 'len <')}\n${COPY}`), 'rewritten'],
   ['a bound in C', 'in a file without that function', c('').slice(c('').indexOf('void close_conn')), 'no-code'],
   [

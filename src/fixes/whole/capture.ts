@@ -4,7 +4,7 @@ import { WitnessError } from '../../../ledger/errors.js';
 import type { Commit } from '../../git/objects.js';
 import type { Hunk } from '../../match/cut/hunk.js';
 import { parentOf, patchBetween } from '../../match/cut/of-commits.js';
-import { type Located, shareOf } from '../../match/decide.js';
+import { type Located, looksOf, shareOf } from '../../match/decide.js';
 import { byContent, namesakes } from '../../match/find/candidates.js';
 import { isInert } from '../../match/find/in-file.js';
 import { locate, wantedFor } from '../../match/find/in-tree.js';
@@ -17,7 +17,7 @@ import type { FileSet } from '../../workspace/file-set.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Fix } from '../fix.js';
 import { formatPatch, type NewPatch, type StoredHunk } from './store.js';
-import { filesOf } from './stored-patch.js';
+import { asPatch, filesOf } from './stored-patch.js';
 
 export interface Captured {
   /** All but the id and the description. */
@@ -54,14 +54,11 @@ export class Capture {
     for (const { hunk, path, line = hunk.line } of located.filter(({ verdict }) => verdict === 'present')) {
       const { origin, isExcerpt, ...facts } = hunk;
       const [inert, further] = await Source.ask(origin[0].file, () => [isInert(hunk), furtherOf(hunk)] as const);
-      hunks.push({
-        ...facts,
-        ...further,
-        inert,
-        file: path,
-        line,
-        lookAlikes: await this.#lookAlikesOf({ ...hunk, file: path }),
-      });
+      const bare = { ...facts, inert, file: path, line, lookAlikes: await this.#lookAlikesOf({ ...hunk, file: path }) };
+      // Since the fix, its place may have come to look more like a twin than like itself. It must still be found there.
+      const [asStored] = asPatch([{ ...bare, ...further }]).hunks;
+      const isFound = looksOf(await this.judge.inFile(asStored as Hunk, this.files, path)) === 'present';
+      hunks.push(isFound ? { ...bare, ...further } : bare);
       sizes.set(path, (sizes.get(path) ?? 0) + hunk.added.length + 1);
     }
     const [file] = [...sizes].sort((a, b) => b[1] - a[1])[0] ?? [];

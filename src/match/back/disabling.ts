@@ -18,6 +18,7 @@ export function mayDisable(path: string, { removed, added, below }: LineEdit): b
   const count = (text: string, mark: string) => (text.includes(mark) ? text.split(mark).length - 1 : 0);
   const gain = (mark: string) => count(is, mark.trim()) - count(was, mark.trim());
   if (language.deadCode === 'bare-strings' && (gain('"""') + gain("'''")) % 2 !== 0) return true;
+  if (language.grammar && language.deadCode !== 'in-literals' && /`\s*$/.test(is) && gain('`') % 2 !== 0) return true;
   // One that follows other text is mostly a glob, and one before lines of comment hides no code.
   const opens = (mark: string) =>
     added.some((line) => line.trimStart().startsWith(mark.trim())) && !/^\s*\*/.test(below[0] ?? '');

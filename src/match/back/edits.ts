@@ -3,10 +3,11 @@
 import { once } from '../../base/memo.js';
 import { CONTEXT, type LineEdit } from '../../git/patches.js';
 import { differences } from '../code/diff.js';
+import { lex } from '../code/tokens.js';
 import { piecesOf } from '../cut/cut.js';
 import { LONG_LINE } from '../thresholds.js';
 
-const COMMENT = /(?<=^[ \t]*)(?:\/[/*]|\*(?:[\s/]|$)|#(?:[\s#]|$)|<!-|-- )|(?<= )(?:#|\/\/) /y;
+const COMMENT = /(?<=^[ \t]*)(?:\/[/*]|\*(?:[\s/]|$)|#(?:[\s#]|$)|<!-|-- )|(?<= )(?:# |\/\/ |\/\*[^*]*\*\/\s*$)/y;
 const BRACKETS = /^[\s;,]*[()[\]{}][\s;,()[\]{}]*$/;
 
 const tableOf = (entry: (character: string) => number | boolean) =>
@@ -45,6 +46,8 @@ export interface Edit {
   /** The keys of all of its lines, and of those around it. */
   near(): Set<number>;
   neighbours(): number[];
+  /** The pairs of tokens in the lines that it brings. */
+  pairs(): Set<number>;
   /** It only moves lines, indents them, or opens and closes blocks. */
   isRearranging: boolean;
 }
@@ -98,8 +101,15 @@ function editOf(raw: LineEdit, inFile: Map<number, number>): Edit {
     come,
     neighbours,
     near: once(() => new Set([...gains.keys(), ...neighbours()])),
+    pairs: once(() => pairsIn([...come.values()].join('\n'))),
     isRearranging: false,
   };
+}
+
+export function pairsIn(text: string): Set<number> {
+  const [{ ids }, pairs] = [lex(text), new Set<number>()];
+  for (let at = 0; at <= ids.length; at++) pairs.add((Math.imul(ids[at - 1] ?? 0, 31) + (ids[at] ?? 0)) >> 2);
+  return pairs;
 }
 
 /** For two versions of which Git has given no patch. */

@@ -192,7 +192,10 @@ export class TakeBack {
     const own = this.#editsOf(file);
     const edits = 'edits' in own ? own : await own;
     const leads = groupBy(life.leadsIn(edits).filter(counts), ({ kind }) => kind);
-    const kinds = ['undone', ...(this.isUsual(file.path) ? ['rearranged', this.#isThorough && 'replaced'] : [])];
+    const kinds = [
+      'undone',
+      ...(this.isUsual(file.path) ? ['rearranged', 'disabled', this.#isThorough && 'replaced'] : []),
+    ];
     const found = file.after ? [...leads].flatMap(([kind, some]) => (kinds.includes(kind) ? some : [])) : [];
 
     const taken = leads.get('taken') ?? [];

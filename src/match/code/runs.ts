@@ -95,7 +95,7 @@ export interface Wanted {
 /** Up to `most` stretches of `length` tokens that have many runs of the pieces, the best first. None overlap. */
 export function windows(
   pieces: Int32Array[],
-  { ids }: Tokens,
+  { ids }: Pick<Tokens, 'ids'>,
   length: number,
   most: number,
   { barred, near = 0, least = 0 }: Wanted,

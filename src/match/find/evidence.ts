@@ -188,13 +188,14 @@ function areAlike(...names: [string, string]): boolean {
 function isAltered(fixed: Tokens, partners: Alignment, shared: Alignment, file: Tokens): boolean {
   const decides = (within: Tokens, at: number) =>
     kindOf(within.ids[at] ?? 0) === Kind.Value
-      ? /^\d|^(?:true|false|not|and|or)$/i.test(tokenAt(within, at))
+      ? /^\d|^(?:true|false|not|and|or|throw|raise)$/i.test(tokenAt(within, at))
       : DECISIVE.test(tokenAt(within, at));
   return shared.some((twin, at) => {
     if (twin >= 0) return false;
     const [before = -1, own = -1, after = -1] = [partners[at - 1], partners[at], partners[at + 1]];
     if (before < 0) return false;
-    if (own >= 0) return own === before + 2 && /^(?:!|not$)/.test(tokenAt(file, before + 1));
+    const isNot = (at: number) => at < own && /^(?:!(?!=)|not$)/.test(tokenAt(file, at));
+    if (own >= 0) return own <= before + 3 && (isNot(before + 1) || isNot(before + 2));
     const isSwapped = decides(file, before + 1) && (after === before + 2 || at + 1 === fixed.ids.length);
     return decides(fixed, at) && (after === before + 1 || isSwapped);
   });

@@ -17,7 +17,7 @@ import {
   TWIN,
 } from '../thresholds.js';
 import { type Evidence, evidenceAt } from './evidence.js';
-import { echoOf, isLookAlike, isUnique, tokensOf, widerShare } from './look-alikes.js';
+import { echoOf, isInTwin, isLookAlike, isUnique, tokensOf, widerShare } from './look-alikes.js';
 import { soughtOf, variantOf } from './passages.js';
 import { findAlone, placesOf } from './place.js';
 import { isShelved } from './shelved.js';
@@ -56,7 +56,7 @@ export function findHunk(hunk: Hunk, file: SourceText, { isRunning }: Given = {}
     if (!found || echo === undefined || found.share <= echo) continue;
     const place = { ...found, share: 1, around: variantOf(hunk, '', ''), enclosed: false };
     const alone = findingOf(evidenceAt(place, code, soughtOf(hunk).vocabulary), true);
-    if (alone.isShelved) continue;
+    if (alone.isShelved || (barred && isInTwin(hunk, code, found))) continue;
     if (found.share >= FOUND_ALONE && looksOf(alone) === (side === 'added' ? 'present' : 'absent')) return alone;
     if (side === 'added' && own && !restores(own) && found.share >= echo + STRAYED_BEYOND_ECHO)
       return { ...finding, hasStrayed: true };

@@ -70,7 +70,26 @@ export function isLookAlike(hunk: Hunk, code: Code, own: Span, version: 0 | 1): 
     if (lead >= CLOSE_CALL) break;
     others = others.filter((_, at) => (leads[at] ?? 0) > -CLOSE_CALL);
   }
-  return others.length > 0 && lead > 0;
+  if (others.length === 0 || lead >= CLOSE_CALL) return others.length > 0;
+  const longest = (spots: Spot[]) => Math.max(...spots.map((spot) => sameAround({ code, own }, spot)));
+  return (longest(others) - longest(origins) || lead) > 0;
+}
+
+/** Whether code has gone to a place that looked like its own. That mends the twin, and not the place that it has left. */
+export function isInTwin(hunk: Hunk, code: Code, own: Span): boolean {
+  const likeness = agreement({ code, own }, tokensOf(hunk, hunk.origin[0]), SURROUNDINGS);
+  return likeness >= HALF && isLookAlike(hunk, code, own, 0);
+}
+
+/** How many tokens are the same above two spots, and below them. Twins differ first in their names. */
+function sameAround(one: Spot, other: Spot): number {
+  const same = (from: 'start' | 'end', first: number, step: number) => {
+    const at = ({ code, own }: Spot, count: number) => code.ids[own[from] + first + step * count];
+    let count = 0;
+    while (count < Math.max(...WIDER) && at(one, count) !== undefined && at(one, count) === at(other, count)) count++;
+    return count;
+  };
+  return same('start', -1, -1) + same('end', 0, 1);
 }
 
 /** The most of one side that stood in another place. Undefined where it cannot be known without its surroundings. */
@@ -125,11 +144,19 @@ export function originOf(hunk: Omit<Hunk, 'origin'> & Further): Hunk['origin'] {
 function stretchesLike(hunk: Hunk, code: Code, own: Span): Span[] {
   const { variants, length } = soughtOf(hunk);
   const widened = ({ start, end }: Span, by: number) => ({ start: start - by, end: end + by });
-  const places = placesOf(variants, length, code).filter(({ gap, share }) => isApart(gap, own) && share >= HALF);
+  // Each side of the hunk is searched by itself, or its own place would hide a twin that is near.
+  const sides = [
+    [0, Math.max(0, own.start - NEAR)],
+    [own.end + NEAR, code.ids.length],
+  ] as const;
+  const places = sides.flatMap(([from, to]) =>
+    placesOf(variants, length, { ids: code.ids.subarray(from, to) }).flatMap(({ start, end, share }) =>
+      share >= HALF ? { start: from + start, end: from + end } : [],
+    ),
+  );
   const echoes = SIDES.flatMap((side) => findAlone(lex(hunk[side], hunk.exact).ids, code, own) ?? []);
-  const margin = places.some(({ share }) => share >= TWIN) ? Math.max(...WIDER) : NEAR;
   const long = echoes.filter(({ share, weight }) => share >= HALF && weight >= DISTINCTIVE * HALF);
-  return [...places, ...(margin > NEAR ? [own] : [])].map((span) => widened(span, margin)).concat(long);
+  return [...places, ...(places.length > 0 ? [own] : [])].map((span) => widened(span, Math.max(...WIDER))).concat(long);
 }
 
 /** Those of the stretches' tokens that lie from `from` to `to`, each once. */

@@ -27,7 +27,7 @@ export interface Place<P = Passage> extends Span, Likeness {
 export function placesOf<P extends Passage>(
   arounds: P[],
   length: number,
-  file: Tokens,
+  file: Pick<Tokens, 'ids'>,
   { vocabulary, most = MOST_PLACES, ...wanted }: { vocabulary?: Set<number>; most?: number } & Wanted = {},
 ): Place<P>[] {
   const reach = Math.ceil(GROWTH * length) + GROWTH_TOKENS;
