@@ -1,5 +1,5 @@
 name: git-witness
-description: Fails a pull request that undoes a bug fix, and annotates the line where the fix stood.
+description: Fails a pull request that takes back earlier work by accident, and annotates the line where that stood.
 
 inputs:
   command:
@@ -9,13 +9,11 @@ inputs:
     description: For `ci`, the base. By default it comes from the event, if that names one.
     default: ""
   strict:
-    description: "`true` also fails `ci` on rewritten fixes, amendments and retirements, and `verify` on drift."
+    description: "`true` also fails `ci` on deliberate undos, rewritten fixes, amendments and retirements, and `verify` on drift."
     default: "false"
   scan:
-    description: >-
-      For `ci`, `true` also fails where a commit silently undoes an earlier fix that nobody has registered. `auto` does
-      so in a repository that has registered no fix.
-    default: auto
+    description: For `ci`, `false` leaves out the scan for earlier work that the change takes back.
+    default: "true"
   prove:
     description: >-
       For `ci`, `true` runs the proving tests of each fix that the change may affect, and `all` those of every fix. That
@@ -51,11 +49,18 @@ runs:
     - name: Fetch the history
       shell: bash
       working-directory: ${{ inputs.working-directory }}
+      env:
+        BEFORE: ${{ github.event.before }}
       run: |
         if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
           git fetch --quiet --no-tags --no-recurse-submodules --unshallow origin \
             '+refs/heads/*:refs/remotes/origin/*' "$(git rev-parse HEAD)" ||
             echo '::warning title=git-witness::The history could not be fetched. Check out with fetch-depth: 0.'
+        fi
+        # After a forced push no branch leads to the commit before it. A first push has zeros for it.
+        if [[ "${BEFORE:-}" =~ [1-9a-f] ]] && ! git cat-file -e "$BEFORE" 2>/dev/null; then
+          git fetch --quiet --no-tags --no-recurse-submodules origin "$BEFORE" ||
+            echo '::warning title=git-witness::The commit before this push could not be fetched.'
         fi
 
     - name: Check the fixes
@@ -76,7 +81,7 @@ runs:
         refuse() { echo "::error title=git-witness::$1"; exit 2; }
         case "$COMMAND" in ci | verify) ;; *) refuse 'command must be ci or verify.' ;; esac
         case "$STRICT" in true | false) ;; *) refuse 'strict must be true or false.' ;; esac
-        case "$SCAN" in true | false | auto) ;; *) refuse 'scan must be true, false or auto.' ;; esac
+        case "$SCAN" in true | false | auto) ;; *) refuse 'scan must be true or false.' ;; esac
         case "$PROVE" in true | false | all) ;; *) refuse 'prove must be true, false or all.' ;; esac
         case "$REQUIRE_PROOF" in true | false) ;; *) refuse 'require-proof must be true or false.' ;; esac
         case "$SOURCE_ONLY" in true | false) ;; *) refuse 'source-only must be true or false.' ;; esac
@@ -85,8 +90,7 @@ runs:
         if [ -n "$BASE" ]; then witness+=(--base "$BASE"); fi
         if [ -n "$ROOT" ]; then witness+=(--root "$ROOT"); fi
         if [ "$STRICT" = true ]; then witness+=(--strict); fi
-        if [ "$SCAN" = true ]; then witness+=(--scan); fi
-        if [ "$COMMAND $SCAN" = 'ci auto' ]; then witness+=(--scan-if-unlisted); fi
+        if [ "$COMMAND $SCAN" = 'ci false' ]; then witness+=(--no-scan); fi
         if [ "$PROVE" = true ]; then witness+=(--prove); fi
         if [ "$PROVE" = all ]; then witness+=(--prove-all); fi
         if [ "$REQUIRE_PROOF" = true ]; then witness+=(--require-proof); fi

@@ -1,4 +1,3 @@
-import type { Arguments } from './command.js';
 // Options that several commands share.
 
 /** A word that must follow the command. */
@@ -35,12 +34,10 @@ export const grep = { type: 'string', describe: 'A regular expression for the me
 export const GATE = {
   strict: {
     type: 'boolean',
-    describe: 'Fail on rewritten fixes, amendments, retirements and unsuccessful workflows too',
+    describe: 'Fail on deliberate undos, rewritten fixes, amendments, retirements and unsuccessful workflows too',
   },
-  scan: { type: 'boolean', describe: 'Also fail where a commit silently undoes an earlier fix; needs no fix list' },
-  scanIfUnlisted: { type: 'boolean', describe: 'As --scan, in a repository that has registered no fix' },
+  scan: {
+    type: 'boolean',
+    describe: 'Look for earlier work that the change takes back (default; --no-scan leaves it out)',
+  },
 } as const;
-
-export function scanOf({ scan, scanIfUnlisted }: Arguments<typeof GATE>): boolean | 'auto' | undefined {
-  return scan ?? (scanIfUnlisted && 'auto');
-}

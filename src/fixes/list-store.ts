@@ -5,7 +5,7 @@ import { WitnessError } from '../../ledger/errors.js';
 import { mapPooled } from '../base/collections.js';
 import { JsonDocument } from '../base/json/document.js';
 import { DOCUMENT_LIMIT, MAX_FIXES } from '../base/limits.js';
-import { shellWord, short } from '../base/wording.js';
+import { short } from '../base/wording.js';
 import { entriesFolderOf } from '../config/config.js';
 import type { Stored } from '../workspace/committed.js';
 import { entriesUnder } from '../workspace/entries.js';
@@ -44,7 +44,11 @@ export function childrenOnDisk(list: OwnFile): string[] {
 export function partsOnDisk(workspace: Workspace, list: OwnFile): ListParts {
   const document = workspace.document(list);
   const main = document && parseList(document);
-  const files = fixFilesAmong(childrenOnDisk(list), list, main).flatMap((child) => {
+  const folder = folderOf(list).path;
+  const leftOut = [...(folder ? workspace.leftOutAt(folder).keys() : [])].map((path) =>
+    path.slice(`${folder}/`.length),
+  );
+  const files = fixFilesAmong([...new Set([...childrenOnDisk(list), ...leftOut])], list, main).flatMap((child) => {
     const file = inFolderOf(list, child);
     const found = workspace.document(file) ?? refuseDanglingLink(file.absolute, file.name);
     return found ? parseFixFile(child, found) : [];
@@ -95,7 +99,7 @@ function fixFilesAmong(children: string[], list: OwnFile, main: ListFile | undef
   if (main?.split && children.length === 0) {
     throw main.document.error(
       ['split'],
-      `the fixes are kept in ${name}/, which is missing. Restore it from Git, or \`git add\` it if it is new. In a sparse checkout, run: git sparse-checkout add ${shellWord(name)}`,
+      `the fixes are kept in ${name}/, which is missing. Restore it from Git, or \`git add\` it if it is new.`,
     );
   }
   const found = children.filter(isFixFile);

@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import type { Entry } from '../../ledger/entry.js';
+import { WitnessError } from '../../ledger/errors.js';
 import { Ledger } from '../../ledger/ledger.js';
 import { Lineage, type RecordEntry } from '../../ledger/lineage.js';
 import type { Trust } from '../../ledger/trust.js';
@@ -9,6 +11,11 @@ export type History = Lineage<Snapshot>;
 export type SnapshotEntry = RecordEntry<Snapshot>;
 
 export function openHistory(workspace: Workspace, file: OwnFile, trust: Trust): History {
+  if (!existsSync(file.absolute) && workspace.leftOut(file))
+    throw new WitnessError(
+      'not-found',
+      `the sparse checkout leaves out ${file.name}. Run: git sparse-checkout disable`,
+    );
   return historyIn(workspace, file, workspace.closeLater(new Ledger(file.absolute, snapshotFormat(), trust)));
 }
 

@@ -23,7 +23,7 @@ export interface GateContext {
   manifest: Manifest | undefined;
   /** Whether this branch or its base has a fix list or a manifest. */
   isListed: boolean;
-  /** Whether to look for undone fixes that nobody has registered. */
+  /** Whether to look for earlier work that the branch takes back. */
   scans: boolean;
   /** Set only where the project's tests may be run. */
   proving: { all: boolean; isRequired: boolean; signal: AbortSignal | undefined } | undefined;

@@ -1,5 +1,5 @@
 import { WitnessError } from '../../ledger/errors.js';
-import { counted, short } from '../base/wording.js';
+import { short } from '../base/wording.js';
 import { declaredBy } from '../fixes/reconcile.js';
 import { readList, readManifest } from '../fixes/records.js';
 import { baseOfCheckout } from '../workspace/checkout.js';
@@ -13,12 +13,12 @@ import { byKind, type Finding, type Judgement } from './finding.js';
 import { type GateResult, viewOf } from './result.js';
 
 export interface GateOptions extends WorkspaceOptions {
-  /** By default what GitHub Actions or GitLab CI is running for, or else origin's default branch. */
+  /** By default what the CI service is running for, or else origin's default branch. */
   base?: string;
   /** Fail on amendments, retirements and workflows that did not succeed, too. */
   strict?: boolean;
-  /** Also fail where a commit silently undoes an earlier fix that nobody has registered. With 'auto', only if the base has registered none. */
-  scan?: boolean | 'auto';
+  /** False leaves out the scan for earlier work that the branch takes back. */
+  scan?: boolean;
   /** Run the tests that prove each fix which the change may affect. With 'all', those of every fix. */
   prove?: boolean | 'all';
   /** With `prove`: fail unless the branch's own fix commits are proven. */
@@ -64,9 +64,6 @@ async function contextOf(workspace: Workspace, options: GateOptions): Promise<Ga
   const base = await readBaseSide(workspace, found?.commit);
   const tip = found && found.tip !== found.commit ? await readBaseSide(workspace, found.tip) : base;
   const isListed = [base.list, base.manifest, tip.list, list, manifest].some(Boolean);
-  // The base decides, so that a branch cannot switch the scan off by adding a fix. An empty list guards nothing.
-  const guarded = [declaredBy(base.list), base.manifest, declaredBy(tip.list)].some((one) => one?.fixes.length);
-  const scans = options.scan === 'auto' ? !guarded : options.scan === true;
   // How tests are run is no more the branch's to choose than the tests are.
   if (options.prove && found) workspace.adopt({ ...workspace.config(), prove: tip.config.prove });
   const proving = options.prove
@@ -86,7 +83,7 @@ async function contextOf(workspace: Workspace, options: GateOptions): Promise<Ga
     list,
     manifest,
     isListed,
-    scans,
+    scans: options.scan !== false,
     proving,
     review: options.strict ? 'failed' : 'notice',
     doubts: [],
@@ -110,19 +107,19 @@ async function checksFor(gate: GateContext): Promise<typeof CHECKS> {
   if (isListed || checks.some(({ when }) => when)) return checks;
   throw new WitnessError(
     'not-found',
-    `nothing is registered: neither this branch nor its base has ${workspace.files().fixes.name}. ${workspace.overlookedRoot() ?? 'Check the path, run `witness init`, or pass --scan.'}`,
+    `nothing is registered: neither this branch nor its base has ${workspace.files().fixes.name}. ${workspace.overlookedRoot() ?? 'Check the path, run `witness init`, or leave out --no-scan.'}`,
   );
 }
 
 function tallyOf(
-  { present, scanned, base, baseRef }: GateResult,
+  { present, base, baseRef }: GateResult,
   findings: Finding[],
   { isListed, scans }: GateContext,
 ): string {
   const counts = byKind(findings).flatMap(([{ tally }, { length }]) => (tally ? `${length} ${tally}` : []));
   const tally = [
     ...(isListed || !scans ? [`${present} present`] : []),
-    ...(scans ? [`${counted(scanned, 'earlier fix', 'earlier fixes')} scanned`] : []),
+    ...(scans ? ['earlier work scanned'] : []),
     ...counts,
   ].join(' · ');
   if (base === null) return `${tally} with no earlier commit`;

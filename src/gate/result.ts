@@ -38,7 +38,7 @@ export interface GateResult extends Noted {
   stillRegressed: FixResult[];
   /** The whole fixes of which this branch rewrites or deletes a hunk. */
   rewritten: FixResult[];
-  /** With `scan`: how many earlier fixes the changed files have had, and those of them that this branch undoes. */
+  /** How many earlier fixes the changed files have had, and the earlier commits that this branch takes back. */
   scanned: number;
   undone: LostFix[];
   /** With `prove`: the fixes whose tests were run, what the branch has done to those tests, and its own fix commits. */
@@ -72,7 +72,8 @@ export interface GateResult extends Noted {
 }
 
 type Key = keyof GateResult;
-type ValueUnder<K extends Key> = GateResult[K] extends (infer V)[] ? V : GateResult[K];
+/** One finding has all that one commit takes back. */
+type ValueUnder<K extends Key> = K extends 'undone' ? LostFix[] : GateResult[K] extends (infer V)[] ? V : GateResult[K];
 
 /** The keys under which a value of this type may stand. */
 export type KeyFor<V> = { [K in Key]: V extends ValueUnder<K> ? K : never }[Key];
@@ -95,7 +96,7 @@ export function viewOf({ workspace, found }: GateContext, ok: boolean, findings:
     stillRegressed: under('stillRegressed'),
     rewritten: under('rewritten'),
     scanned: under('scanned')[0] ?? 0,
-    undone: under('undone'),
+    undone: under('undone').flat(),
     proofs: under('proofs'),
     testChanges: under('testChanges'),
     fixCommits: under('fixCommits'),

@@ -1,58 +1,88 @@
 // The commits that have changed some files, through their renames. It needs the git program.
-import { groupBy, mapPooled } from '../base/collections.js';
+import { mapPooled } from '../base/collections.js';
+import type { FileChange } from './objects.js';
+import { RENAME_FLAGS } from './patches.js';
 import { runGit } from './process.js';
 import { changesOf } from './raw-diffs.js';
-import { type Change, otherName } from './renames.js';
 import type { Repository } from './repository.js';
 
 /** Git tests every tree entry against every pathspec, and a command line has an end. */
 const MOST_PATHS = 200;
 const RENAMES_AT_ONCE = 4;
 
+export interface Touch {
+  oid: string;
+  subject: string;
+  /** Those of the files that it changes. One that it renames is there under both names. */
+  files: FileChange[];
+}
+
 /** A stretch of history in which the files keep their names. */
 export interface Stretch {
-  /** Each has one parent. With no `paths`, some have changed other files only. */
-  commits: string[];
+  /** The newest first, and no merges. */
+  commits: Touch[];
   /** The files' names in it, each with its name at the tip. */
   names: Map<string, string>;
-  paths: string[];
+  /** How many renames lie between it and the tip. */
+  depth: number;
 }
+
+/** No paths stand for all. */
+export const pathspecsOf = (paths: Iterable<string>, all = [...paths]) => (all.length <= MOST_PATHS ? all : []);
 
 export interface Walk {
   repository: Repository;
-  changeOf(parent: string, commit: string): Promise<Change>;
   /** Called as soon as a stretch is known, while older ones are looked for. */
   visit(stretch: Stretch): Promise<void>;
 }
 
 /** True if a shallow clone has cut the history off. */
-export async function walkHistory(walk: Walk, tip: string, names: Map<string, string>): Promise<boolean> {
-  const { repository, changeOf, visit } = walk;
-  const pathsOf = (some: Map<string, string>) => (some.size <= MOST_PATHS ? [...some.keys()] : []);
-  const paths = pathsOf(names);
-  const args = ['--literal-pathspecs', 'rev-list', '--no-merges', '--remove-empty', '--format=%P', tip, '--', ...paths];
-  const listed = [...(await runGit(repository.root, args)).matchAll(/^commit (\w+)\n(?:(\w+)$)?/gm)];
-  const parents = new Map(listed.flatMap(([, oid, parent]) => (oid && parent ? [[oid, parent] as const] : [])));
-  const commits = [...parents.keys()];
+export async function walkHistory(walk: Walk, tip: string, names: Map<string, string>, depth = 0): Promise<boolean> {
+  const { repository, visit } = walk;
+  const { root } = repository;
+  const paths = pathspecsOf(names.keys());
+  const args = ['rev-list', '--no-merges', '--remove-empty', '--encoding=UTF-8', '--format=%P %s', tip, '--', ...paths];
+  const listed = [...(await runGit(root, ['--literal-pathspecs', ...args])).matchAll(/^commit (\w+)\n(\w*) (.*)/gm)];
+  const changes = await changesOf(
+    root,
+    listed.flatMap(([, oid]) => oid ?? []),
+    paths,
+  );
+  const commits = listed.flatMap(([, oid = '', parent = '', subject = ''], at) => {
+    const files = changes[at]?.filter(({ path }) => names.has(path)) ?? [];
+    return files.length > 0 ? { oid, parent, subject, files } : [];
+  });
 
-  const beforeBirth = async ([commit, born]: [string, { path: string }[]]) => {
-    const parent = parents.get(commit) as string;
-    const [change, older, both] = [await changeOf(parent, commit), new Map(), new Map()];
-    for (const { path } of born) {
-      const old = await otherName(change, path, 'before');
-      if (old) older.set(old.path, names.get(path));
-      if (old) both.set(old.path, names.get(path)).set(path, names.get(path));
-    }
-    if (older.size === 0) return false;
-    await visit({ commits: [commit], names: both, paths: pathsOf(both) });
-    return walkHistory(walk, parent, older);
-  };
-  const olderOnes = async () => {
-    const births = (await changesOf(repository.root, commits, paths)).flatMap((files, at) =>
-      files.flatMap(({ path, before }) => (!before && names.has(path) ? { commit: commits[at] as string, path } : [])),
-    );
-    return mapPooled([...groupBy(births, ({ commit }) => commit)], RENAMES_AT_ONCE, beforeBirth);
-  };
-  const [cuts = []] = commits.length > 0 ? await Promise.all([olderOnes(), visit({ commits, names, paths })]) : [];
-  return cuts.includes(true) || listed.some(([, oid = '']) => repository.boundary().has(oid));
+  const births = commits.filter(
+    ({ parent, files }) => parent && files.some(({ before, pointers }) => !before && !pointers),
+  );
+  const renames = await renamesIn(
+    root,
+    births.map(({ oid }) => oid),
+  );
+  const olders = births.flatMap(({ oid, parent, files }) => {
+    const older = files.flatMap(({ path }) => {
+      const old = renames.get(`${oid} ${path}`);
+      return old === undefined ? [] : [[old, names.get(path) as string] as const];
+    });
+    files.push(...older.map(([path]) => ({ path })));
+    return older.length > 0 ? { parent, older } : [];
+  });
+  const [, cuts] = await Promise.all([
+    visit({ commits, names: new Map([...olders.flatMap(({ older }) => older), ...names]), depth }),
+    mapPooled(olders, RENAMES_AT_ONCE, ({ parent, older }) => walkHistory(walk, parent, new Map(older), depth + 1)),
+  ]);
+  return cuts.includes(true) || commits.some(({ oid }) => repository.boundary().has(oid));
+}
+
+/** The old names, by commit and new name. Where the clone lacks a file of one commit, Git tells of those before it. */
+async function renamesIn(root: string, commits: string[]): Promise<Map<string, string>> {
+  const args = ['diff-tree', '--stdin', '-r', '--name-status', '-z', '--diff-filter=R', '--relative', ...RENAME_FLAGS];
+  const text = commits.length > 0 ? await runGit(root, args, { input: `${commits.join('\n')}\n`, accept: [128] }) : '';
+  const renames = new Map<string, string>();
+  let commit = '';
+  for (const [, oid, old = '', path] of text.matchAll(/(\w{40,})\0|R\d+\0([^\0]*)\0([^\0]*)\0/g))
+    if (oid) commit = oid;
+    else renames.set(`${commit} ${path}`, old);
+  return renames;
 }

@@ -83,26 +83,39 @@ export class CommitGraph {
     return this.commits[this.#landings()[commit.rank] ?? 0] ?? this.tip;
   }
 
-  /** The merges that `commit` went through before it reached its `landing`, the latest first. */
-  mergesBefore(landing: GraphCommit, commit: GraphCommit): GraphCommit[] {
-    const side = landing === commit ? undefined : landing.parents.findLast((parent) => this.leadsTo(commit, parent));
-    const earlier = (side && this.commits[this.#landingsOn(side)[commit.rank] ?? -1]) ?? commit;
-    return earlier === commit ? [] : [earlier, ...this.mergesBefore(earlier, commit)];
+  /** The merges that `commit` went through on its way to the tip's first-parent line, the earliest first. */
+  mergesOf(commit: GraphCommit): GraphCommit[] {
+    const merges: GraphCommit[] = [];
+    for (let merge = this.#merges().get(commit); merge; merge = this.#merges().get(merge)) merges.push(merge);
+    return merges;
   }
 
-  readonly #landings = once(() => this.#landingsOn(this.tip));
+  /** Each commit of a side branch, with the merge that was the first to bring it in. */
+  readonly #merges = once(() => {
+    const [merges, seen] = [new Map<GraphCommit, GraphCommit>(), new Set<GraphCommit>()];
+    const pending: [GraphCommit, GraphCommit?][] = [[this.tip]];
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const [, merge] = next;
+      for (let commit: GraphCommit | undefined = next[0]; commit && !seen.has(commit); commit = commit.parents[0]) {
+        seen.add(commit);
+        if (merge) merges.set(commit, merge);
+        for (const side of commit.parents.slice(1)) pending.push([side, commit]);
+      }
+    }
+    return merges;
+  });
 
   /**
-   * For each commit's rank, the rank of its landing, or -1 if it does not lead to `tip`. A commit of the first-parent
+   * For each commit's rank, the rank of its landing, or -1 if it does not lead to the tip. A commit of the first-parent
    * line lands by itself, and any other with the first of its children to land.
    */
-  #landingsOn(tip: GraphCommit): Int32Array {
+  readonly #landings = once(() => {
     const landings = new Int32Array(this.commits.length).fill(-1);
-    for (let commit: GraphCommit | undefined = tip; commit; commit = commit.parents[0])
+    for (let commit: GraphCommit | undefined = this.tip; commit; commit = commit.parents[0])
       landings[commit.rank] = commit.rank;
     for (const { rank, parents } of this.commits)
       for (const parent of parents)
         landings[parent.rank] = Math.max(landings[parent.rank] as number, landings[rank] as number);
     return landings;
-  }
+  });
 }

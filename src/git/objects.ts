@@ -6,6 +6,8 @@ export interface Commit {
   author: string;
   /** The author's date in ISO 8601, with the author's offset. */
   date: string;
+  /** When it was committed, in milliseconds since 1970. */
+  time: number;
   subject: string;
   message: string;
 }
@@ -20,6 +22,8 @@ export interface FileChange {
   path: string;
   before?: string;
   after?: string;
+  /** A submodule or a link has no such blobs, and these ids on its two sides. */
+  pointers?: (string | undefined)[];
 }
 
 const KINDS: Record<string, TreeEntry['kind']> = {
@@ -44,6 +48,7 @@ export function parseCommit(oid: string, bytes: Buffer): Commit {
     parents: values('parent'),
     author,
     date: isoDate(Number(seconds), zone),
+    time: 1000 * Number(/> (\d{1,11}) /.exec(values('committer')[0] ?? '')?.[1] ?? seconds),
     subject: subjectOf(message),
     message,
   };

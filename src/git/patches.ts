@@ -1,16 +1,17 @@
 // Reads history as patches. Only the git program can do this at a useful speed.
+import { WitnessError } from '../../ledger/errors.js';
 import { once } from '../base/memo.js';
 import { detached } from '../source/text.js';
 import type { Ancestor } from './backend.js';
 import type { FileChange } from './objects.js';
 import { records, streamGit } from './process.js';
-import { changesOf, rawDiffs } from './raw-diffs.js';
+import { changeByMode, changesOf, lackingIn, rawDiffs } from './raw-diffs.js';
 import type { Repository } from './repository.js';
 
-/** A file's patch beyond this size is data or build output, and is not kept. */
-const MOST_PATCH_BYTES = 512 * 1024;
-/** Git's own default. */
-const MOST_RENAME_CANDIDATES = 1000;
+/** A file's patch beyond this size is not kept, and its blobs are compared if they must be. */
+const MOST_PATCH_BYTES = 32 * 1024 * 1024;
+/** The limit is Git's own default. Unlike the other diff settings, the one for that reaches plumbing. */
+export const RENAME_FLAGS = ['-M', '-l1000'];
 /** Git otherwise keeps every page of a pack that it has touched mapped. */
 const SMALL_FOOTPRINT = ['-c', 'core.packedGitWindowSize=16m', '-c', 'core.packedGitLimit=96m'];
 /** The lines that a patch shows on each side of an edit. */
@@ -27,7 +28,7 @@ export interface LineEdit {
   below: string[];
 }
 
-/** It has no blobs where only the name or the mode changes, or where it is no regular file. */
+/** It has no blobs where only the name or the mode changes. */
 export interface FilePatch extends FileChange {
   oldPath: string;
   /** Parsed on demand. Undefined where the patch is too large to keep, so that the blobs must be compared. */
@@ -45,8 +46,8 @@ export async function* messages(
   tip: string | string[],
   since: string | string[],
   flags: string[] = [],
-): AsyncGenerator<{ oid: string; message: string }[], void> {
-  const args = ['rev-list', '--encoding=UTF-8', '--format=%B%x00', ...flags, '--stdin'];
+): AsyncGenerator<{ oid: string; time: number; message: string }[], void> {
+  const args = ['rev-list', '--encoding=UTF-8', '--format=%ct %B%x00', ...flags, '--stdin'];
   const input = [tip, [since].flat().map((oid) => `^${oid}`)]
     .flat()
     .map((line) => `${line}\n`)
@@ -54,10 +55,17 @@ export async function* messages(
   if (input === '') return;
   for await (const texts of records(streamGit(repository.root, args, { input }), '\0')) {
     yield texts.map((text) => {
-      const [header = '', oid = ''] = /^\n?commit (\w+)\n/.exec(text) ?? [];
-      return { oid: detached(oid), message: text.slice(header.length) };
+      const [header = '', oid = '', seconds] = /^\n?commit (\w+)\n(\d*) /.exec(text) ?? [];
+      return { oid: detached(oid), time: 1000 * Number(seconds), message: text.slice(header.length) };
     });
   }
+}
+
+interface Selection {
+  leftOut?: string[];
+  only?: string[];
+  /** With this, a file of which the clone lacks a version is reported and left out from there on. */
+  onLacking?(path: string, error: WitnessError): void;
 }
 
 /**
@@ -67,8 +75,33 @@ export async function* messages(
 export async function* patches(
   repository: Repository,
   commits: string[],
-  { leftOut = [], only = [] }: { leftOut?: string[]; only?: string[] } = {},
+  selection: Selection = {},
 ): AsyncGenerator<CommitPatch[], void> {
+  const { leftOut = [], only, onLacking } = selection;
+  let last: string | undefined;
+  try {
+    for await (const run of streamed(repository, commits, selection)) {
+      last = run.at(-1)?.commit ?? last;
+      yield run;
+    }
+  } catch (error) {
+    const rest = commits.slice(last ? commits.indexOf(last) + 1 : 0);
+    const lacking = onLacking && error instanceof WitnessError ? await lackingIn(repository.root, rest, only) : [];
+    const more = lacking.filter(({ path }) => !leftOut.includes(path));
+    if (more.length === 0) throw error;
+    for (const { path, blob } of more)
+      onLacking?.(
+        path,
+        new WitnessError(
+          'git',
+          `this clone lacks the object ${blob}, a version of ${path}. Run \`git fetch\`, or \`git fsck\` if it stays.`,
+        ),
+      );
+    yield* patches(repository, rest, { ...selection, leftOut: [...leftOut, ...new Set(more.map(({ path }) => path))] });
+  }
+}
+
+async function* streamed(repository: Repository, commits: string[], { leftOut = [], only = [] }: Selection) {
   if (commits.length === 0) return;
   if (repository.isPartial()) {
     const changes = (await changesOf(repository.root, commits, only)).flat();
@@ -86,10 +119,10 @@ export async function* patches(
     // Attributes reach plumbing too: they can call any file binary, and name a driver with an algorithm of its own.
     '--text',
     '--diff-algorithm=myers',
-    '-M',
+    ...RENAME_FLAGS,
+    '--root',
+    '--ignore-submodules=none',
     '--full-index',
-    // Unlike the other diff settings, this one reaches plumbing.
-    `-l${MOST_RENAME_CANDIDATES}`,
     '--relative',
     '--format=%x01%H',
     '--encoding=UTF-8',
@@ -160,8 +193,7 @@ function parsePatch(section: string): FilePatch {
   };
   const [blobs, mode = field('new file mode') ?? field('deleted file mode') ?? field('new mode')] =
     field('index')?.split(' ') ?? [];
-  const ids = mode?.startsWith('100') && blobs ? detached(blobs).split('..') : [];
-  const [before, after] = ids.map((id) => (/[^0]/.test(id) ? id : undefined));
+  const [before, after] = blobs ? detached(blobs).split('..') : [];
   const [from, to] = [field('rename from'), field('rename to')];
   // Without a rename the first line has the same name twice, as `a/<name> b/<name>`.
   const names = header.slice('diff --git '.length).split('\n', 1)[0] ?? '';
@@ -169,21 +201,14 @@ function parsePatch(section: string): FilePatch {
   return {
     oldPath: from === undefined ? path : unquoted(from),
     path,
-    before,
-    after,
+    ...changeByMode([mode, before], [mode, after]),
     edits: once(() =>
-      section.length > MOST_PATCH_BYTES
-        ? undefined
-        : body < 0 || ids.length === 0
-          ? []
-          : parseEdits(section.slice(body + 1)),
+      section.length > MOST_PATCH_BYTES ? undefined : body < 0 ? [] : parseEdits(section.slice(body + 1)),
     ),
   };
 }
 
-/** None for a binary file. */
 function parseEdits(text: string): LineEdit[] {
-  if (text.includes('\0') && /^[-+].*\0/m.test(text)) return [];
   const edits: LineEdit[] = [];
   let [shown, edit] = [[] as string[], undefined as LineEdit | undefined];
   let number = 0;

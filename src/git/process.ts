@@ -49,11 +49,11 @@ function failure(cwd: string, args: string[], stderr: string): WitnessError {
   return new WitnessError('git', `git ${command} failed in ${cwd}: ${said}`);
 }
 
-export function runGitSync(cwd: string, args: string[], { accept = [] }: Pick<GitCall, 'accept'> = {}): string {
-  const options = { cwd, env: childEnvironment(SETTINGS), windowsHide: true, encoding: 'utf8' } as const;
+export function runGitSync(cwd: string, args: string[], { accept = [], input }: Omit<GitCall, 'env'> = {}): Buffer {
+  const options = { cwd, env: childEnvironment(SETTINGS), windowsHide: true, input, maxBuffer: Infinity };
   const { error, status, stdout, stderr } = spawnSync('git', args, options);
   if (error) throw notStarted(error);
-  if (status !== 0 && !accept.includes(status ?? -1)) throw failure(cwd, args, stderr);
+  if (status !== 0 && !accept.includes(status ?? -1)) throw failure(cwd, args, stderr.toString());
   return stdout;
 }
 

@@ -1,5 +1,5 @@
 import type { FileChange } from './objects.js';
-import { records, streamGit } from './process.js';
+import { records, runGit, streamGit } from './process.js';
 
 /** For each pair in turn, the files that differ, in runs as Git prints them. `settings` go before the command. */
 export async function* rawDiffs(
@@ -12,10 +12,12 @@ export async function* rawDiffs(
     'diff-tree',
     '--stdin',
     '--always',
+    '--root',
     '-r',
     '--raw',
     '-z',
     '--no-renames',
+    '--ignore-submodules=none',
     '--relative',
   ];
   const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('');
@@ -27,7 +29,7 @@ export async function* rawDiffs(
     for (const field of fields) {
       if (entry) {
         const [oldMode, newMode, before, after] = entry;
-        current?.push({ path: field, before: ifRegular(oldMode, before), after: ifRegular(newMode, after) });
+        current?.push({ path: field, ...changeByMode([oldMode, before], [newMode, after]) });
         entry = undefined;
       } else if (field.startsWith(':')) {
         entry = field.slice(1).split(' ');
@@ -53,6 +55,23 @@ export async function changesOf(root: string, commits: string[], paths?: string[
   return changes;
 }
 
-function ifRegular(mode: string | undefined, blob: string | undefined): string | undefined {
-  return mode?.startsWith('100') ? blob : undefined;
+/** The versions of files that these commits change, and that the clone does not have. */
+export async function lackingIn(root: string, commits: string[], paths?: string[]) {
+  const versions = (await changesOf(root, commits, paths))
+    .flat()
+    .flatMap(({ path, before, after }) => [before, after].flatMap((blob) => (blob ? { path, blob } : [])));
+  const answers = await runGit(root, ['cat-file', '--batch-check'], {
+    input: versions.map(({ blob }) => `${blob}\n`).join(''),
+  });
+  const missing = new Set(answers.match(/^\w+(?= missing)/gm));
+  return versions.filter(({ blob }) => missing.has(blob));
+}
+
+type Entry = [mode?: string, oid?: string];
+
+export function changeByMode(...entries: [Entry, Entry]): Omit<FileChange, 'path'> {
+  const idsOf = (kind: RegExp) =>
+    entries.map(([mode = '', oid = '']) => (kind.test(mode) && /[^0]/.test(oid) ? oid : undefined));
+  const [[before, after], pointers] = [idsOf(/^100/), idsOf(/^1[26]0/)];
+  return pointers.some(Boolean) ? { before, after, pointers } : { before, after };
 }

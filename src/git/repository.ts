@@ -105,7 +105,8 @@ export class Repository {
     if (!tip) return false;
     // A shallow commit hides its parents from Git.
     if ((await this.commit(tip)).parents.includes(oid)) return true;
-    return (await this.resolve(oid)) === oid && (await (await this.backend()).mergeBase(tip, oid)) === oid;
+    const whole = await this.resolve(oid);
+    return whole?.startsWith(oid) === true && (await (await this.backend()).mergeBase(tip, whole)) === whole;
   }
 
   async object(oid: string, limit?: SizeLimit, name = oid): Promise<Buffer> {

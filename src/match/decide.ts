@@ -83,7 +83,7 @@ function reworkIn(seen: Located[]): (one: Located) => boolean {
 }
 
 /** Starts with a keyword that defines a name or, as in C, with a function's head in the first column. */
-const DEFINITION =
+export const DEFINITION =
   /^(?:\s*(?:\w+ )*(?:def|func|fn|function|class|const|var|type|struct|# ?define) |\w+[ *]+[\w *:]+\()/;
 
 /** A helper that is gone, while the code that used it is rewritten. */

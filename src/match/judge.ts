@@ -6,9 +6,9 @@ import { attempt } from '../workspace/committed.js';
 import type { FileSet, Part } from '../workspace/file-set.js';
 import { likeness, pairsOf, type Sketch, sketchOf } from './code/sketch.js';
 import { type Hunk, SIDES } from './cut/hunk.js';
-import { type Finding, NOTHING, shareOf } from './decide.js';
+import { type Finding, isKnown, looksOf, NOTHING, shareOf } from './decide.js';
 import { findHunk, type Given } from './find/in-file.js';
-import { MOST_CANDIDATES } from './thresholds.js';
+import { COPY_SHARE, MOST_CANDIDATES } from './thresholds.js';
 
 const MEBIBYTE = 1024 * 1024;
 
@@ -70,16 +70,20 @@ export class Judge {
     return finding;
   }
 
-  /** The part with most of its surroundings counts. */
+  /** Unfixed code that is sure to be a copy counts wherever it stands. Otherwise the part with most of its surroundings does. */
   async #inParts(hunk: Hunk, path: string, parts: Part[]): Promise<Finding> {
     const sought = SIDES.map((side) => pairsOf(hunk.above + hunk[side] + hunk.below));
     const ranked: { part: Part; share: number }[] = [];
     for (const part of parts) ranked.push({ part, share: likeness(await this.sketch(part.key, part.read), sought) });
     let best = NOTHING;
-    for (const { part } of ranked.sort((a, b) => b.share - a.share).slice(0, MOST_CANDIDATES)) {
+    const likely = ranked
+      .sort((a, b) => b.share - a.share)
+      .filter(({ share }, at) => at < MOST_CANDIDATES || share >= COPY_SHARE);
+    for (const { part } of likely) {
       const found = await findIn(hunk, await this.texts.of(part.key, path, part.read));
-      if (found.line && (!best.line || shareOf(found) > shareOf(best)))
-        best = { ...found, line: found.line + part.linesBefore(), span: undefined };
+      const placed = { ...found, line: (found.line ?? 0) + part.linesBefore(), span: undefined };
+      if (looksOf(found) === 'absent' && isKnown(found)) return placed;
+      if (found.line && (!best.line || shareOf(found) > shareOf(best))) best = placed;
     }
     return best;
   }

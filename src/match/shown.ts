@@ -17,7 +17,7 @@ export interface ShownHunk {
   fixed: string[];
 }
 
-function excerpt(lines: string[]): string[] {
+export function excerpt(lines: string[]): string[] {
   const telling = lines.filter((line) => line.trim() !== '');
   const indent = telling.reduce((least, line) => Math.min(least, line.search(/\S/)), Infinity);
   const shown = telling.slice(0, MOST_LINES).map((line) =>

@@ -103,16 +103,40 @@ export const SLACK = 0.04;
 
 // Taking back
 
-/** A commit that changes more lines than this in one file has rewritten or generated it. */
-export const MOST_LINES_OF_WORK = 2000;
+/** With this share of an edit's lines reversed, the rest has changed by chance or in between. */
+export const MOST_LINES = 0.8;
+/** Lines. So many are known without their neighbours. */
+export const TELLING_LINES = 4;
+/** A condition that comes with more lines is part of a feature. */
+export const LONGEST_GUARD = 8;
+/** With this share of its words and their pairs in the step's new code, work has been reworded or moved. */
+export const LIVES_ON = 0.5;
+/** A line that stands twice within so many is there twice by mistake. */
+export const NEAR_LINES = 4;
+/** Lines on each side of a place: about half of a function. */
+export const AROUND = 12;
+/** A line is followed back through this many commits that changed it. */
+export const LONGEST_LINEAGE = 4;
+/** A line that more edits have written is all over the file, and leads only to the short ones. */
+export const MOST_WRITERS = 12;
+/** So many lines, dropped by one commit, are known again if one of so many later commits brings them back. */
+export const SHORTEST_DROP = 3;
+export const LONGEST_ABSENCE = 30;
+/** An edit that takes away more lines is not followed into the files that they came from. */
+export const LONGEST_EDIT_TRACED = 40;
+/** Of a longer piece of lost work, the first lines stand for the rest. */
+export const MOST_LINES_KEPT = 60;
+/** Characters of an edit that the index keeps, which are enough to know it in other words. */
+export const KEPT_TEXT = 600;
+/** Work with more edits or lines in one file is judged by its lines alone. */
+export const MOST_EDITS_JUDGED = 60;
+export const MOST_LINES_JUDGED = 600;
 /** A line of so few characters is all over a file. */
 export const SHORT_LINE = 8;
 /** Characters. Less text is in many places, and counts only beside one of its old neighbours. */
 export const TELLING_TEXT = 40;
 /** Of the files that a step writes, these many are searched for code that has left its own. */
 export const MOST_DESTINATIONS = 100;
-/** A commit with more hunks in one file has generated it anew, and these many of them tell whether it is taken back. */
-export const MOST_HUNKS_JUDGED = 100;
 
 // Following a marker
 

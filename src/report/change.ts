@@ -42,7 +42,7 @@ export async function readChange(
   const gate = await runGate({ cwd, root, env, base, strict, scan });
   // A scheduled run on the default branch is its own base, against which every lost fix would pass.
   if (event?.kind === 'other' && gate.result.base === (await workspace.repository?.head())) return undefined;
-  const flags = [strict && '--strict', scan && (scan === 'auto' ? '--scan-if-unlisted' : '--scan')];
+  const flags = [strict && '--strict', scan === false && '--no-scan'];
   const command = ['witness ci', ...flags.filter(Boolean)].join(' ');
   const request = isCheckout ? requestOf(workspace.env) : undefined;
   const ofEvent = request ? ifRead(await partOf(() => findBase(workspace, undefined))) : undefined;

@@ -1,5 +1,6 @@
 import { messageOf, WitnessError } from '../../ledger/errors.js';
 import type { CommitGraph } from '../git/graph.js';
+import { mergeOf } from '../git/merge-messages.js';
 import { type Commit, subjectOf } from '../git/objects.js';
 import { messages } from '../git/patches.js';
 import type { Repository } from '../git/repository.js';
@@ -12,14 +13,7 @@ const COSMETIC =
   /\b(?:typos?|mis-?spell\w*|spelling|grammar|wording|docstrings?|(?:go|js|java)docs?|readme|indentation|formatting)\b|^(?:docs?|style|examples?)\b|^\w+\((?:docs?|style|examples?)\)/i;
 const ADVISORY = /\b(?:CVE-\d{4}-\d+|GHSA(?:-\w{4}){3})\b/i;
 const FIX_BRANCH = /(?:^|[/_-])(?:(?:bug|hot)?fix(?:es)?|bugs?|security)(?:[/_\d-]|$)/i;
-const SOURCE_BRANCH =
-  /^Merge (?:pull request #\d+ from [^/\s]+\/(\S+)|(?:remote-tracking )?branch '([^']+)'(?! of ))|^Merged in (\S+)/;
 const REVERT = /^(?:\S+: )?revert\b/i;
-/** As a verb: "Add rollback support" and "Handle reverted payments" take nothing back. */
-const REVERTING =
-  /(?:^[ \t]*|[^\w\s] *|\b(?:and|to|by|so|also|just|now|this|that|which|it|we|I|is|are|was|be|been|commit|patch|change|partial|\w+ly)\s+)(?:revert|roll(?:s|ed|ing)?[ -]?back|back(?:s|ed|ing)?[ -]?out\b)|(?:^|[:.\]] )undo(?:es|ing)?\b|\b(?:this|which) undoes\b/im;
-/** A squash of many commits says "revert" somewhere, about something. */
-const LONGEST_TELLING_MESSAGE = 1000;
 
 export function soundsLikeFix(subject: string): boolean {
   return FIX_SUBJECT.test(subject) && !REVERT.test(subject) && !subject.startsWith('fixup!');
@@ -31,49 +25,7 @@ export function isCosmetic(subject: string): boolean {
 }
 
 export function isSecurityFix({ subject, message }: Commit): boolean {
-  return SECURITY_SUBJECT.test(subject) || ADVISORY.test(message);
-}
-
-export const TRAILER = 'Undoes-Fix';
-/** Any key of that meaning will do. */
-const UNDO_TRAILER =
-  /^[\w-]*(?:undo|revert|retire|remove|drop|witness)[\w-]*: *([0-9a-f]{7,})\b[ \t:,(-]*(\S.*?)\)?[ \t\r]*$/gim;
-const ANY_UNDO_TRAILER = /^(?:undo|revert)\w*(?:-\w+)+:.*/gim;
-const REVERTED_COMMIT = /(?<=^This reverts commit )[0-9a-f]{40,}/gm;
-
-/** The reason that a trailer of this message gives for undoing the fix. */
-export function reasonFor(message: string, fix: Commit): string | undefined {
-  return [...message.matchAll(UNDO_TRAILER)].find(([, oid = '']) => fix.oid.startsWith(oid.toLowerCase()))?.[2];
-}
-
-/** Whether `undoer` says that it takes something back. A trailer speaks only of the fix that it names. */
-export function announces(undoer: Commit, fix: Commit): boolean {
-  if (reasonFor(undoer.message, fix) !== undefined) return true;
-  const message = undoer.message.replace(ANY_UNDO_TRAILER, '');
-  if (REVERTING.test(subjectOf(message))) return true;
-  const names = [fix.oid.slice(0, 7), fix.subject, ...(fix.subject.match(/#\d+/g) ?? [])];
-  return (
-    REVERTING.test(message) &&
-    (message.length < LONGEST_TELLING_MESSAGE || names.some((name) => message.includes(name)))
-  );
-}
-
-/**
- * Whether `undoer` is a `git revert` of commits that have not changed any of these files, and says no more than that.
- * A commit that this clone lacks may be a copy of the fix.
- */
-export async function revertsOthers(repository: Repository, undoer: Commit, fix: Commit, paths: string[]) {
-  const named = undoer.message.match(REVERTED_COMMIT);
-  const rest = undoer.message.replace(/^.*(?:Revert ".*"|This reverts commit ).*/gm, '');
-  if (!named || named.includes(fix.oid) || announces({ ...undoer, message: rest }, fix)) return false;
-  for (const oid of named) {
-    if (!(await repository.resolve(oid)) || repository.boundary().has(oid)) return false;
-    const { parents } = await repository.commit(oid);
-    // The files may have been renamed since, so one that is gone may be among them.
-    for (const { path, after } of await repository.changedFiles(parents[0], oid))
-      if (paths.includes(path) || (after && !(await repository.blobAt(undoer.parents[0] ?? oid, path)))) return false;
-  }
-  return true;
+  return (SECURITY_SUBJECT.test(subject) || ADVISORY.test(message)) && !REVERT.test(subject);
 }
 
 /** What a commit's message says of it, should it be an ordinary commit and should it be a merge. */
@@ -93,26 +45,29 @@ export async function readMessages(
   grep: string | undefined,
   flags: string[] = [],
 ): Promise<Map<string, Reading>> {
-  const pattern = grep === undefined ? undefined : compile(grep);
+  const pattern = patternOf(grep);
   const readings = new Map<string, Reading>();
   for await (const run of messages(repository, tip, since, flags)) {
     for (const { oid, message } of run) {
-      const subject = subjectOf(message);
-      const reading: Reading = pattern
-        ? { isFix: pattern.test(message), mergesFixes: pattern.test(subject), isRevert: false }
-        : { isFix: soundsLikeFix(subject), mergesFixes: namesFixBranch(subject), isRevert: REVERT.test(subject) };
-      reading.reverts = message.match(REVERTED_COMMIT) ?? undefined;
-      readings.set(oid, reading);
+      readings.set(oid, readingOf(message, pattern));
     }
   }
   return readings;
+}
+
+export function readingOf(message: string, pattern: RegExp | undefined): Reading {
+  const subject = subjectOf(message);
+  const reverts = message.match(/(?<=^This reverts commit )[0-9a-f]{40,}/gm) ?? undefined;
+  return pattern
+    ? { isFix: pattern.test(message), mergesFixes: pattern.test(subject), isRevert: false, reverts }
+    : { isFix: soundsLikeFix(subject), mergesFixes: namesFixes(message), isRevert: REVERT.test(subject), reverts };
 }
 
 export function revertedBy(readings: Map<string, Reading>): string[] {
   return [...readings.values()].flatMap(({ reverts = [] }) => reverts);
 }
 
-/** The commits that were merged from branches whose names speak of fixes. */
+/** The commits that were merged under a branch's name or a title that speaks of fixes. */
 export function ofFixBranches(graph: CommitGraph, readings: Map<string, Reading>): Set<string> {
   const merged = graph.commits.flatMap(({ oid, parents: [mainline, branch] }) =>
     mainline && branch && readings.get(oid)?.mergesFixes ? graph.exclusive(branch, mainline) : [],
@@ -133,14 +88,14 @@ export function fixCommits(graph: CommitGraph, readings: Map<string, Reading>): 
   return new Set(fixes.map(({ oid }) => oid));
 }
 
-function namesFixBranch(subject: string): boolean {
-  const name = SOURCE_BRANCH.exec(subject)?.slice(1).join('') ?? '';
-  return FIX_BRANCH.test(name) && !/revert/i.test(name);
+function namesFixes(message: string): boolean {
+  const { branch = '', title = '' } = mergeOf(message);
+  return (FIX_BRANCH.test(branch) || soundsLikeFix(title)) && !/revert/i.test(branch) && !REVERT.test(title);
 }
 
-function compile(grep: string): RegExp {
+export function patternOf(grep: string | undefined): RegExp | undefined {
   try {
-    return new RegExp(grep, 'im');
+    return grep === undefined ? undefined : new RegExp(grep, 'im');
   } catch (error) {
     throw new WitnessError('usage', `--grep is not a regular expression: ${messageOf(error)}`);
   }

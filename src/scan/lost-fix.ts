@@ -1,61 +1,60 @@
-// One finding, as the full scan and the scan of a change both give it.
-
-import type { Commit } from '../git/objects.js';
-import type { Repository } from '../git/repository.js';
-import { sizeOf } from '../match/back/edits.js';
-import type { TakeBack } from '../match/back/take-back.js';
-import type { Located } from '../match/decide.js';
+// One commit that is taken back, as the full scan and the scan of a change both give it.
+import { groupBy } from '../base/collections.js';
 import type { ShownHunk } from '../match/shown.js';
-import { announces, isSecurityFix, reasonFor, revertsOthers } from './fix-commits.js';
+import { isSecurityFix } from './fix-commits.js';
+import type { Weighed } from './signs.js';
+
+const MOST_HUNKS = 10;
+const STANDINGS = ['fails', 'notice', 'ordinary'];
 
 export interface LostFix {
+  /** The work that is taken back, whether or not it is a fix. */
   fix: { commit: string; subject: string };
   undoneBy: { commit: string; subject: string };
   files: string[];
-  /** The share of the fix's lines that was undone, from 0 to 1. */
+  /** The share of its lines that was undone, from 0 to 1. */
   extent: number;
   stillLost: boolean;
-  /** Whether the undoing commit says that it reverts. */
+  /** Whether a message says that this commit is taken back. */
   announced: boolean;
+  /** Whether it fails the scan, and the reasons for that or against it. */
+  fails: boolean;
+  signs: string[];
   /** What a trailer gives as the reason. */
   reason?: string;
-  /** Set where the unfixed code is not back, and other code has taken the fix's place. */
+  /** Set where the old code is not back, and other code has taken the work's place. */
   rewritten?: true;
   security?: true;
   /** With `base`, the lines behind it. */
   hunks?: ShownHunk[];
 }
 
-export interface Loss {
-  fix: Commit;
-  undoer: Commit;
-  /** The merge that brought the undoer to the first-parent line. */
-  landedIn: Commit | undefined;
-  undone: Located[];
-  /** The messages in which a trailer may give a reason. */
-  said: string[];
+type Listed = Weighed & { stillLost?: boolean };
+
+/** Those that fail come first, and what one commit takes back stands together. */
+export function lostFixes(all: Listed[], { strict = false, withHunks = false }): LostFix[] {
+  const rankOf = ({ standing, stillLost, score }: Listed) =>
+    1000 * ((stillLost === false ? 0 : 3) - STANDINGS.indexOf(standing)) + score;
+  const ranked = all.toSorted((a, b) => rankOf(b) - rankOf(a));
+  return [...groupBy(ranked, ({ undoer, standing, stillLost }) => `${undoer.oid} ${standing} ${stillLost}`).values()]
+    .flat()
+    .map((one) => lostFix(one, strict, withHunks));
 }
 
-export async function lostFix(repository: Repository, takeBack: TakeBack, loss: Loss): Promise<LostFix> {
-  const { fix, undoer, landedIn, undone, said } = loss;
-  const reason = said.map((message) => reasonFor(message, fix)).find(Boolean);
-  const extent =
-    sizeOf(undone.map(({ hunk }) => hunk)) /
-    (await takeBack.sizeOf(
-      fix.oid,
-      undone.map(({ hunk }) => hunk.file),
-    ));
-  const paths = undone.flatMap(({ path, hunk }) => [path, hunk.file]);
-  const saysSo = [undoer, landedIn].some((commit) => commit && announces(commit, fix));
+function lostFix(one: Listed, strict: boolean, withHunks: boolean): LostFix {
+  const { stillLost = true, work, undoer, spots, extent, reason, standing, signs } = one;
   return {
-    fix: { commit: fix.oid, subject: fix.subject },
+    fix: { commit: work.oid, subject: work.subject },
     undoneBy: { commit: undoer.oid, subject: undoer.subject },
-    files: [...new Set(undone.map(({ path }) => path))].sort(),
-    extent: Math.min(1, Math.max(0.01, Math.round(100 * extent) / 100)),
-    stillLost: true,
-    announced: reason !== undefined || (saysSo && !(await revertsOthers(repository, undoer, fix, paths))),
+    files: [...new Set(spots.map(({ shown }) => shown.file))].sort(),
+    extent: Math.max(0.01, Math.round(100 * extent) / 100),
+    stillLost,
+    announced: one.isAnnounced,
+    fails: stillLost && (standing === 'fails' || (strict && standing === 'notice')),
+    signs,
     ...(reason !== undefined && { reason }),
-    ...(undone.every(({ verdict }) => verdict === 'rewritten') && { rewritten: true }),
-    ...(isSecurityFix(fix) && { security: true }),
+    ...(spots.every(({ fate }) => fate !== 'undone') && { rewritten: true }),
+    ...(isSecurityFix(work) && { security: true }),
+    ...(withHunks && { hunks: spots.slice(0, MOST_HUNKS).map(({ shown }) => shown) }),
   };
 }

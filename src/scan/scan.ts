@@ -2,13 +2,17 @@ import { WitnessError } from '../../ledger/errors.js';
 import type { Noted, ProgressOption } from '../base/options.js';
 import type { FixDefinition } from '../fixes/fix.js';
 import { CommitGraph } from '../git/graph.js';
-import { TakeBack } from '../match/back/take-back.js';
+import { subjectOf } from '../git/objects.js';
+import { messages } from '../git/patches.js';
 import { baseOfCheckout } from '../workspace/checkout.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
-import { fixCommits, readMessages } from './fix-commits.js';
-import { lossesIn } from './losses.js';
-import type { LostFix } from './lost-fix.js';
+import { hasTrailer } from './announcement.js';
+import { fixCommits, isSecurityFix, patternOf, type Reading, readingOf } from './fix-commits.js';
+import { type Followed, lossesIn } from './losses.js';
+import { type LostFix, lostFixes } from './lost-fix.js';
 import { registerIntact } from './register.js';
+import type { Outline } from './sieve.js';
+import { isUpdate } from './signs.js';
 import { scanSince } from './since-base.js';
 
 export type { LostFix };
@@ -18,16 +22,18 @@ export interface ScanOptions extends WorkspaceOptions, ProgressOption {
   since?: string;
   /** A regular expression for the messages of fix commits, in place of the usual words. */
   grep?: string;
-  /** Also list announced and repaired losses, replaced guards, and those in docs, generated and lock files. */
+  /** Also list ordinary, announced and repaired undos, and those in generated and lock files. */
   all?: boolean;
+  /** Fail on undos that look deliberate, too. */
+  strict?: boolean;
   /** Register the fixes that are still intact. */
   add?: boolean;
-  /** Ask only whether the commits since this base undo an earlier fix. */
+  /** Ask only whether the commits since this base take back earlier work. */
   base?: string;
 }
 
 export interface ScanResult extends Noted {
-  /** False if a silent loss still holds at HEAD. */
+  /** False if what looks like an accident still holds at HEAD. */
   ok: boolean;
   commits: number;
   fixes: number;
@@ -38,7 +44,7 @@ export interface ScanResult extends Noted {
   added: FixDefinition[];
 }
 
-/** Finds fix commits whose change a later commit undid. It needs no set-up. */
+/** Finds commits whose change a later commit took back. It needs no set-up. */
 export function scan(options: ScanOptions = {}): Promise<ScanResult> {
   return Workspace.use(options, async (workspace) => {
     const repository = workspace.requireRepository('scan');
@@ -48,32 +54,41 @@ export function scan(options: ScanOptions = {}): Promise<ScanResult> {
       throw new WitnessError('not-found', `HEAD has no folder ${workspace.root}, so there is nothing to scan`);
     if (options.base !== undefined) return scanOfBranch(workspace, head, options);
     const since = options.since === undefined ? [] : [await repository.requireCommit(options.since)];
-    const [graph, range] = await Promise.all([
+    const [range, trailed, pattern] = [new Map<string, Reading & Outline>(), [] as string[], patternOf(options.grep)];
+    const [graph] = await Promise.all([
       CommitGraph.of(repository, head),
-      readMessages(repository, head, since, options.grep),
+      (async () => {
+        for await (const run of messages(repository, head, since))
+          for (const { oid, time, message } of run) {
+            range.set(oid, { ...readingOf(message, pattern), time, isUpdate: isUpdate(subjectOf(message)) });
+            if (hasTrailer(message)) trailed.push(message);
+          }
+      })(),
     ]);
     if (repository.boundary().size > 0) {
       if (graph.commits.length === 1)
         throw new WitnessError('no-base', 'this shallow clone has no history to scan. Run: git fetch --unshallow');
-      workspace.note('This is a shallow clone, so older fixes were not looked at. Run: git fetch --unshallow');
+      workspace.note('This is a shallow clone, so older work was not looked at. Run: git fetch --unshallow');
     }
 
     const fixes = fixCommits(graph, range);
-    const all = options.all === true;
-    const kindOf = (path: string) => workspace.kindOf(path);
-    const inRange = graph.commits.filter(({ oid }) => range.has(oid)).reverse();
-    const history = { repository, graph, kindOf, takeBack: new TakeBack(repository, kindOf, all) };
-    const losses = await lossesIn(history, fixes.size === 0 ? [] : inRange, fixes, options.onProgress);
-
-    const undone = new Set(losses.flatMap(({ loss }) => (loss.stillLost && !loss.rewritten ? loss.fix.commit : [])));
+    const { losses, ordinary, doubts } = await lossesIn(workspace, graph, { range, fixes, trailed }, options);
+    const isListed = ({ standing, stillLost, isAnnounced, work }: Followed) =>
+      options.all || (stillLost && standing !== 'ordinary' && (!isAnnounced || isSecurityFix(work)));
+    const lost = lostFixes(losses.filter(isListed), options);
+    const undone = new Set(
+      losses.flatMap(({ stillLost, spots, work }) =>
+        stillLost && spots.some(({ fate, isMinor }) => fate === 'undone' && !isMinor) ? work.oid : [],
+      ),
+    );
+    const hidden = ordinary + losses.length - lost.length;
     const intact = [...fixes].filter((oid) => !undone.has(oid));
-    const lost = losses.filter(({ standing }) => all || standing !== 'hidden').map(({ loss }) => loss);
     return {
-      ok: !losses.some(({ standing }) => standing === 'alarming'),
+      ok: isOk(workspace, lost, doubts),
       commits: range.size,
       fixes: fixes.size,
       lost,
-      ...(losses.length > lost.length && { hidden: losses.length - lost.length }),
+      ...(hidden > 0 && { hidden }),
       added: options.add ? await registerIntact(workspace, repository, intact, options.onProgress) : [],
       notes: workspace.notes,
     };
@@ -84,13 +99,19 @@ async function scanOfBranch(workspace: Workspace, head: string, options: ScanOpt
   const clash = (['since', 'add'] as const).find((key) => options[key]);
   if (clash) throw new WitnessError('usage', `--base judges one change, and does not go with --${clash}`);
   const base = await baseOfCheckout(workspace, options.base);
-  const { doubt, ...found } = await scanSince(workspace, base?.commit ?? head, head, options.grep, options.onProgress);
-  const ok = found.lost.every(({ announced }) => announced);
-  if (doubt && ok) throw doubt;
-  if (doubt) workspace.note(doubt.message);
-  if (found.commits === 0)
+  const { found, commits, fixes, doubts } = await scanSince(workspace, base?.commit ?? head, head, options);
+  const lost = lostFixes(found, { strict: options.strict, withHunks: true });
+  if (commits === 0)
     workspace.note(
       `HEAD is part of ${base?.ref}, so there was no commit to judge. Changes that are not committed are not scanned.`,
     );
-  return { ok, ...found, added: [], notes: workspace.notes };
+  return { ok: isOk(workspace, lost, doubts), commits, fixes, lost, added: [], notes: workspace.notes };
+}
+
+/** A failure outranks what could not be checked. */
+function isOk(workspace: Workspace, lost: LostFix[], doubts: WitnessError[]): boolean {
+  const ok = lost.every(({ fails }) => !fails);
+  if (ok && doubts[0]) throw doubts[0];
+  for (const { message } of doubts) workspace.note(message);
+  return ok;
 }

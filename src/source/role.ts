@@ -1,29 +1,38 @@
 export type Role = 'lock' | 'generated' | 'test' | 'doc' | 'source';
 
+/** What no person writes. The role `generated` also goes by names that some projects give to their own source. */
+const BUILT =
+  /(?:^|\/)(?:dist|node_modules|__generated__|\.next|\.yarn)\/|[.-](?:min|bundle|generated|gen|pb)\.\w+$|_pb2\.pyi?$|\.(?:(?:[cm]?[jt]s|css)\.map|tsbuildinfo)$/;
+const LIKELY_BUILT =
+  /(?:^|\/)(?:coverage|generated)\/|^(?:build|out|target)\/|\.(?:map|log|orig|rej|bak|old|patch|diff)$|~$/;
+const PROSE =
+  /\.(?:mdx?|markdown|rst|adoc)$|(?<!CMakeLists|requirements[\w-]*)\.txt$|(?:^|\/)(?:README|CHANGELOG|CHANGES|NEWS|LICEN[CS]E|AUTHORS)$/;
+const DOC_FOLDER =
+  /(?:^|\/)(?:docs?|documentation|\.changeset|CHANGES|change(?:log|s)\.d|newsfragments|releasenotes)\//;
+
 /** The first that matches decides. */
 const ROLES: [Role, RegExp][] = [
   [
     'lock',
     /(?:\.lockb?|[.-]lock\.(?:json|ya?ml|hcl)|\.lockfile|(?:^|\/)(?:npm-shrinkwrap\.json|go\.(?:work\.)?sum|Package\.resolved))$/,
   ],
-  [
-    'generated',
-    /(?:^|\/)(?:dist|node_modules|coverage|__generated__|generated|\.next|\.yarn)\/|^(?:build|out|target)\/|[.-](?:min|bundle|generated|gen|pb)\.\w+$|_pb2\.pyi?$|\.(?:map|tsbuildinfo|log|orig|rej|bak|old|patch|diff)$|~$/,
-  ],
+  ['generated', BUILT],
+  ['generated', LIKELY_BUILT],
   [
     'test',
     /(?:^|\/)(?:tests?|spec|e2e|testdata|fixtures?|__(?:tests|mocks|fixtures|snapshots)__)\/|(?:^|[/._-])(?:tests?|spec)\.(?!md$)\w+$|(?:^|\/)(?:test_[^/]*|conftest\.py)$|[a-z]Tests?\.\w+$|\.(?:snap|test-d\.ts)$/,
   ],
-  [
-    'doc',
-    /(?:^|\/)(?:docs?|documentation|\.changeset|CHANGES|change(?:log|s)\.d|newsfragments|releasenotes)\/|\.(?:mdx?|markdown|rst|adoc)$|(?<!CMakeLists|requirements[\w-]*)\.txt$|(?:^|\/)(?:README|CHANGELOG|CHANGES|NEWS|LICEN[CS]E|AUTHORS)$/,
-  ],
+  ['doc', DOC_FOLDER],
+  ['doc', PROSE],
 ];
 
 /** What a file is for, going by its path. */
 export function roleOf(path: string): Role {
   return ROLES.find(([, pattern]) => pattern.test(path))?.[0] ?? 'source';
 }
+
+export const isMachineMade = (path: string) => BUILT.test(path) || roleOf(path) === 'lock';
+export const isText = (path: string) => PROSE.test(path);
 
 /** Whether a file holds settings or data rather than code. */
 export function isData(path: string): boolean {

@@ -47,8 +47,30 @@ const GitHubPayload = v.object({
 type Env = Record<string, string | undefined>;
 
 export function ciEvent(env: Env): CiEvent {
+  // Gitea and Forgejo set GitHub's variables, and write its events.
   if (env.GITHUB_ACTIONS || env.GITHUB_EVENT_PATH || env.GITHUB_BASE_REF) return gitHubEvent(env);
-  return gitLabEvent(env);
+  return otherEvent(env) ?? gitLabEvent(env);
+}
+
+/** Bitbucket Pipelines, Azure Pipelines and Jenkins. */
+function otherEvent(env: Env): CiEvent | undefined {
+  const target = env.BITBUCKET_PR_DESTINATION_BRANCH || env.SYSTEM_PULLREQUEST_TARGETBRANCH || env.CHANGE_TARGET;
+  if (target) {
+    const [commit, head] = [env.BITBUCKET_PR_DESTINATION_COMMIT, env.SYSTEM_PULLREQUEST_SOURCECOMMITID];
+    // Azure gives a full ref for its own repositories, and a name for those on GitHub.
+    return {
+      kind: 'proposal',
+      branch: target.replace(/^refs\/heads\//, ''),
+      commit: commit || undefined,
+      head: head || undefined,
+      exact: false,
+    };
+  }
+  // Of the three, only Jenkins says what a branch was before.
+  const [before, branch] = [env.GIT_PREVIOUS_SUCCESSFUL_COMMIT, env.BRANCH_NAME];
+  return before && env.BRANCH_IS_PRIMARY
+    ? { kind: 'push', before, forced: false, branch, defaultBranch: branch }
+    : undefined;
 }
 
 /** For these events GitHub checks out the default branch or the base, whatever they are about. */

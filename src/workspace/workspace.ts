@@ -4,12 +4,13 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
 import { JsonDocument } from '../base/json/document.js';
 import { DOCUMENT_LIMIT, MARKDOWN_LIMIT } from '../base/limits.js';
-import { once } from '../base/memo.js';
+import { memoized, once } from '../base/memo.js';
 import { pathInside } from '../base/paths.js';
 import { shellWord } from '../base/wording.js';
 import { CONFIG_FILE, type Config, DEFAULT_PATHS, parseConfig } from '../config/config.js';
 import { isBare, locate, nearestFolder } from '../git/location.js';
 import { Repository } from '../git/repository.js';
+import { leftOutAt } from '../git/sparse.js';
 import { type FileKind, kindOf, ownPathsOf } from './file-kinds.js';
 import { readFile, refuseDanglingLink } from './files.js';
 import { CommitTree, type ListedTree, type Tree, WorkingTree } from './tree.js';
@@ -226,9 +227,18 @@ export class Workspace {
   }
 
   document(file: OwnFile): JsonDocument | undefined {
-    const bytes = readFile(file.absolute, file.name, DOCUMENT_LIMIT);
+    const bytes = readFile(file.absolute, file.name, DOCUMENT_LIMIT) ?? this.leftOut(file);
     return bytes && new JsonDocument(file.name, bytes);
   }
+
+  /** One of our files that a sparse checkout leaves out. It is not gone for that. */
+  leftOut({ path }: OwnFile): Buffer | undefined {
+    return path === undefined ? undefined : this.leftOutAt(path.replace(/\/[^/]*$/, '')).get(path);
+  }
+
+  readonly leftOutAt = memoized(Infinity, (path) =>
+    this.repository ? leftOutAt(this.repository, path) : new Map<string, Buffer>(),
+  );
 
   /** A review, a verdict or a log that the caller names. */
   input(typed: string): { name: string; bytes: Buffer } {

@@ -69,7 +69,7 @@ describe('an undo that says so is shown, and passes:', () => {
   test('the trailer that the message names, with this fix and a reason', () => {
     const repo = fixedView().branch('work');
     repo.commit('Tidy', UNDO);
-    const key = /([\w-]+): <the fix's commit> <reason>/.exec(repo.witness('scan', '--base', 'main').stdout)[1];
+    const key = /([\w-]+): <the lost commit> <reason>/.exec(repo.witness('scan', '--base', 'main').stdout)[1];
     const fix = repo.git('rev-parse', '--short', 'fix');
     repo.commit(`Explain\n\n${key}: ${fix}\n${key}: 0123456 Another fix`);
     scanned(repo, 1);
@@ -89,14 +89,16 @@ describe('words about something else announce nothing:', () => {
     },
   );
 
-  test('the revert of a commit to other files, unless it says more', () => {
+  test('the revert of a commit to other files, until it names this one too', () => {
     const repo = fixedView();
     repo.commit('Add a style', { 'a.css': ['a {}'] });
     repo.branch('work').git('revert', '--no-edit', 'HEAD');
     repo.write(UNDO).git('commit', '--all', '--amend', '--no-edit');
-    expect(scanned(repo, 1).lost).toMatchObject([{ announced: false }]);
-    repo.git('commit', '--amend', '-m', repo.git('log', '-1', '--format=%B'), '-m', 'Also revert the new layout.');
-    expect(scanned(repo, 0).lost).toMatchObject([{ announced: true }]);
+    const says = (more) => repo.git('commit', '--amend', '-m', repo.git('log', '-1', '--format=%B'), '-m', more);
+    says('Also revert the rest.');
+    expect(scanned(repo, 1).lost).toMatchObject([{ announced: false }, { announced: true, files: ['a.css'] }]);
+    says('Also revert "Fix two reports".');
+    expect(scanned(repo, 0).lost).toMatchObject([{ announced: true }, { announced: true }]);
   });
 });
 
@@ -130,26 +132,29 @@ describe('the gate', () => {
     const repo = fixedView().branch('work');
     const gate = (...flags) => repo.witness('ci', '--base', 'main', ...flags);
     repo.commit('More', { [FILE]: `${view()}more();\n` });
-    expect([gate().status, gate('--scan').status]).toEqual([2, 0]);
+    expect([gate().status, gate('--scan').status, gate('--no-scan').status]).toEqual([0, 0, 2]);
     repo.commit('Tidy', UNDO);
-    expect(repo.json(1, 'ci', '--base', 'main', '--scan-if-unlisted')).toMatchObject({
+    expect(repo.json(1, 'ci', '--base', 'main')).toMatchObject({
       scanned: 1,
       undone: [{ files: [FILE] }],
     });
     for (const format of ['text', 'github', 'sarif', 'junit', 'markdown'])
-      expect(gate('--scan', '--format', format)).toMatchObject({
+      expect(gate('--format', format)).toMatchObject({
         status: 1,
         stdout: expect.stringContaining(LAYOUT.fixed),
       });
+    expect(gate('--format', 'markdown').stdout).toContain(
+      `Undoes-Fix: ${repo.git('rev-parse', '--short=7', 'fix')} <reason>`,
+    );
   });
 
-  test('still scans once an empty list has been made and signed', () => {
+  test('still scans once another fix is registered, unless it is told not to', () => {
     const repo = fixedView();
-    repo.ok('init');
-    repo.ok('regen');
+    repo.ok('add', 'START', '--file', 'src/other.js', '--marker', 'start();');
     repo.commit('Set up');
     repo.branch('work').commit('Tidy', UNDO);
-    expect(repo.json(1, 'ci', '--base', 'main', '--scan-if-unlisted').undone).toMatchObject([{ files: [FILE] }]);
+    expect(repo.json(1, 'ci', '--base', 'main').undone).toMatchObject([{ files: [FILE], fails: true }]);
+    expect(repo.json(0, 'ci', '--base', 'main', '--no-scan').undone).toEqual([]);
   });
 
   test('leaves a registered fix to the list', () => {

@@ -3,7 +3,8 @@ import { scan } from '../../src/scan/scan.js';
 import { BROKEN, FIXED, Sandbox } from '../support/sandbox.js';
 
 const FILE = 'src/cart.js';
-const lostIn = async (repo, options = {}) => (await scan({ ...repo.options, all: true, ...options })).lost;
+const lostIn = async (repo) => (await scan({ ...repo.options, all: true })).lost;
+const failingIn = async (repo) => (await lostIn(repo)).filter(({ fails }) => fails);
 const steps = (name) => Array.from({ length: 6 }, (_, index) => `${name}(${index});`);
 /** A file with the given lines in two places that are far enough apart to merge cleanly. */
 const source = (first, second = []) => [...steps('open'), ...first, ...steps('work'), ...second, ...steps('close')];
@@ -41,28 +42,33 @@ describe('what is an undo', () => {
     ['a move within the file', source([]), source([GUARD]), source([], [GUARD])],
     ['a move to another file', source([]), source([GUARD]), source([]), { 'src/auth.js': [GUARD] }],
     ['a block comment beside the fix', source([]), source([GUARD]), source([GUARD, '/*'], ['*/'])],
-    ['deleting the file', source([OLD]), source([NEW]), null],
-    ['a comment that goes', source([]), source(['// mind the limit']), source([])],
-    ['wrapping', source(['f(a, b);']), source(['f(', 'a,', 'b,', ');']), source(['f(a, b);'])],
     ['wrapping a longer line', source([OLD]), source(['const limit = 10, at;']), source(['const limit = 10,', 'at;'])],
     ['a bare declaration', source(['let a;']), source(['let a, b;'], [GUARD]), source(['let a;'], [GUARD])],
     ['a Go import', source(['"fmt"']), source([], [GUARD]), source(['"fmt"'], [GUARD])],
     ['brackets beside the fix', source(['f(a);']), source(['f((a));'], [GUARD]), source(['f(a);'], [GUARD])],
     ['a fix that is spread over new lines', source([OLD]), source([NEW]), source([OLD, 'cap(Math.min(size, 100));'])],
-    ['a binary file', `\0${OLD}\n`, `\0${NEW}\n`, `\0${OLD}\n`],
     ['an import that is no longer needed', source([]), source(["import a from 'a';"], ['a();']), source([], ['a();'])],
     ['a line that goes in a rewrite', source([], [OLD]), source(['let a;'], [NEW]), source([], ['clamp();'])],
   ])('%s is not one', async (_, ...versions) => {
     expect(await lostIn(history(...versions))).toEqual([]);
   });
 
-  test('a guard that other code has replaced is listed by --all alone, and fails nothing', async () => {
+  test.each([
+    ['deleting the file', source([OLD]), source([NEW]), null],
+    ['a comment that goes', source([]), source(['// mind the limit']), source([])],
+    ['wrapping', source(['f(a, b);']), source(['f(', 'a,', 'b,', ');']), source(['f(a, b);'])],
+  ])('%s fails nothing', async (_, ...versions) => {
+    expect(await lostIn(history(...versions))).toMatchObject([{ fails: false }]);
+  });
+
+  test('a guard that other code has replaced is a notice', async () => {
     const repo = history(source([]), source([GUARD]), source(['requireSession(session);']));
-    expect(await scan(repo.options)).toMatchObject({ ok: true, lost: [] });
-    expect(await scan({ ...repo.options, all: true })).toMatchObject({
-      ok: true,
-      lost: [{ rewritten: true, stillLost: true }],
-    });
+    expect(await scan(repo.options)).toMatchObject({ ok: true, lost: [{ rewritten: true, stillLost: true }] });
+  });
+
+  test('a guard that moves into a backup is lost', async () => {
+    const repo = history(source([]), source([GUARD]), source([]), { 'src/cart.old.js': source([GUARD]) });
+    expect(await failingIn(repo)).toMatchObject([{ files: [FILE] }]);
   });
 
   test.each([
@@ -116,7 +122,7 @@ describe('what is an undo', () => {
     const repo = Sandbox.repository({ [FILE]: BROKEN, 'test/cart.js': source(['plan(1);']) });
     repo.commit('Fix empty orders', { [FILE]: FIXED, 'test/cart.js': source(['plan(2);']) });
     repo.commit('Split tests', { 'test/cart.js': source(['plan(1);']) });
-    expect(await lostIn(repo)).toEqual([]);
+    expect(await lostIn(repo)).toMatchObject([{ fails: false, signs: ['its source stays'] }]);
   });
 
   test('a file is followed through renames before, in and after the undo', async () => {
@@ -137,15 +143,15 @@ describe('what is an undo', () => {
     expect((await lostIn(repo)).map(({ files }) => files[0])).toEqual(['b.js', 'a.js']);
   });
 
-  test('code that is overwritten comes before a deliberate removal, and that before a typo', async () => {
+  test('code that is overwritten comes before a typo, and that before a deliberate removal', async () => {
     const repo = Sandbox.repository({ 'README.md': 'teh cart\n', 'a.js': source([]), 'b.js': source([OLD]) });
     repo.commit('Fix a typo', { 'README.md': 'the cart\n' });
     repo.commit('Fix signing out', { 'a.js': source([GUARD]) });
     repo.commit('Fix the limit', { 'b.js': source([NEW]) });
     repo.commit('Reword', { 'README.md': 'teh cart\n' });
-    repo.commit('Remove an unneeded check', { 'a.js': source([]) });
+    repo.commit('Remove the check for signing out', { 'a.js': source([]) });
     repo.commit('Sync helpers', { 'b.js': source([OLD]) });
-    expect((await lostIn(repo)).map(({ files }) => files[0])).toEqual(['b.js', 'a.js', 'README.md']);
+    expect((await lostIn(repo)).map(({ files }) => files[0])).toEqual(['b.js', 'README.md', 'a.js']);
   });
 });
 
@@ -208,11 +214,11 @@ describe('merges', () => {
     repo.checkout('feature').commit('Try a limit', { [FILE]: source([NEW], ['more();']) });
     repo.commit('Leave the limit', STALE);
     repo.checkout('main').merge('feature');
-    expect(await lostIn(repo)).toEqual([]);
+    expect((await scan(repo.options)).lost).toEqual([]);
   });
 
   test('an undo is announced by the merge that lands it', async () => {
-    const { repo } = diverged();
+    const { repo } = diverged('Fix the limit (#8)');
     const commit = repo.branch('other').commit('Lower the limit', { [FILE]: source([OLD]) });
     repo.checkout('main').merge('other', 'Merge pull request #9 from ann/revert-8-fix-limit');
     expect(await lostIn(repo)).toMatchObject([{ undoneBy: { commit }, announced: true }]);
@@ -223,14 +229,15 @@ describe('what is a fix', () => {
   test.each([
     ["Merge branch 'bugfix/limit'", 1],
     ['Merge pull request #8 from ann/fix-limit', 1],
+    ["Merge pull request 'Fix the limit' (#8) from limit into main", 1],
+    ['Merged PR 8: Fix the limit', 1],
     ['Merge pull request #8 from fix-it/prefix', 0],
     ["Merge branch 'main' into fix/limit", 0],
   ])('the commits of "%s" count %i times', async (message, count) => {
     const repo = Sandbox.repository({ [FILE]: source([OLD]) });
     repo.branch('side').commit('Bound the limit', { [FILE]: source([NEW]) });
     repo.checkout('main').merge('side', message);
-    repo.commit('Work on', { [FILE]: source([OLD]) });
-    expect(await lostIn(repo)).toHaveLength(count);
+    expect((await scan(repo.options)).fixes).toBe(count);
   });
 
   test('subjects', async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { BROKEN, CLI, FIXED, LIST, Sandbox } from '../support/sandbox.js';
+import { on } from '../support/shop.js';
 
 const FILE = 'src/cart.js';
 
@@ -27,6 +28,12 @@ describe('the report', () => {
           extent: 1,
           stillLost: true,
           announced: false,
+          fails: true,
+          signs: [
+            expect.stringContaining(`its copy of ${FILE} is from before`),
+            'the whole commit goes',
+            'a fix is taken back, and nothing shows that the change is about it',
+          ],
         },
       ],
       added: [],
@@ -37,7 +44,7 @@ describe('the report', () => {
     expect(stdout).toContain(
       `✗ ${fix.slice(0, 7)} Fix empty orders\n    undone by ${undoer.slice(0, 7)} "Update helpers"`,
     );
-    expect(stdout).toContain('1 undone · 1 fix in 3 commits');
+    expect(stdout).toContain('1 undone · 3 commits scanned');
     repo.follow(stdout, 'git show');
     expect(repo.snapshot()).toEqual(files);
   });
@@ -54,19 +61,22 @@ describe('the report', () => {
   });
 
   test('a reverted security fix is shown until it is restored, and exits 0', () => {
-    const { repo } = undone({ subject: 'fix(security): check orders', undoing: 'Revert the check' });
+    const { repo } = undone({
+      subject: 'fix(security): check orders',
+      undoing: 'Revert "fix(security): check orders"',
+    });
     expect(repo.json(0, 'scan').lost).toMatchObject([{ security: true, announced: true, stillLost: true }]);
     repo.commit('Check orders again', { [FILE]: FIXED });
-    expect(repo.json(0, 'scan')).toMatchObject({ lost: [], hidden: 1 });
+    expect(repo.json(0, 'scan')).toMatchObject({ lost: [], hidden: 2 });
   });
 
   test('a fix that is restored is no longer lost, and of two losses the latest holds', () => {
-    const { repo, undoer } = undone();
+    const { repo, fix, undoer } = undone();
     repo.commit('Check orders again', { [FILE]: FIXED });
     expect(repo.json(0, 'scan').lost).toEqual([]);
-    expect(repo.ok('scan', '--all').stdout).toMatch(/^~ .*changed again since/s);
+    expect(repo.ok('scan', '--all').stdout).toMatch(/^~ .*changed again since/ms);
     const again = repo.commit('Update helpers again', { [FILE]: BROKEN });
-    expect(repo.json(1, 'scan', '--all').lost).toMatchObject([
+    expect(repo.json(1, 'scan', '--all').lost.filter((one) => one.fix.commit === fix)).toMatchObject([
       { undoneBy: { commit: again }, stillLost: true },
       { undoneBy: { commit: undoer }, stillLost: false },
     ]);
@@ -103,8 +113,10 @@ describe('the report', () => {
 
 describe('flags', () => {
   test('--grep replaces the usual words, and reads the whole message', () => {
-    const { repo } = undone({ subject: 'Reject empty orders\n\nCloses CART-7' });
-    expect(repo.json(0, 'scan')).toMatchObject({ fixes: 0, lost: [] });
+    const repo = Sandbox.repository({ [FILE]: BROKEN });
+    on(repo, 0).commit('Reject empty orders\n\nCloses CART-7', { [FILE]: FIXED });
+    repo.commit('Update helpers', { [FILE]: BROKEN });
+    expect(repo.json(0, 'scan')).toMatchObject({ fixes: 0, lost: [{ fails: false }] });
     repo.commit('Fix something else');
     expect(repo.json(1, 'scan', '--grep', '^closes CART-\\d+')).toMatchObject({ fixes: 1, lost: [{ extent: 1 }] });
     expect(repo.json(2, 'scan', '--grep', '(').error.message).toMatch(/--grep is not a regular expression/);

@@ -138,7 +138,7 @@ describe('the scan of a change', () => {
     expect(repo.json(1, 'scan', '--base', 'main').lost).toMatchObject([{ undoneBy: { commit } }]);
   });
 
-  test.each(['--scan', '--scan-if-unlisted'])('with %s is not escaped by registering what is left', (flag) => {
+  test.each(['--scan'])('with %s is not escaped by registering what is left', (flag) => {
     const repo = undone();
     repo.ok('add', '--from', 'fix');
     repo.commit('Guard');

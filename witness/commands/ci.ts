@@ -1,6 +1,6 @@
 import { command } from '../command.js';
 import { FORMAT, formatted, JUDGED } from '../formats/formatted.js';
-import { FILES, GATE, scanOf } from '../options.js';
+import { FILES, GATE } from '../options.js';
 import { supervisedIf } from '../supervision.js';
 
 export const ci = command({
@@ -9,7 +9,7 @@ export const ci = command({
   options: {
     base: {
       type: 'string',
-      describe: "The base (default: from GitHub Actions or GitLab CI, or origin's default branch)",
+      describe: "The base (default: from the CI service, or origin's default branch)",
     },
     ...GATE,
     prove: { type: 'boolean', describe: 'Run the proving tests of each fix that the change may affect' },
@@ -24,7 +24,7 @@ export const ci = command({
     formatted({ name: 'witness ci', args, onGitHub: process.env.GITHUB_ACTIONS === 'true' }, async () => {
       const { runGate } = await import('../../src/gate/gate.js');
       const prove = args.proveAll ? 'all' : args.prove;
-      return supervisedIf(prove, (run) => runGate({ ...args, ...run, scan: scanOf(args), prove }));
+      return supervisedIf(prove, (run) => runGate({ ...args, ...run, prove }));
     }),
   ...JUDGED,
 });

@@ -1,5 +1,5 @@
 import { command } from '../command.js';
-import { GATE, publicKey, root, scanOf } from '../options.js';
+import { GATE, publicKey, root } from '../options.js';
 import { MARKS } from '../render/terminal.js';
 
 export const report = command({
@@ -19,7 +19,7 @@ export const report = command({
   },
   example: 'report --out team.html ../shop ../app',
   progress: 'Reading',
-  run: async (args) => (await import('../../src/report/report.js')).report({ ...args, scan: scanOf(args) }),
+  run: async (args) => (await import('../../src/report/report.js')).report(args),
   text: (result) => [
     ...result.repositories.map(({ name, outcome, why }) => MARKS[outcome](`${name}: ${why}`)),
     `Wrote ${result.path}`,

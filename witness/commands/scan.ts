@@ -1,21 +1,24 @@
-import { counted } from '../../src/base/wording.js';
-import type { LostFix, ScanOptions, ScanResult } from '../../src/scan/scan.js';
+import { counted, shellWord } from '../../src/base/wording.js';
+import type { ScanOptions, ScanResult } from '../../src/scan/scan.js';
 import type * as Wording from '../../src/scan/wording.js';
 import { command } from '../command.js';
 import { fixes, grep, root, sinceRevision } from '../options.js';
 import { failed, type Line, marked, notable, paragraphs, passed } from '../render/terminal.js';
 
+const MOST_NOTICES = 10;
+
 export const scan = command({
   name: 'scan',
-  summary: 'Find fixes that a later commit undid; needs no set-up',
+  summary: 'Find work that a later commit took back; needs no set-up',
   options: {
-    base: { type: 'string', describe: 'Ask only whether the commits since this base undo an earlier fix' },
+    base: { type: 'string', describe: 'Ask only whether the commits since this base take back earlier work' },
     since: sinceRevision,
     grep,
     all: {
       type: 'boolean',
-      describe: 'Also show announced and repaired losses, replaced guards, and generated and lock files',
+      describe: 'Also show ordinary, announced and repaired undos, and generated and lock files',
     },
+    strict: { type: 'boolean', describe: 'Fail on undos that look deliberate, too' },
     add: { type: 'boolean', describe: 'Register the fixes that are still intact' },
     fixes,
     root,
@@ -27,25 +30,32 @@ export const scan = command({
 });
 
 function render(
-  { ok, commits, fixes, lost, hidden, added }: ScanResult,
-  { add, base }: ScanOptions,
+  { ok, commits, lost, hidden, added }: ScanResult,
+  { add, all, base }: ScanOptions,
   words: typeof Wording,
 ): Line[] {
-  const isAlarming = ({ stillLost, announced, rewritten }: LostFix) => stillLost && !announced && !rewritten;
-  const among =
-    base === undefined
-      ? `${counted(fixes, 'fix', 'fixes')} in ${counted(commits, 'commit')}`
-      : `${counted(commits, 'commit')} against ${counted(fixes, 'earlier fix', 'earlier fixes')} of their files`;
+  const losses = words.byUndoer(lost);
+  const [failing = [], notices = []] = [true, false].map((wanted) => losses.filter(([{ fails }]) => fails === wanted));
+  const shown = all ? notices : notices.slice(0, MOST_NOTICES);
+  const more = (hidden ?? 0) + notices.slice(shown.length).flat().length;
+  const tally = [
+    `${failing.flat().length} undone`,
+    ...(notices.length > 0 ? [`${notices.flat().length} to read`] : []),
+    `${counted(commits, 'commit')} scanned`,
+  ];
   return paragraphs(
-    lost.flatMap((one) => marked(isAlarming(one) ? failed : notable, [words.describeUndone(one)])),
+    marked(failed, failing.map(words.describeLoss)),
+    marked(notable, shown.map(words.describeLoss)),
     ok || base === undefined ? [] : [words.MEANT],
     [
       add === true && passed(`registered ${counted(added.length, 'intact fix', 'intact fixes')}`),
-      (ok ? passed : failed)(`${lost.length} undone · ${among}`),
-      ...(hidden ? [`${hidden} more hidden. Run: witness scan --all`] : []),
+      (ok ? passed : failed)(tally.join(' · ')),
+      ...(more > 0
+        ? [`${more} more hidden. Run: witness scan ${base === undefined ? '' : `--base ${shellWord(base)} `}--all`]
+        : []),
       add === true &&
         !ok &&
-        'The exit status is 1 because of the undone fixes above, which were not registered. The others were.',
+        'The exit status is 1 because of the undone work above. The fixes that are intact were registered.',
     ],
   );
 }

@@ -35,12 +35,14 @@ export function mayDisable(path: string, { removed, added, below }: LineEdit): b
   });
 }
 
-/** Those of the wanted keys whose lines stand in a comment or out of reach, from each edit to the end of its block. */
-export function disabledBy(edits: Edit[], file: SourceText, isWanted: (key: number) => boolean): number[] {
-  const [code, keys] = [codeOf(file), [] as number[]];
+/** Those of the wanted keys whose lines stand in a comment or out of reach, from each edit to the first that runs. */
+export function disabledBy(edits: Edit[], file: SourceText, isWanted: (key: number) => boolean) {
+  const [code, keys] = [codeOf(file), [] as { key: number; edit: Edit }[]];
   let at = 0;
-  for (const { line: first, added } of edits.map(({ raw }) => raw)) {
+  for (const edit of edits) {
+    const { line: first, added } = edit.raw;
     const indent = added.reduce((least, line) => Math.min(least, line.search(/\S/) >>> 0), Infinity);
+    const end = code.startOfLine(first + added.length);
     for (at = Math.max(at, code.startOfLine(first)); at < file.text.length; ) {
       const line = file.text.slice(at, file.text.indexOf('\n', at) >>> 0);
       const [key, start] = [keyOf(line), at + line.search(/\w/)];
@@ -48,7 +50,8 @@ export function disabledBy(edits: Edit[], file: SourceText, isWanted: (key: numb
       const isComment = code.text[start] === ' ';
       if (key !== 0 && !isComment && line.search(/\S/) < indent && line.trim()[0] !== '#') break;
       const token = key !== 0 && isWanted(key) && [code.tokenFrom(start)];
-      if (token && (isComment || isShelved(file, code, token, token))) keys.push(key);
+      if (token && (isComment || isShelved(file, code, token, token))) keys.push({ key, edit });
+      else if (token && at >= end) break;
       at += line.length + 1;
     }
   }

@@ -1,6 +1,6 @@
 // A history is too long to tokenize, so its lines are compared by key: a hash of what is left without space, semicolons,
-// quote style and comments. A line that says nothing by itself (a blank, a comment, a bracket) has the key 0.
-import { once } from '../../base/memo.js';
+// quote style and comments. A line that says nothing by itself (a blank, a bracket) has the key 0, and a line of comment
+// a negative one.
 import { CONTEXT, type LineEdit } from '../../git/patches.js';
 import { differences } from '../code/diff.js';
 import { lex } from '../code/tokens.js';
@@ -12,19 +12,23 @@ const BRACKETS = /^[\s;,]*[()[\]{}][\s;,()[\]{}]*$/;
 
 const tableOf = (entry: (character: string) => number | boolean) =>
   Int32Array.from({ length: 256 }, (_, code) => Number(entry(String.fromCharCode(code))));
-const LAYOUT = /[ \t\v\f\r;,]/;
+/** Without its NULs, a line of UTF-16 is much like any other. */
+const LAYOUT = /[ \t\v\f\r;,\0]/;
 const IS_WORD = tableOf((one) => /[\w\x80-\xff]/.test(one));
 const MAY_OPEN = tableOf((one) => /[/*#<-]/.test(one));
 // A character takes the hash to `hash * factor + term`, which for layout changes nothing. A branch would be mispredicted.
 const FACTORS = tableOf((one) => (LAYOUT.test(one) ? 1 : 0x9e3779b1));
 const TERMS = tableOf((one) => (LAYOUT.test(one) ? 0 : Math.imul(one.replace('"', "'").charCodeAt(0) + 1, 0x85ebca6b)));
 
+/** Of the code in a line. */
+export const keyOf = (line: string) => hashOf(line, false);
+
 /** Cut to 30 bits, so that it is stored unboxed. */
-export function keyOf(line: string): number {
+function hashOf(line: string, withComments: boolean): number {
   let [hash, telling] = [0, 0];
   for (let at = 0; at < line.length; at++) {
     const code = line.charCodeAt(at);
-    if (MAY_OPEN[code] === 1 && (hash === 0 || line.charCodeAt(at - 1) === 0x20)) {
+    if (MAY_OPEN[code] === 1 && !withComments && (hash === 0 || line.charCodeAt(at - 1) === 0x20)) {
       COMMENT.lastIndex = at;
       if (COMMENT.test(line)) break;
     }
@@ -34,77 +38,163 @@ export function keyOf(line: string): number {
   return telling === 0 ? 0 : (hash ^ (hash >>> 15)) & 0x3fffffff || 1;
 }
 
+export const keyOrNote = (line: string) => keyOf(line) || noteOf(line);
+const noteOf = (line: string) => 0 - hashOf(line, true);
+
 /** By key. */
-export type Lines = Map<number, string>;
+export type Lines = ReadonlyMap<number, string>;
+const NO_LINES: Lines = new Map();
+
+export const codeIn = (lines: Lines) => [...lines].flatMap(([key, line]) => (key > 0 ? line : []));
 
 /** One run of changed lines. */
-export interface Edit {
-  raw: LineEdit;
-  /** The telling lines that it takes away, and those that it brings. A line on both sides has only been indented anew. */
-  gone: Lines;
-  come: Lines;
-  /** The keys of all of its lines, and of those around it. */
-  near(): Set<number>;
-  neighbours(): number[];
-  /** The pairs of tokens in the lines that it brings. */
-  pairs(): Set<number>;
+export class Edit {
+  readonly raw: LineEdit;
+  /** The lines that it takes away, and those that it brings. A line on both sides has only been indented anew. */
+  gone = NO_LINES;
+  come = NO_LINES;
+  /** How many of those are code. */
+  goneCode = 0;
+  comeCode = 0;
   /** It only moves lines, indents them, or opens and closes blocks. */
-  isRearranging: boolean;
+  isRearranging = false;
+  readonly #keys: [removed: Lines, added: Lines];
+  #neighbours: number[] | undefined;
+  #pairs: Set<number> | undefined;
+  #oldPairs: Set<number> | undefined;
+  #phrases: Phrases | undefined;
+
+  /** Adds to `gains` how often each line comes, less how often it goes. */
+  constructor(raw: LineEdit, gains: Map<number, number>) {
+    this.raw = raw;
+    this.#keys = [keyed(raw.removed, gains, -1), keyed(raw.added, gains, 1)];
+  }
+
+  /** Once the `gains` of the whole file are known. */
+  settle(gains: Map<number, number>): void {
+    const [removed, added] = this.#keys;
+    const less = (lines: Lines, others: Lines, sign: number) => {
+      const stays = (key: number) => others.has(key) && sign * (gains.get(key) ?? 0) <= 0;
+      for (const key of others.size > 0 ? lines.keys() : [])
+        if (stays(key)) return new Map([...lines].filter(([one]) => !stays(one)));
+      return lines;
+    };
+    [this.gone, this.come] = [less(removed, added, -1), less(added, removed, 1)];
+    let changes = 0;
+    for (const key of this.gone.keys())
+      [this.goneCode, changes] = [this.goneCode + +(key > 0), changes | +(key > 0 && gains.get(key) !== 0)];
+    for (const key of this.come.keys())
+      [this.comeCode, changes] = [this.comeCode + +(key > 0), changes | +(key > 0 && gains.get(key) !== 0)];
+    this.isRearranging =
+      this.goneCode + this.comeCode > 0
+        ? changes === 0
+        : [...this.raw.removed, ...this.raw.added].some((line) => keyOf(line) !== 0 || BRACKETS.test(line));
+  }
+
+  /** The keys of the code around it or, if there is none, of the comments. */
+  get neighbours(): number[] {
+    if (this.#neighbours) return this.#neighbours;
+    const lines = this.raw.above.concat(this.raw.below);
+    const code = lines.map((line) => keyOf(line)).filter(Boolean);
+    this.#neighbours = code.length > 0 ? code : lines.map(noteOf).filter(Boolean);
+    return this.#neighbours;
+  }
+
+  /** The keys of all of its lines, and of those around it. */
+  get near(): number[] {
+    return [...new Set([...this.#keys[0].keys(), ...this.#keys[1].keys(), ...this.neighbours])];
+  }
+
+  isNear(key: number): boolean {
+    return this.#keys[0].has(key) || this.#keys[1].has(key) || this.neighbours.includes(key);
+  }
+
+  /** The pairs of tokens in the code that it brings. */
+  get pairs(): Set<number> {
+    this.#pairs ??= pairsIn(codeIn(this.come).join('\n'));
+    return this.#pairs;
+  }
+
+  /** Those in the code that it takes away. */
+  get oldPairs(): Set<number> {
+    this.#oldPairs ??= pairsIn(codeIn(this.gone).join('\n'));
+    return this.#oldPairs;
+  }
+
+  get phrases(): Phrases {
+    this.#phrases ??= phrasesIn(codeIn(this.come));
+    return this.#phrases;
+  }
+}
+
+function keyed(lines: string[], gains: Map<number, number>, gain: number): Lines {
+  if (lines.length === 0) return NO_LINES;
+  const byKey = new Map<number, string>();
+  let isInComment = false;
+  for (const line of lines.some(({ length }) => length > LONG_LINE) ? lines.flatMap(piecesOf) : lines) {
+    let key: number = isInComment ? 0 : keyOf(line);
+    if (key === 0) {
+      isInComment = (isInComment || /^\s*\/\*/.test(line)) && !line.includes('*/');
+      key = noteOf(line);
+      if (key === 0) continue;
+    }
+    byKey.set(key, line);
+    gains.set(key, (gains.get(key) ?? 0) + gain);
+  }
+  return byKey;
 }
 
 /** The edits of one file, and what they come to: a line that only moves within the file is neither gone nor come. */
-export interface Edits {
-  edits: Edit[];
-  gone: Set<number>;
-  come: Set<number>;
-}
+export class Edits {
+  readonly edits: Edit[];
+  readonly #gains = new Map<number, number>();
 
-export function editsOf(raws: LineEdit[]): Edits {
-  const inFile = new Map<number, number>();
-  const edits = raws.map((raw) => editOf(raw, inFile));
-  const [gone, come] = [new Set<number>(), new Set<number>()];
-  for (const [key, gain] of inFile) if (gain !== 0) (gain < 0 ? gone : come).add(key);
-  for (const edit of edits) {
-    const keys = edit.gone.size + edit.come.size > 0 ? [...edit.gone.keys(), ...edit.come.keys()] : undefined;
-    edit.isRearranging = keys
-      ? keys.every((key) => inFile.get(key) === 0)
-      : [...edit.raw.removed, ...edit.raw.added].some((line) => keyOf(line) !== 0 || BRACKETS.test(line));
+  constructor(raws: LineEdit[]) {
+    this.edits = raws.map((raw) => new Edit(raw, this.#gains));
+    for (const edit of this.edits) edit.settle(this.#gains);
   }
-  return { edits, gone, come };
+
+  readonly isGone = (key: number) => (this.#gains.get(key) ?? 0) < 0;
+  readonly isCome = (key: number) => (this.#gains.get(key) ?? 0) > 0;
+
+  get size(): number {
+    return this.#gains.size;
+  }
 }
 
-function editOf(raw: LineEdit, inFile: Map<number, number>): Edit {
-  const [gone, come, gains] = [new Map(), new Map(), new Map()] as [Lines, Lines, Map<number, number>];
-  const count = (lines: string[], into: Lines, gain: number) => {
-    let isInComment = false;
-    for (const line of lines.some(({ length }) => length > LONG_LINE) ? lines.flatMap(piecesOf) : lines) {
-      const key: number = isInComment ? 0 : keyOf(line);
-      if (key === 0) {
-        isInComment = (isInComment || line.trimStart().startsWith('/*')) && !line.includes('*/');
-        continue;
-      }
-      into.set(key, line);
-      gains.set(key, (gains.get(key) ?? 0) + gain);
+/** A binary file or a submodule is one line, which is its id. So each of its versions is known, and no more. */
+export function editOfIds([before, after]: (string | undefined)[]): LineEdit[] {
+  return [{ line: 1, above: [], removed: before ? [before] : [], added: after ? [after] : [], below: [] }];
+}
+
+/** Whether each of the `wanted` lines is part of the code in these lines, and not just of a comment. */
+export function holdsAll(lines: string[], wanted: string[]): boolean {
+  const packed = (line: string) => line.replace(/\s(?:\/\/|#) .*|[\s;,]/g, '');
+  const code = codeIn(keyed(lines, new Map(), 1)).map(packed);
+  return wanted.every((line) => code.some((one) => one.includes(packed(line))));
+}
+
+export const shareOf = (keys: number[], holds: (key: number) => boolean) =>
+  keys.reduce((count, key) => count + Number(holds(key)), 0) / (keys.length || 1);
+
+/** Each word, and each pair of words that follow each other in a line. Code that is reworded keeps many. */
+export function phrasesIn(lines: string[]): Phrases {
+  const [words, pairs, text] = [new Set<number>(), new Set<number>(), lines.join('\n')];
+  let [last, word] = [0, 0];
+  for (let at = 0; at <= text.length; at++) {
+    const code = at < text.length ? text.charCodeAt(at) : 10;
+    if (IS_WORD[code] === 1) word = (Math.imul(word, 0x9e3779b1) + code) | 0;
+    else if (word !== 0) {
+      words.add(word >> 2);
+      if (last !== 0) pairs.add((Math.imul(last, 31) + word) >> 2);
+      [last, word] = [word, 0];
     }
-  };
-  count(raw.removed, gone, -1);
-  count(raw.added, come, 1);
-  for (const [key, gain] of gains) {
-    if (gain >= 0) gone.delete(key);
-    if (gain <= 0) come.delete(key);
-    if (gain !== 0) inFile.set(key, (inFile.get(key) ?? 0) + gain);
+    if (code === 10) last = 0;
   }
-  const neighbours = once(() => [...raw.above, ...raw.below].map(keyOf).filter(Boolean));
-  return {
-    raw,
-    gone,
-    come,
-    neighbours,
-    near: once(() => new Set([...gains.keys(), ...neighbours()])),
-    pairs: once(() => pairsIn([...come.values()].join('\n'))),
-    isRearranging: false,
-  };
+  return { words, pairs };
 }
+
+type Phrases = Record<'words' | 'pairs', Set<number>>;
 
 export function pairsIn(text: string): Set<number> {
   const [{ ids }, pairs] = [lex(text), new Set<number>()];
@@ -113,8 +203,7 @@ export function pairsIn(text: string): Set<number> {
 }
 
 /** For two versions of which Git has given no patch. */
-export function lineEditsBetween(before: Buffer | undefined, after: Buffer | undefined): LineEdit[] {
-  const [old = [], now = []] = [before, after].map((bytes) => bytes?.toString('latin1').split('\n'));
+export function lineEditsBetween(old: string[], now: string[]): LineEdit[] {
   return differences(old, now).map(({ was, is }) => ({
     line: is.start + 1,
     above: now.slice(Math.max(0, is.start - CONTEXT), is.start),
@@ -122,15 +211,4 @@ export function lineEditsBetween(before: Buffer | undefined, after: Buffer | und
     added: now.slice(is.start, is.end),
     below: now.slice(is.end, is.end + CONTEXT),
   }));
-}
-
-/** The number of telling lines that these hunks change, and at least one for each. */
-export function sizeOf(hunks: { removed: string; added: string }[]): number {
-  return [...new Set(hunks)].reduce((total, { removed, added }) => {
-    const { gone, come } = editOf(
-      { line: 1, above: [], removed: removed.split('\n'), added: added.split('\n'), below: [] },
-      new Map(),
-    );
-    return total + Math.max(1, gone.size + come.size);
-  }, 0);
 }

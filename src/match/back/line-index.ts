@@ -1,21 +1,24 @@
-// One index from lines to the earlier commits that wrote or removed them. It says which of those a step may have taken
-// back, and decides nothing: the verdict costs a hundred times as much, and is asked of these alone.
-import { detached } from '../../source/text.js';
-import { HALF, LONG_LINE, MOST_LINES_OF_WORK, SHORT_LINE, TELLING_TEXT } from '../thresholds.js';
-import { type Edit, type Edits, type Lines, pairsIn } from './edits.js';
+// One index from lines to the earlier commits that wrote or removed them. It says which of those a step has touched,
+// and decides nothing.
+import { lex, wordsOf } from '../code/tokens.js';
+import { HALF, KEPT_TEXT, LONGEST_LINEAGE, MOST_WRITERS, SHORT_LINE, TELLING_LINES } from '../thresholds.js';
+import { type Edit, type Edits, type Lines, shareOf } from './edits.js';
 
-const GUARD_WORD = /\b(?:if|unless|assert\w*|try|finally|catch|except|defer)\b/g;
-/** Of a long edit, an undo is bound to touch one of its longest lines. */
-const MOST_KEPT_LINES = 12;
-
-/** What one commit did to one file. `path` is the file's name then. */
+/** What one commit did to one file. */
 export interface Work {
   commit: string;
+  /** The file's name then. */
   path: string;
+  life: FileLife;
+  /** Greater for a later commit. */
+  order: number;
+  /** It made the file, or deleted it. */
+  isWholeFile: boolean;
+  marks: Mark[];
 }
 
-/** One edit of some work. */
-interface Mark {
+/** One edit of some work. Its keys are those of code or, if it changes none, of comments. */
+export interface Mark {
   work: Work;
   /** Its first and last lines in that commit's version. */
   first: number;
@@ -23,156 +26,158 @@ interface Mark {
   removed: number[];
   added: number[];
   neighbours: number[];
-  /** The text of those lines. */
+  /** How the text of those lines starts. */
   was: string;
   is: string;
-  around: string;
   isRearranging: boolean;
 }
 
-/**
- * - `undone`: the old code seems to be back.
- * - `rearranged`: lines that it moved or indented are moved or indented again.
- * - `disabled`: its lines stand in a comment now, or may be out of reach.
- * - `taken`: the work goes along with the code around it, which may come back unfixed in another place.
- * - `replaced`: a guard gives way to other code.
- */
-export interface Lead {
-  kind: 'undone' | 'rearranged' | 'disabled' | 'taken' | 'replaced';
-  mark: Mark;
+/** What a step has to do with the marks of one file. */
+export interface Contact {
+  life: FileLife;
+  step: Edits;
+  /** Each with the edits that touch it. */
+  marks: Map<Mark, Edit[]>;
+  /** What the lines that are gone had been before later commits changed them. True where those only reworded them. */
+  former: Map<number, boolean>;
+  /** Work from this order on is of no account: it comes after the step, or the code had left the file by then. */
+  end: number;
 }
 
-/** Whether a change only inserts, or brings a new condition or handler. */
-export function isGuard(removed: string, added: string): boolean {
-  return removed === '' || (added.match(GUARD_WORD)?.length ?? 0) > (removed.match(GUARD_WORD)?.length ?? 0);
-}
+type Table = Map<number, Mark[]>;
+const NONE: Mark[] = [];
 
-const shareOf = (keys: number[], among: { has(key: number): boolean }) =>
-  keys.reduce((count, key) => count + Number(among.has(key)), 0) / (keys.length || 1);
+function enter(table: Table, keys: number[], mark: Mark): void {
+  for (const key of keys) if (!table.get(key)?.push(mark)) table.set(key, [mark]);
+}
 
 /** A file through its renames, with the work that it has had. */
 export class FileLife {
   /** The newest last. */
   readonly names: string[];
-  readonly works: Work[] = [];
-  readonly #byLine = new Map<number, Mark[]>();
+  /** By commit. */
+  readonly works = new Map<string, Work>();
+  readonly #written: Table = new Map();
+  readonly #removed: Table = new Map();
+  /** Deleted code may come back with no line as it was, and a diff may show a reordering as a move of either part. */
+  readonly #placed: Table = new Map();
 
   constructor(name: string) {
     this.names = [name];
   }
 
-  record(work: Work, { edits, ...inFile }: Edits): void {
-    if (edits.reduce((lines, { gone, come }) => lines + gone.size + come.size, 0) > MOST_LINES_OF_WORK) return;
-    const marks = edits.filter(({ gone, come, isRearranging }) => isRearranging || gone.size + come.size > 0);
-    if (marks.length > 0) this.works.push(work);
-    for (const { raw, gone, come, near, neighbours, isRearranging } of marks) {
-      const [[removed, was], [added, is]] = [longestOf(gone, inFile.gone), longestOf(come, inFile.come)];
-      const mark = {
-        work,
-        first: raw.line,
-        last: raw.line + raw.added.length,
-        removed,
-        added,
-        was,
-        is,
-        around: detached([...raw.above, ...raw.below].map((line) => line.trim().slice(0, LONG_LINE)).join('\n')),
-        neighbours: neighbours(),
-        isRearranging,
-      };
-      // A diff may show a reordering as a move of either part.
-      // Deleted code may come back with no line as it was, and is then known by its place.
-      const own = [...removed, ...(added.length > 0 ? added : mark.neighbours)];
-      for (const key of isRearranging ? [...near()].slice(-MOST_KEPT_LINES) : own)
-        if (!this.#byLine.get(key)?.push(mark)) this.#byLine.set(key, [mark]);
+  record(work: Work, { edits, isGone, isCome }: Edits): void {
+    for (const edit of edits) {
+      const { raw, isRearranging } = edit;
+      const isCode = edit.goneCode + edit.comeCode > 0;
+      const [[removed, was], [added, is]] = [
+        tellingOf(edit.gone, isGone, isCode),
+        tellingOf(edit.come, isCome, isCode),
+      ];
+      if (removed.length + added.length === 0 && !isRearranging) continue;
+      const [first, last, neighbours] = [raw.line, raw.line + raw.added.length, edit.neighbours];
+      const mark = { work, first, last, removed, added, was, is, neighbours, isRearranging };
+      work.marks.push(mark);
+      enter(this.#written, added, mark);
+      enter(this.#removed, removed, mark);
+      if (isRearranging || added.length === 0)
+        enter(this.#placed, isRearranging ? edit.near.slice(-12) : neighbours, mark);
     }
+    this.works.set(work.commit, work);
   }
 
-  /** For a line that no longer runs. */
-  leadsTo(key: number): Lead[] {
-    return (this.#byLine.get(key) ?? []).flatMap((mark): Lead | [] =>
-      mark.added.includes(key) ? { kind: 'disabled', mark } : [],
-    );
+  writersOf(key: number): Mark[] {
+    return this.#written.get(key) ?? NONE;
   }
 
-  leadsIn(step: Edits): Lead[] {
-    const leads: Lead[] = [];
+  removersOf(key: number): Mark[] {
+    return this.#removed.get(key) ?? NONE;
+  }
+
+  contactWith(step: Edits, end: number): Contact {
+    const contact: Contact = { life: this, step, marks: new Map(), former: new Map(), end };
     for (const edit of step.edits) {
-      const touched = new Set<Mark>();
-      for (const keys of edit.isRearranging ? [edit.near()] : [edit.gone.keys(), edit.come.keys()])
-        for (const key of keys) for (const mark of this.#byLine.get(key) ?? []) touched.add(mark);
-      for (const key of edit.come.size > edit.gone.size ? edit.neighbours() : [])
-        for (const mark of this.#byLine.get(key) ?? []) if (mark.added.length === 0) touched.add(mark);
-      for (const mark of touched) {
-        const kind = leadTo(mark, edit, step);
-        if (kind) leads.push({ kind, mark });
-      }
+      const touch = (mark: Mark) => {
+        const edits = contact.marks.get(mark);
+        if (edits?.at(-1) === edit || mark.work.order >= end) return false;
+        if (!edits?.push(edit)) contact.marks.set(mark, [edit]);
+        return true;
+      };
+      const follow = (keys: Iterable<number>, before: number, depth: number, isReworded: boolean) => {
+        for (const key of keys) {
+          if (depth > 0 && !contact.former.get(key)) contact.former.set(key, isReworded);
+          const writers = this.writersOf(key);
+          const isCommon = writers.length > MOST_WRITERS;
+          for (const mark of isCommon && depth > 0 ? NONE : writers) {
+            if (isCommon && mark.added.length >= TELLING_LINES) continue;
+            if (mark.work.order >= before || !touch(mark) || isCommon || depth === LONGEST_LINEAGE) continue;
+            const former = formerOf(mark, (one) => edit.gone.has(one) || contact.former.has(one), step);
+            if (former.length > 0) follow(former, mark.work.order, depth + 1, isReworded && rewords(mark));
+          }
+        }
+      };
+      follow(edit.gone.keys(), end, 0, true);
+      for (const key of edit.come.keys()) for (const mark of this.removersOf(key)) touch(mark);
+      for (const key of edit.isRearranging ? edit.near : edit.comeCode > edit.goneCode ? edit.neighbours : [])
+        for (const mark of this.#placed.get(key) ?? NONE) touch(mark);
     }
-    return leads;
+    return contact;
   }
+}
+
+/** The lines that a mark has replaced with lines which are gone. As many on both sides stand for each other in turn. */
+function formerOf({ removed, added }: Mark, isGone: (key: number) => boolean, step: Edits): number[] {
+  if (removed.length === 0) return removed;
+  const former =
+    removed.length === added.length
+      ? removed.filter((_, at) => isGone(added[at] as number))
+      : added.every(isGone)
+        ? removed
+        : [];
+  return former.filter((key) => !step.isCome(key));
+}
+
+function rewords(mark: Mark & { rewords?: boolean }): boolean {
+  if (mark.rewords !== undefined) return mark.rewords;
+  const now = wordsOf(lex(mark.is));
+  mark.rewords = shareOf([...wordsOf(lex(mark.was))], (word) => now.has(word)) >= HALF;
+  return mark.rewords;
 }
 
 /** A line such as `else {`, or one that has only moved within the file, counts only where there is no other. */
-function longestOf(lines: Lines, inFile: Set<number>): [keys: number[], text: string] {
-  const own = [...lines].filter(([key]) => inFile.has(key));
-  const all = (own.length > 0 ? own : [...lines])
-    .map(([key, line]) => ({ key, line: line.trim() }))
-    .sort((a, b) => b.line.length - a.line.length);
-  const kept = all.filter(({ line }, at) => at === 0 || (at < MOST_KEPT_LINES && line.length > SHORT_LINE));
-  return [kept.map(({ key }) => key), kept.length > 0 ? detached(kept.map(({ line }) => line).join('\n')) : ''];
-}
-
-function leadTo(mark: Mark, edit: Edit, step: Edits): Lead['kind'] | undefined {
-  const { removed, added, neighbours, was, is } = mark;
-  const isAtItsPlace = neighbours.length === 0 || shareOf(neighbours, edit.near()) >= HALF;
-  if (mark.isRearranging && edit.isRearranging) return isAtItsPlace ? 'rearranged' : undefined;
-  if (!isAtItsPlace && was.length + is.length < TELLING_TEXT) return undefined;
-  const [taken, along] = [shareOf(added, edit.gone), shareOf(neighbours, edit.gone)];
-  const isGone = shareOf(added, step.gone) >= HALF && taken > 0;
-  const back = shareOf(removed, step.come);
-  // The work's own lines may have been reworded since, and a stale copy may differ in more than the work.
-  const isReplacing = isAtItsPlace && (added.length === 0 || edit.gone.size > 0);
-  if (back >= HALF && (isGone || isReplacing || (back === 1 && added.length === 0))) return 'undone';
-  if (taken > 0 && back > 0 && shareOf(removed, edit.come) > 0) return 'undone';
-  if (added.length === 0)
-    return (back > 0 || isAtItsPlace) && removed.length > 0 && isNearerOld(mark, edit.pairs()) ? 'undone' : undefined;
-  if (!isGone) return taken === 1 && along === 0 && isAtItsPlace ? 'disabled' : undefined;
-  if (along > HALF) return 'taken';
-  // Lines that were only added are undone by an edit that takes away, and not by one that replaces them.
-  const closesUp = edit.gone.size - edit.come.size >= taken * added.length && (edit.come.size <= 1 || along === 0);
-  if (removed.length === 0 ? closesUp : isNearerOld(mark, edit.pairs())) return 'undone';
-  return isGuard(was, is) ? 'replaced' : undefined;
-}
-
-/** Whether code that left its place turns up in these edits without the work: as it was, or with names changed. */
-export function comesUnfixed({ mark }: Lead, { edits, come: all }: Edits): boolean {
-  const { removed, added, neighbours, was, around } = mark;
-  if (shareOf(added, all) >= HALF) return false;
-  const isUnfixed = ({ gone, come }: Edit) =>
-    removed.length > 0
-      ? shareOf(removed, come) >= HALF
-      : shareOf(neighbours, come) > HALF || shareOf(added, gone) >= HALF;
-  const [place, own] = [[...pairsIn(`${around}\n${was}`)], [...pairsIn(mark.is)]];
-  const isReworded = ({ come, pairs }: Edit) =>
-    come.size > 1 && shareOf(place, pairs()) >= HALF && shareOf(own, pairs()) < shareOf(place, pairs());
-  return edits.some((edit) => (isUnfixed(edit) && shareOf(neighbours, edit.near()) > HALF) || isReworded(edit));
-}
-
-/** Old code that comes back in another layout, or with a name changed, has most of its pairs of tokens still. */
-function isNearerOld({ was, is }: Mark, now: Set<number>): boolean {
-  const [old, fixed] = [pairsIn(was), pairsIn(is)];
-  const own = (some: Set<number>, others: Set<number>) => [...some].filter((pair) => !others.has(pair));
-  return (
-    shareOf([...old], now) >= HALF && shareOf(own(old, fixed), now) >= Math.max(HALF, shareOf(own(fixed, old), now))
-  );
+function tellingOf(lines: Lines, isOwn: (key: number) => boolean, isCode: boolean): [keys: number[], text: string] {
+  let [keys, texts, best, length] = [[] as number[], [] as string[], 0, 0];
+  for (const [key, line] of lines) {
+    const text = line.trim();
+    const worth = key < 0 && (isCode || !isOwn(key)) ? -1 : 2 * Number(isOwn(key)) + Number(text.length > SHORT_LINE);
+    if (worth > best) [keys, texts, best, length] = [[], [], worth, 0];
+    if (worth < best) continue;
+    keys.push(key);
+    if (length < KEPT_TEXT) texts.push(text);
+    length += text.length;
+  }
+  // Joined, they no longer keep the patch alive from which they were cut.
+  return [keys, texts.length > 0 ? [...texts, ''].join('\n') : ''];
 }
 
 export class LineIndex {
   readonly files = new Map<string, FileLife>();
+  readonly works = new Map<string, Work[]>();
 
   lifeOf(path: string): FileLife {
     const file = this.files.get(path) ?? new FileLife(path);
     this.files.set(path, file);
     return file;
+  }
+
+  /** A commit may come in parts, and a part twice. */
+  record(part: Omit<Work, 'life' | 'marks'>, edits: Edits): void {
+    const [life, works] = [this.lifeOf(part.path), this.works.get(part.commit) ?? []];
+    if (life.works.has(part.commit)) return;
+    const work = { ...part, life, marks: [] };
+    life.record(work, edits);
+    works.push(work);
+    this.works.set(part.commit, works);
   }
 
   /** The old name stays known, since a side branch may still change the file under it. */

@@ -1,294 +1,304 @@
 // From one step between two trees to the earlier commits that it takes back. `scan --base` is one step, and `scan` is
-// every step.
-
+// every step. Lines settle most of it, and the verdict is asked where they leave a doubt.
+import { WitnessError } from '../../../ledger/errors.js';
 import { groupBy, mapPooled } from '../../base/collections.js';
 import { memoized, once } from '../../base/memo.js';
-import { CONTEXT, type FilePatch } from '../../git/patches.js';
+import type { FilePatch } from '../../git/patches.js';
 import type { Repository } from '../../git/repository.js';
-import { isData } from '../../source/role.js';
+import { isData, isMachineMade, isText } from '../../source/role.js';
 import { Source } from '../../source/source.js';
-import { readBlob } from '../../workspace/change.js';
 import type { FileKind } from '../../workspace/file-kinds.js';
-import { blobFiles, type FileSet } from '../../workspace/file-set.js';
-import { codeOf } from '../code/code.js';
-import type { Hunk } from '../cut/hunk.js';
-import { majorOf, withoutMinor } from '../cut/minor.js';
-import { changedFilesOf } from '../cut/of-commits.js';
-import { hunksIn } from '../cut/patch.js';
-import { decide, type Finding, type Located, looksOf, type Sighting, shareOf } from '../decide.js';
 import { typeOf } from '../find/candidates.js';
-import { sightingsOf } from '../find/in-tree.js';
-import { findIn, Judge } from '../judge.js';
-import { MOST_DESTINATIONS, MOST_HUNKS_JUDGED } from '../thresholds.js';
+import { MOST_EDITS_JUDGED, MOST_LINES, MOST_LINES_JUDGED } from '../thresholds.js';
 import { disabledBy, mayDisable } from './disabling.js';
-import { type Edits, editsOf, keyOf, lineEditsBetween, sizeOf } from './edits.js';
-import { comesUnfixed, type FileLife, isGuard, type Lead, LineIndex, type Work } from './line-index.js';
+import { Drops } from './drops.js';
+import { type Edit, Edits, editOfIds, keyOf } from './edits.js';
+import { exactSpots } from './exact.js';
+import { HunkJudge, type Suspect } from './judged.js';
+import { comesUnfixed, type Lead, leadsTo } from './leads.js';
+import { type Contact, type FileLife, LineIndex, type Mark, type Work } from './line-index.js';
+import { arrivalsIn, Origins } from './moved.js';
+import { linesOf, type Reversal, reversalsIn, standingLines } from './reversal.js';
+import { countBeside, type Spot } from './spot.js';
+import { StepFile, StepFiles } from './step.js';
 
 const FILES_AT_ONCE = 8;
-
-/** The files in which one tree differs from an earlier one. */
-export type Step = FilePatch[];
 
 /** What a step does to one earlier commit. */
 export interface Undo {
   commit: string;
-  /** For some of its files, by their names then, what the step does to them. */
-  files: Map<string, FilePatch>;
-  /** Where each of its hunks that held before the step stands after it. Each hunk has the file's name in that commit. */
-  located: Located[];
-  /** Those whose unfixed code is back and, if the search is thorough, the guards that other code has replaced. */
-  lost: Located[];
-  /** Only a thorough search comes upon it. */
-  isRemote?: boolean;
+  spots: Spot[];
+  /** For each of its files in which the step rewrites other lines of it, how many. */
+  reworked: Map<string, number>;
 }
 
-/** A hunk that looks lost by itself. */
-interface Suspect {
-  commit: string;
-  label: string;
-  isRemote: boolean;
+/** The history before a step. Where it is not all in the index, it is read as it is needed. */
+export interface Past {
+  /** False where that is known without reading anything. */
+  mayBeFix(commit: string): boolean;
+  isFix(commit: string): Promise<boolean>;
+  /** Has these commits recorded in all of their files. */
+  complete?(commits: string[]): Promise<void>;
+  /** Has the earlier work in the files of these recorded. */
+  extend?(works: Pick<Work, 'commit' | 'path' | 'order'>[]): Promise<void>;
 }
+
+export interface Question extends Partial<Sieve> {
+  /** Only work before this order counts, and of that only some. */
+  order: number;
+  counts(work: Work, file: StepFile): boolean;
+  /** The other files can only receive code. */
+  watched?: StepFile[];
+  /** Those were changed by an earlier commit, and all that is asked is whether their code returns unfixed. */
+  isReturn?: boolean;
+}
+
+/** Where there are many steps, it spares the work on what cannot be worth a word. */
+export interface Sieve {
+  isRecent(commit: string): boolean;
+  /** Whether what the edit has left is still there in the end. */
+  stands(edit: Edit): boolean;
+  matters(commit: string, meetings: Meeting[]): boolean;
+}
+
+/** What the lines of one step say of the work in one file. */
+export interface Meeting extends Suspect {
+  contact: Contact;
+  marks: Mark[];
+  reversals: Reversal[];
+}
+
+/** Prose and data have no tokens that lines do not show. Neither has a bulk change, which would take the verdict long. */
+const isJudged = ({ path, isOpaque }: StepFile, { marks }: Work) =>
+  !isOpaque &&
+  !isText(path) &&
+  !isData(path) &&
+  marks.length <= MOST_EDITS_JUDGED &&
+  marks.reduce((total, mark) => total + linesOf(mark), 0) <= MOST_LINES_JUDGED;
 
 export class TakeBack {
   readonly index = new LineIndex();
-  readonly judge = new Judge();
+  readonly drops = new Drops();
+  /** By path, why a file could not be judged. */
+  readonly unread = new Map<string, WitnessError>();
+  /** Generated files that were known only by their content. */
+  readonly bundles = new Set<string>();
   readonly #repository: Repository;
-  readonly #kindOf: (path: string) => FileKind;
-  readonly #isThorough: boolean;
+  readonly #judge: HunkJudge;
+  readonly #past: Past;
+  readonly #origins = new Origins(this.index);
+  readonly wants: (path: string) => boolean;
+  readonly isSource: (path: string) => boolean;
 
-  /** A thorough search also takes in docs, generated and lock files, and guards that other code has replaced. */
-  constructor(repository: Repository, kindOf: (path: string) => FileKind, isThorough = false) {
-    [this.#repository, this.#kindOf, this.#isThorough] = [repository, memoized(1 << 16, kindOf), isThorough];
+  /** A thorough search also takes in generated and lock files. */
+  constructor(repository: Repository, kindOf: (path: string) => FileKind, past: Past, isThorough = false) {
+    this.wants = memoized(1 << 16, (path) => kindOf(path) !== 'own' && (isThorough || !isMachineMade(path)));
+    this.isSource = memoized(1 << 16, (path) => kindOf(path) !== 'test' && !isText(path) && !isMachineMade(path));
+    [this.#repository, this.#past, this.#judge] = [repository, past, new HunkJudge(repository, this.isSource)];
   }
 
-  /** Whether a file counts without a thorough search. */
-  isUsual(path: string): boolean {
-    return ['source', 'test'].includes(this.#kindOf(path));
-  }
-
-  wants(path: string): boolean {
-    return this.#isThorough ? this.#kindOf(path) !== 'own' : this.isUsual(path);
+  stepOf(files: FilePatch[]): StepFiles {
+    return new StepFiles(
+      this.#repository,
+      files.flatMap((file) => (this.wants(file.path) ? new StepFile(file) : [])),
+    );
   }
 
   /** Guards what a commit has done from here on. */
-  record(commit: string, step: Step): void {
-    for (const file of this.#weighing(step)) {
-      const edits = file.before && file.after && file.edits() && this.#editsOf(file);
-      if (edits && 'edits' in edits) this.index.lifeOf(file.path).record({ commit, path: file.path }, edits);
+  async record(commit: string, order: number, { files }: StepFiles): Promise<void> {
+    for (const file of files) {
+      const { path, before, after, patch } = file;
+      const edits = file.edits ?? (await this.#read(file));
+      if (edits) this.index.record({ commit, path, order, isWholeFile: !patch.pointers && !before !== !after }, edits);
     }
   }
 
-  /** Of the work that `counts`, what the step takes back. A file that is not `watched` can only receive code. */
-  async by(step: Step, counts: (work: Work, file: FilePatch) => boolean = () => true, watched = step): Promise<Undo[]> {
-    const known = watched.filter(({ oldPath, before }) => before && this.index.files.get(oldPath)?.works.length);
-    if (known.length === 0) return [];
-    const lives = known.map((file) => ({ file, life: this.index.lifeOf(file.oldPath) }));
-    const suspects = await mapPooled(lives, FILES_AT_ONCE, async ({ file, life }) => {
-      const found: Suspect[] = [];
-      const all = await this.#leadsIn(step, file, life, ({ mark }) => counts(mark.work, file));
-      for (const [work, leads] of groupBy(all, ({ mark }) => mark.work))
-        found.push(...(await this.#seemingLost(work, leads, file)));
-      return found;
-    });
-    const commits = groupBy(suspects.flat(), ({ commit }) => commit);
-    if (commits.size === 0) return [];
-    const met = lives.flatMap(({ file, life }) =>
-      life.works.flatMap((work) => (commits.has(work.commit) && counts(work, file) ? { ...work, file } : [])),
-    );
-    const sides = sidesOf(this.#repository, step);
-    const undos = await mapPooled([...groupBy(met, ({ commit }) => commit)], FILES_AT_ONCE, async ([commit, works]) => {
-      const suspect = new Set(commits.get(commit)?.map(({ label }) => label));
-      const isTouched = async (hunk: Hunk, file: FilePatch) => {
-        const { gone, come } = await this.#editsOf(file);
-        return (
-          suspect.has(labelOf(hunk)) || (hunk.added === '' ? hasLine(hunk.removed, come) : hasLine(hunk.added, gone))
-        );
-      };
-      const undo = await this.verdictOn(commit, new Map(works.map(({ path, file }) => [path, file])), sides, isTouched);
-      return { ...undo, isRemote: commits.get(commit)?.every(({ isRemote }) => isRemote) };
-    });
-    return undos.filter(({ lost }) => lost.length > 0);
-  }
-
-  /** A hunk that the step has not touched stands as it did, and is not looked for. */
-  async verdictOn(
-    commit: string,
-    files: Map<string, FilePatch>,
-    { before, after }: Sides,
-    isTouched: (hunk: Hunk, file: FilePatch) => Promise<boolean> | boolean,
-  ): Promise<Undo> {
-    const [held, kept] = [new Map<Hunk, { hunk: Hunk; earlier: Finding }>(), [] as Sighting[]];
-    for (const [name, hunks] of groupBy(await this.#hunksOf(commit, files), (hunk) => hunk.file)) {
-      const file = files.get(name) as FilePatch;
-      let judged = 0;
-      for (const hunk of hunks) {
-        const isJudged = judged < 2 * MOST_HUNKS_JUDGED && (await isTouched(hunk, file));
-        const earlier = isJudged ? await this.judge.inFile(hunk, before, file.oldPath) : undefined;
-        judged += Number(isJudged);
-        if (!earlier) kept.push({ hunk, path: file.path, isKept: true });
-        else if (looksOf(earlier) === 'present')
-          held.set(file.path === name ? hunk : { ...hunk, file: file.path }, { hunk, earlier });
-      }
-    }
-    const isLookAlike = async (hunk: Hunk, path: string) => {
-      const [was, is] = [await this.judge.inFile(hunk, before, path), await this.judge.inFile(hunk, after, path)];
-      return looksOf(was) === looksOf(is) && shareOf(was) >= shareOf(is);
-    };
-    const sightings = await sightingsOf({
-      judge: this.judge,
-      patch: { hunks: [...held.keys()], isLookAlike },
-      files: after,
-      copies: 'none',
-    });
-    const { located: decided } = decide([
-      ...sightings.map((one) => ({ ...one, earlier: held.get(one.hunk)?.earlier })),
-      ...kept,
-    ]);
-    const located = decided.map((one) => ({ ...one, hunk: held.get(one.hunk)?.hunk ?? one.hunk }));
-    return { commit, files, located, lost: located.filter((one) => this.#isLost(one)) };
-  }
-
-  /** The number of lines that a commit changes: in the files that people write or, if none is among `paths`, in those. */
-  async sizeOf(commit: string, paths: string[]): Promise<number> {
-    const all = [...(await this.#cut(commit)).keys()];
-    const isAlike = (path: string) => this.isUsual(path) === paths.some((one) => this.isUsual(one));
-    return sizeOf(await this.#hunksOf(commit, new Set(all.filter(isAlike))));
-  }
-
-  /** Those of the hunks that the leads point to that look lost by themselves. Mostly none does, and the rest is spared. */
-  async #seemingLost({ commit, path }: Work, leads: Lead[], file: FilePatch): Promise<Suspect[]> {
-    const [all = [], text] = await Promise.all([
-      this.#cut(commit).then((files) => files.get(path)?.()),
-      this.#textOf(file),
-    ]);
-    const keys = new Set(leads.flatMap(({ mark }) => [...mark.added, ...mark.removed]));
-    const lost: Suspect[] = [];
-    let left = MOST_HUNKS_JUDGED;
-    for (const hunk of all) {
-      const last = codeOf(hunk.origin[0].file).lineAt(hunk.origin[0].end);
-      const own = leads.filter(({ mark }) => mark.first <= last + CONTEXT && hunk.line <= mark.last + CONTEXT);
-      // One very long line may have any number of hunks.
-      if (own.length === 0 || (all.length > MOST_HUNKS_JUDGED && !hasLine(hunk.removed + hunk.added, keys))) continue;
-      if (left-- === 0) break;
-      const isElsewhere = own.some(({ kind }) => kind === 'taken' || kind === 'disabled');
-      const finding = isElsewhere ? undefined : await findIn(hunk, text, { isRunning: true });
-      const verdict = finding ? looksOf(finding) : 'absent';
-      const isRemote = verdict !== 'absent' || own.every(({ kind }) => kind === 'replaced');
-      if (this.#isLost({ ...finding, hunk, verdict })) lost.push({ commit, label: labelOf(hunk), isRemote });
-    }
-    return lost;
-  }
-
-  #isLost({ verdict, hunk, hasStrayed }: Omit<Located, 'path'>): boolean {
-    if (verdict !== 'rewritten') return verdict === 'absent';
-    return this.#isThorough && !hasStrayed && isGuard(hunk.removed, hunk.added);
-  }
-
-  #textOf({ path, after }: FilePatch) {
-    return this.judge.texts.of(after, path, () => readBlob(this.#repository, after));
-  }
-
-  async #leadsIn(step: Step, file: FilePatch, life: FileLife, counts: (lead: Lead) => boolean): Promise<Lead[]> {
-    const own = this.#editsOf(file);
-    const edits = 'edits' in own ? own : await own;
-    const leads = groupBy(life.leadsIn(edits).filter(counts), ({ kind }) => kind);
-    const kinds = [
-      'undone',
-      ...(this.isUsual(file.path) ? ['rearranged', 'disabled', this.#isThorough && 'replaced'] : []),
-    ];
-    const found = file.after ? [...leads].flatMap(([kind, some]) => (kinds.includes(kind) ? some : [])) : [];
-
-    const taken = leads.get('taken') ?? [];
-    const isAlike = ({ path, after }: FilePatch) =>
-      after && typeOf(path) === typeOf(file.path) && this.#kindOf(path) === this.#kindOf(file.path);
-    for (const other of taken.length > 0 ? step.filter(isAlike).slice(0, MOST_DESTINATIONS) : []) {
-      const theirs = await this.#editsOf(other);
-      found.push(...taken.filter((lead) => comesUnfixed(lead, theirs)));
-    }
-
-    const disabling = edits.edits.filter(({ raw }) => mayDisable(file.path, raw));
-    const text = disabling.length > 0 && (await this.#textOf(file));
-    const leadsTo = (key: number) => life.leadsTo(key).filter(counts);
-    const keys = text
-      ? await Source.ask(text, () => disabledBy(disabling, text, (key) => leadsTo(key).length > 0))
-      : [];
-    return [...found, ...[...keys, ...disabling.flatMap(({ gone }) => [...gone.keys()])].flatMap(leadsTo)];
-  }
-
-  /** They are kept on the file: a WeakMap would carry each step's lines through a collection. */
-  #editsOf(file: FilePatch & { keyed?: Edits | Promise<Edits> }): Edits | Promise<Edits> {
-    const ofBlobs = async () => {
-      const [before, after] = await Promise.all(
-        [file.before, file.after].map((blob) => readBlob(this.#repository, blob)),
+  async by(step: StepFiles, question: Question): Promise<Undo[]> {
+    const returns = question.watched ? [] : [...this.drops.returnsIn(step)];
+    const undos = await this.#within(step, question);
+    for (const [{ commit, file }, receivers] of returns) {
+      await this.#past.extend?.([{ commit, path: file.patch.oldPath, order: 0 }]);
+      const order = this.index.files.get(file.patch.oldPath)?.works.get(commit)?.order ?? question.order;
+      const received = [...receivers].map(
+        ({ patch }) => new StepFile({ ...patch, before: patch.path === file.path ? undefined : patch.before }),
       );
-      return editsOf(lineEditsBetween(before, after));
-    };
-    const raws = file.keyed ? undefined : file.edits();
-    file.keyed ??= raws ? editsOf(raws) : ofBlobs();
-    return file.keyed;
+      const both = new StepFiles(this.#repository, [file, ...received]);
+      for (const undo of await this.#within(both, { ...question, order, watched: [file], isReturn: true }))
+        if (!undos.some(({ commit }) => commit === undo.commit)) undos.push(undo);
+    }
+    return undos;
   }
 
-  /** Where a commit changes source files, its tests and docs do not count. */
-  #weighing<T extends { path: string }>(files: T[]): T[] {
-    const hasSource = files.some(({ path }) => this.#kindOf(path) === 'source');
-    return files.filter(({ path }) => this.wants(path) && !(hasSource && ['test', 'doc'].includes(this.#kindOf(path))));
-  }
-
-  /** The hunks of each of a commit's files that count, cut when they are asked for. */
-  readonly #cut = memoized(16, async (commit) => {
-    const changed = await this.#repository.changedFiles((await this.#repository.commit(commit)).parents[0], commit);
-    const files = this.#weighing(changedFilesOf(this.#repository, this.judge, changed)).filter(
-      ({ deleted }) => !deleted,
+  async #within(step: StepFiles, question: Question): Promise<Undo[]> {
+    const { order, counts, watched = step.files, matters = () => true, stands = () => true } = question;
+    const known = watched.flatMap((file) => {
+      const life = this.index.files.get(file.patch.oldPath);
+      return life?.works.size ? { file, life } : [];
+    });
+    const unread = known.filter(({ file }) => !file.edits);
+    await mapPooled(unread, FILES_AT_ONCE, ({ file }) => this.#read(file));
+    for (const { file, life } of known) if (file.patch.pointers) await this.#settlePointer(file, life);
+    const mayMove = once(() =>
+      step.files.some(({ edits }) => edits?.edits.some((edit) => edit.comeCode > 1 && stands(edit)) ?? true),
     );
-    return new Map(files.map((file) => [file.path, once(() => hunksIn(file, false))]));
-  });
-
-  async #hunksOf(commit: string, asked: { has(path: string): boolean }): Promise<Hunk[]> {
-    const files = [...(await this.#cut(commit))];
-    const hunks = (
-      await mapPooled(
-        files.filter(([path]) => asked.has(path)),
-        FILES_AT_ONCE,
-        ([, cut]) => cut(),
-      )
-    ).flat();
-    const hasMore = files.some(([path]) => !asked.has(path) && !isData(path) && this.#kindOf(path) === 'source');
-    return hasMore ? majorOf(hunks) : withoutMinor(hunks);
-  }
-}
-
-/** The same for a hunk however often its commit is cut. */
-export const labelOf = ({ file, origin: [fixed, unfixed] }: Hunk) => `${fixed.start} ${unfixed.start} ${file}`;
-
-/** A part of a very long line counts as one. */
-const hasLine = (text: string, keys: Set<number>) =>
-  [...text.split('\n'), ...text.split(/\n|(?<=[;{},])/)].some((line) => keys.has(keyOf(line)));
-
-/** The two sides of a step. Code can have gone only into the files that it has written. */
-export type Sides = Record<'before' | 'after', FileSet>;
-
-export function sidesOf(repository: Repository, step: Step): Sides {
-  const byPath = once(() => new Map(step.map((file) => [file.path, file])));
-  const filesOf = (entries: [string, string | undefined][]) =>
-    blobFiles(
-      repository,
-      once(async () => new Map(entries.filter((entry): entry is [string, string] => entry[1] !== undefined))),
+    const isOpen = (edit: Edit) => stands(edit) || (edit.goneCode > edit.comeCode + 1 && mayMove());
+    const own = known.flatMap(({ file, life }) =>
+      file.edits && (file.isOpaque || file.edits.edits.some(isOpen))
+        ? { file, contact: life.contactWith(file.edits, order) }
+        : [],
     );
-  return {
-    before: filesOf(
-      step.flatMap(({ oldPath, path, before }): [string, string | undefined][] => [
-        [path, before],
-        [oldPath, before],
-      ]),
-    ),
-    after: {
-      ...filesOf(step.map(({ path, after }) => [path, after])),
-      gained: (path) =>
-        byPath()
-          .get(path)
-          ?.edits()
-          ?.flatMap(({ above, added, below }) => (added.length > 0 ? [...above, ...added, ...below] : []))
-          .join('\n'),
-    },
-  };
+    const meetings: Meeting[] = [];
+    for (const { file, contact } of [...own, ...(await this.#beforeMoves(own, counts))]) {
+      const disabling = file.before
+        ? contact.step.edits.filter((edit) => stands(edit) && mayDisable(file.path, edit.raw))
+        : [];
+      const disabled = disabling.length > 0 ? await this.#disabledBy(disabling, file, contact) : [];
+      for (const one of this.#meetingsIn(file, contact, disabled, question)) meetings.push(one);
+    }
+    const commits = [...groupBy(meetings, ({ work }) => work.commit)].filter(
+      ([commit, some]) =>
+        some.some(({ reversals, leads }) => reversals.length + leads.length > 0) && matters(commit, some),
+    );
+    const undos = await mapPooled(commits, FILES_AT_ONCE, ([commit, some]) => this.#undoOf(step, commit, some, stands));
+    const spots = groupBy(
+      undos.flatMap((undo) => undo.spots),
+      ({ shown }) => shown.file,
+    );
+    for (const { path, edits } of spots.size > 0 ? step.files : [])
+      if (edits && spots.has(path)) countBeside(spots.get(path) ?? [], edits);
+    return undos.filter((undo) => undo.spots.length > 0);
+  }
+
+  /** A submodule that is checked out can tell that a commit which it never pointed to is from before one that it did. */
+  async #settlePointer(file: StepFile, { works }: FileLife): Promise<void> {
+    const [[before, after], submodule] = [file.patch.pointers ?? [], this.#repository.submodule(file.path)];
+    if (!before || !after || !(await submodule?.holds(before, after))) return;
+    const marks = [...works.values()].sort((a, b) => a.order - b.order).flatMap((work) => work.marks);
+    for (const { was, is } of marks) {
+      if (was === '' || !(await submodule?.holds(before, is.trim())) || (await submodule?.holds(after, is.trim())))
+        continue;
+      file.edits = new Edits(editOfIds([before, was.trim()]));
+      return;
+    }
+  }
+
+  async #beforeMoves(contacts: { file: StepFile; contact: Contact }[], counts: Question['counts']) {
+    const all = contacts.map(({ file, contact }) => ({
+      file,
+      step: contact.step,
+      arrivals: file.isOpaque || !file.after ? [] : arrivalsIn(contact).filter(({ work }) => counts(work, file)),
+    }));
+    await this.#past.complete?.(all.flatMap(({ arrivals }) => arrivals.map(({ work }) => work.commit)));
+    const moves = all.flatMap(({ arrivals, ...rest }) =>
+      this.#origins.of(arrivals).map((source) => ({ source, ...rest })),
+    );
+    await this.#past.extend?.(moves.map(({ source }) => source));
+    return moves.map(({ file, step, source }) => ({ file, contact: source.life.contactWith(step, source.order) }));
+  }
+
+  #meetingsIn(
+    file: StepFile,
+    contact: Contact,
+    disabledLeads: Lead[],
+    { counts, isRecent, stands, isReturn }: Question,
+  ): Meeting[] {
+    const reversed = groupBy(
+      isReturn ? [] : reversalsIn(contact, (work) => counts(work, file)),
+      ({ mark }) => mark.work,
+    );
+    const disabled = groupBy(disabledLeads, ({ mark }) => mark.work);
+    const touched = groupBy(contact.marks.keys(), ({ work }) => work);
+    for (const work of disabled.keys()) touched.set(work, touched.get(work) ?? []);
+    return [...touched].map(([work, marks]) => {
+      const meeting = { work, file, contact, marks, reversals: reversed.get(work) ?? [], leads: [] };
+      const own = disabled.get(work) ?? [];
+      // Of other work than a fix, only all of a recent one is worth the verdict.
+      const isAll = marks.length + own.length >= MOST_LINES * work.marks.length && !work.isWholeFile;
+      const isAsked = this.#past.mayBeFix(work.commit) || (isAll && isRecent?.(work.commit) !== false);
+      if (!isAsked || !isJudged(file, work)) return meeting;
+      const leads = [...marks.flatMap((mark) => leadsTo(mark, contact, stands)), ...own].filter(
+        ({ kind }) => !isReturn || kind === 'taken',
+      );
+      return leads.length > 0 && counts(work, file) ? { ...meeting, leads } : meeting;
+    });
+  }
+
+  /** Code that has left its place is asked about only if it turns up unfixed. */
+  async #worthAsking(step: StepFiles, { work, file, leads }: Meeting, stands: Sieve['stands']): Promise<Lead[]> {
+    const isAll = new Set(leads.map(({ mark }) => mark)).size >= MOST_LINES * work.marks.length && !work.isWholeFile;
+    // What else can happen to other work than a fix, its lines show.
+    const isHidden = leads.some(({ kind }) => kind !== 'undone');
+    if (!(isAll && isHidden) && !(await this.#past.isFix(work.commit))) return [];
+    const isLike = (path: string) =>
+      typeOf(path) === typeOf(file.path) && this.isSource(path) === this.isSource(file.path);
+    const others = leads.some(({ kind }) => kind === 'taken') ? await step.destinations(isLike) : [];
+    return leads.filter((lead) =>
+      lead.kind === 'taken' ? others.some(({ edits }) => comesUnfixed(lead, edits as Edits, stands)) : file.after,
+    );
+  }
+
+  async #disabledBy(disabling: Edit[], file: StepFile, { life, end }: Contact): Promise<Lead[]> {
+    const text = await this.#unlessUnreadable(file, () => this.#judge.textOf(file));
+    if (!text) return [];
+    const writersOf = (key: number) => life.writersOf(key).filter(({ work }) => work.order < end);
+    const found = await Source.ask(text, () => disabledBy(disabling, text, (key) => writersOf(key).length > 0));
+    const replaced = disabling.flatMap((edit) => [...edit.gone.keys()].map((key) => ({ key, edit })));
+    return [...found, ...replaced].flatMap(({ key, edit }) =>
+      writersOf(key).map((mark) => ({ kind: 'disabled', mark, edit })),
+    );
+  }
+
+  /** In a file of which it is asked, the verdict says what is undone. */
+  async #undoOf(step: StepFiles, commit: string, met: Meeting[], stands: Sieve['stands']): Promise<Undo> {
+    const meetings: (Meeting & { spots: Spot[] })[] = [];
+    for (const one of met) {
+      const spots = one.reversals.length > 0 ? await exactSpots(step, one.file, one.contact, one.reversals) : [];
+      const isSettled =
+        one.leads.length === 0 || (spots[0]?.share === 1 && spots.every(({ fate }) => fate === 'undone'));
+      meetings.push({ ...one, spots, leads: isSettled ? [] : await this.#worthAsking(step, one, stands) });
+    }
+    const asked = meetings.find(({ leads }) => leads.length > 0);
+    const judged =
+      asked &&
+      (await this.#unlessUnreadable(asked.file, () =>
+        this.#judge.spotsOf(
+          step,
+          meetings.filter(({ file, work }) => isJudged(file, work)),
+        ),
+      ));
+    const [spots, reworked] = [[] as Spot[], new Map<string, number>()];
+    const byWork = groupBy(judged || [], ({ work }) => work);
+    for (const { work, contact, marks, leads, spots: exact } of meetings) {
+      const own = leads.length > 0 ? (byWork.get(work) ?? []) : [];
+      const kept =
+        judged && leads.length > 0 ? exact.filter(({ fate }) => fate !== 'undone' && own.length === 0) : exact;
+      const lines = [...own, ...kept].reduce((total, { lines }) => total + lines, 0);
+      const share = () => Math.min(1, lines / standingLines(work, contact, new Set(leads.map(({ mark }) => mark))));
+      spots.push(
+        ...(leads.length > 0 && lines > 0 ? [...own, ...kept].map((spot) => ({ ...spot, share: share() })) : kept),
+      );
+      const lost = new Set(
+        [...own, ...kept].flatMap(({ trace, lost }) => [...trace.went, ...lost.split('\n').map(keyOf)]),
+      );
+      const isReworked = (key: number) => key > 0 && contact.step.isGone(key) && !lost.has(key);
+      const others = marks.reduce((total, { added }) => total + added.filter(isReworked).length, 0);
+      if (others > 0) reworked.set(work.path, others);
+    }
+    return { commit, spots, reworked };
+  }
+
+  #read(file: StepFile) {
+    return this.#unlessUnreadable(file, () => file.read(this.#repository));
+  }
+
+  async #unlessUnreadable<T>({ path }: StepFile, read: () => Promise<T>): Promise<T | undefined> {
+    try {
+      return await read();
+    } catch (error) {
+      if (!(error instanceof WitnessError)) throw error;
+      return void this.lacks(path, error);
+    }
+  }
+
+  readonly lacks = (path: string, error: WitnessError) => this.unread.set(path, error);
 }

@@ -30,23 +30,28 @@ const areSame = ([was = '', is = '']: string[]) => {
   const [old, now] = [lex(was).ids, lex(is).ids];
   return old.length === now.length && old.every((id, at) => id === now[at]);
 };
+export const isSameCode = (was: string, is: string) => areSame([was, is]);
 const bracketsOnly = (text: string) => !lex(text).ids.some(isWord);
 
-const onlyDeclares = ({ above, removed, added }: Hunk) =>
+type Texts = Pick<Hunk, 'above' | 'removed' | 'added' | 'exact'>;
+
+const onlyDeclares = ({ above, removed, added }: Texts) =>
   OPEN_IMPORT.test(above) ||
   [removed, added]
     .flatMap((text) => linesOf(text.replace(LONG_IMPORT, '').replace(CONDITIONAL, '$1')))
     .every((line) => IMPORT.test(line) || DECLARATION.test(line));
 
-const onlyCasts = ({ removed, added, exact }: Hunk) =>
+const onlyCasts = ({ removed, added, exact }: Texts) =>
   !exact &&
   areSame([removed, added].map((text) => text.replace(CAST, '').replace(/[()]/g, ' '))) &&
   !bracketsOnly(removed + added);
 
 /** A release number goes up along with a fix. */
-const onlyBumps = ({ removed, added }: Hunk) =>
+const onlyBumps = ({ removed, added }: Texts) =>
   /^(?:\W*\w+ )*\W*\w*version_*\b/i.test(added) &&
-  areSame([removed, added].map((text) => text.replace(new RegExp(VERSION_NUMBER, 'g'), '')));
+  areSame([removed, added].map((text) => text.replace(/\d+\.\d[\w.-]*/g, '')));
+
+export const isMinor = (edit: Texts) => [onlyDeclares, onlyCasts, onlyBumps].some((applies) => applies(edit));
 
 export function majorOf(hunks: Hunk[]): Hunk[] {
   // The bracket that closes a new block is minor. One that is taken from another place moves code into or out of a block.
@@ -56,7 +61,7 @@ export function majorOf(hunks: Hunk[]): Hunk[] {
   );
   const onlyCloses = (hunk: Hunk) =>
     brackets.has(hunk) && !edits.has([hunk.file, tokensOf(hunk.added), tokensOf(hunk.removed)].join(' '));
-  return hunks.filter((hunk) => ![onlyDeclares, onlyCasts, onlyBumps, onlyCloses].some((applies) => applies(hunk)));
+  return hunks.filter((hunk) => !isMinor(hunk) && !onlyCloses(hunk));
 }
 
 /** All of them, if the fix has nothing more. Where the rest is settings, as when a dependency is swapped, imports are its code. */

@@ -74,7 +74,11 @@ export class CulpritSearch {
     const [commit, landedIn, ...merges] = await Promise.all([
       this.#repository.commit(verdict.commit.oid),
       this.#repository.commit(landing.oid),
-      ...this.#graph.mergesBefore(landing, verdict.commit).map(({ oid }) => this.#repository.commit(oid)),
+      ...this.#graph
+        .mergesOf(verdict.commit)
+        .slice(0, -1)
+        .reverse()
+        .map(({ oid }) => this.#repository.commit(oid)),
     ]);
     return { kind: 'commit', commit, parent: verdict.parent.oid, path: verdict.path, landedIn, merges };
   }

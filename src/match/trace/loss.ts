@@ -1,3 +1,4 @@
+import { mergeOf } from '../../git/merge-messages.js';
 import type { Commit } from '../../git/objects.js';
 
 /** How a fix came to be lost, as far as Git can tell. */
@@ -51,13 +52,7 @@ export function blameFor(loss: Loss | undefined): Blame {
   };
 }
 
-/** From the messages that GitHub, GitLab, Bitbucket and Azure DevOps write when they merge or squash. */
-function pullRequestOf({ subject, message }: Commit): Pick<Culprit, 'pullRequest' | 'mergeRequest'>[] {
-  const found =
-    /^Merge pull request #(\d+)/.exec(subject) ??
-    /^Merged PR (\d+):/.exec(subject) ??
-    /\((?:pull request )?#(\d+)\)$/.exec(subject);
-  if (found) return [{ pullRequest: Number(found[1]) }];
-  const onGitLab = /^See merge request \S*!(\d+)/m.exec(message);
-  return onGitLab ? [{ pullRequest: Number(onGitLab[1]), mergeRequest: true }] : [];
+function pullRequestOf({ message }: Commit): Pick<Culprit, 'pullRequest' | 'mergeRequest'>[] {
+  const { request } = mergeOf(message);
+  return request ? [{ pullRequest: Number(request.slice(1)), ...(request[0] === '!' && { mergeRequest: true }) }] : [];
 }

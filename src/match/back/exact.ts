@@ -1,0 +1,124 @@
+import { isText } from '../../source/role.js';
+import { isMinor, isSameCode } from '../cut/minor.js';
+import { DEFINITION } from '../decide.js';
+import { HALF, LIVES_ON, MOST_LINES_KEPT, NEAR_LINES, TRACES } from '../thresholds.js';
+import { type Edit, holdsAll, keyOrNote, phrasesIn, shareOf } from './edits.js';
+import type { Contact } from './line-index.js';
+import { isGuard, linesOf, type Reversal, reversedBy, standingLines } from './reversal.js';
+import { type Spot, shownOf, traceOf } from './spot.js';
+import type { Brought, StepFile, StepFiles } from './step.js';
+
+/** `reversals` are of one work. */
+export async function exactSpots(
+  step: StepFiles,
+  file: StepFile,
+  contact: Contact,
+  reversals: Reversal[],
+): Promise<Spot[]> {
+  const brought = reversals.some(({ fate, mark }) => fate !== 'undone' || mark.removed.length === 0)
+    ? await step.brought()
+    : undefined;
+  const weighed = reversals.map((one) => ({ ...one, ...survivalOf(one, brought) }));
+  const total = (of: (one: (typeof weighed)[number]) => number) => weighed.reduce((sum, one) => sum + of(one), 0);
+  // A line or two of a larger piece of work are like other lines by chance.
+  const isAllGone = total(({ kept, gone }) => kept * gone.length) < TRACES * total(({ gone }) => gone.length);
+  const lost: Spot[] = [];
+  for (const one of weighed) {
+    const {
+      mark,
+      edits: [edit],
+      fate,
+      kept,
+      gone,
+      back,
+    } = one;
+    if (kept >= LIVES_ON && !isAllGone) continue;
+    if (fate === 'undone' && back.length === 0 && file.after && hasCopy(gone, edit, await step.textAfter(file)))
+      continue;
+    const isNote = (mark.added[0] ?? mark.removed[0] ?? 0) < 0;
+    const [added = '', removed = ''] = [gone, back].map((lines) => [...lines.slice(0, MOST_LINES_KEPT), ''].join('\n'));
+    lost.push({
+      work: mark.work,
+      fate,
+      shown: shownOf(file.path, edit, gone, fate === 'replaced' ? edit.raw.added : back),
+      lost: added,
+      back: removed,
+      lines: linesOf(mark),
+      share: 0,
+      beside: 0,
+      isGuard: kept < TRACES && isGuard(mark) && isGuardedThere(one, contact, brought),
+      isMinor:
+        !isText(file.path) &&
+        (isNote || isSameCode(removed, added) || isMinor({ above: `${edit.raw.above.join('\n')}\n`, removed, added })),
+      restores: fate === 'undone' ? reversedBy(mark) : undefined,
+      trace: traceOf(file.version, edit, gone.map(keyOrNote), back.map(keyOrNote)),
+    });
+  }
+  const [first] = lost;
+  const standing = first ? standingLines(first.work, contact, new Set(reversals.map(({ mark }) => mark))) : 1;
+  const share = lost.reduce((sum, { lines }) => sum + lines, 0) / standing;
+  return lost.map((spot) => ({ ...spot, share }));
+}
+
+/** The lines that go and return, and the share of what the work had brought that the step's new code has. */
+function survivalOf({ mark, edits }: Reversal, brought: Brought | undefined) {
+  const [edit] = edits;
+  const textsOf = (keys: number[], side: 'gone' | 'come') =>
+    keys.flatMap((key) => edits.find((one) => one[side].has(key))?.[side].get(key) ?? []);
+  const [back, own] = [textsOf(mark.removed, 'come'), textsOf(mark.added, 'gone')];
+  // Work that has been reworded goes under other lines.
+  const gone = own.length > 0 || mark.added.length === 0 ? own : [...edit.gone.values()].slice(0, mark.added.length);
+  const elsewhere = back.length === 0 && brought?.keys.size ? brought : undefined;
+  const isAlone = edit.come.size <= back.length;
+  if (gone.length === 0 || (isAlone && !elsewhere)) return { gone, back, kept: 0 };
+  const moved = elsewhere ? shareOf(gone.map(keyOrNote), (key) => elsewhere.keys.has(key)) : 0;
+  if (moved >= LIVES_ON) return { gone, back, kept: moved };
+
+  // What its neighbours have too is not its own.
+  const around = [
+    ...edit.raw.above,
+    ...edit.raw.below,
+    ...mark.neighbours.flatMap((key) => (mark.added.includes(key) ? [] : (edit.gone.get(key) ?? []))),
+  ];
+  const [is, was] = [
+    phrasesIn(gone.slice(0, MOST_LINES_KEPT)),
+    phrasesIn([...(back.length > 0 ? back : [mark.was]), ...around]),
+  ];
+  const [words = [], pairs = []] = (['words', 'pairs'] as const).map((kind) =>
+    [...is[kind]].filter((one) => !was[kind].has(one)),
+  );
+  if (words.length + pairs.length === 0) return { gone, back, kept: isAlone ? 0 : 1 };
+  const here = isAlone
+    ? undefined
+    : (mark.added[0] ?? 0) < 0
+      ? phrasesIn([...edit.come.values()].slice(0, MOST_LINES_KEPT))
+      : edit.phrases;
+  const inPlace = here
+    ? (shareOf(words, (one) => here.words.has(one)) + shareOf(pairs, (one) => here.pairs.has(one))) /
+      (pairs.length > 0 ? 2 : 1)
+    : 0;
+  const reworded = elsewhere && inPlace < LIVES_ON ? shareOf(pairs, (one) => elsewhere.pairs().has(one)) : 0;
+  return { gone, back, kept: Math.max(inPlace, moved, reworded) };
+}
+
+/** Whether the code that a guard stood beside is still there, at its place or in what the step brings. */
+function isGuardedThere({ mark, edits: [edit] }: Reversal, { step }: Contact, brought: Brought | undefined): boolean {
+  const isReworded = (line = '') =>
+    shareOf([...phrasesIn([line]).pairs], (one) => brought?.pairs().has(one) === true) >= HALF;
+  const livesOn = (key: number) =>
+    edit.gone.has(key) && step.isGone(key)
+      ? brought?.keys.has(key) || isReworded(edit.gone.get(key))
+      : edit.isNear(key);
+  return shareOf(mark.neighbours, livesOn) >= HALF;
+}
+
+/** Whether the same code stands a few lines away or, if it defines something at the top, anywhere in the file. */
+function hasCopy(gone: string[], { raw }: Edit, text: string): boolean {
+  if (!gone.every((line) => text.includes(line.trim().replace(/[;,]$/, '')))) return false;
+  const isAnywhere = DEFINITION.test(gone[0] ?? '') && /^\s{0,4}(?!const|var)\S|^\S/.test(gone[0] ?? '');
+  const [lines, reach] = [text.split('\n'), NEAR_LINES + gone.length];
+  const near = isAnywhere
+    ? lines
+    : lines.slice(Math.max(0, raw.line - 1 - reach), raw.line - 1 + raw.added.length + reach);
+  return holdsAll(near, gone);
+}

@@ -1,0 +1,104 @@
+// Where lines alone do not settle whether work is taken back, they say where to ask. The verdict costs a hundred times
+// as much, and is asked of these alone.
+import { HALF, SHORT_LINE, TELLING_TEXT, TRACES } from '../thresholds.js';
+import { type Edit, type Edits, pairsIn, shareOf } from './edits.js';
+import type { Contact, Mark } from './line-index.js';
+
+/**
+ * - `undone`: the old code seems to be back.
+ * - `reworded`: so it does where later commits have changed the work's lines.
+ * - `rearranged`: lines that it moved or indented are moved or indented again.
+ * - `disabled`: its lines stand in a comment now, or may be out of reach.
+ * - `taken`: the work goes along with the code around it, which may come back unfixed in another place.
+ */
+export interface Lead {
+  kind: 'undone' | 'reworded' | 'rearranged' | 'disabled' | 'taken';
+  mark: Mark;
+  edit: Edit;
+}
+
+export function leadsTo(mark: Mark, contact: Contact, stands?: (edit: Edit) => boolean): Lead[] {
+  if ((mark.added[0] ?? mark.removed[0] ?? 1) < 0 && !mark.isRearranging) return [];
+  return (contact.marks.get(mark) ?? []).flatMap((edit) => {
+    const isOpen = stands?.(edit) ?? true;
+    const kind = isOpen || edit.goneCode > mark.added.length ? leadTo(mark, edit, contact) : undefined;
+    return kind && (isOpen || kind === 'taken') ? { kind, mark, edit } : [];
+  });
+}
+
+function leadTo(mark: Mark, edit: Edit, { step, former }: Contact): Lead['kind'] | undefined {
+  const { removed, added, neighbours, was, is } = mark;
+  const isAtItsPlace = neighbours.length === 0 || shareOf(neighbours, (key) => edit.isNear(key)) >= HALF;
+  if (mark.isRearranging && edit.isRearranging) {
+    const isSameLines =
+      added.length + removed.length === 0
+        ? edit.goneCode + edit.comeCode === 0
+        : added.some((key) => edit.gone.has(key)) || removed.some((key) => edit.come.has(key));
+    return isAtItsPlace && isSameLines ? 'rearranged' : undefined;
+  }
+  if (!isAtItsPlace && was.length + is.length < TELLING_TEXT) return undefined;
+  const [taken, along] = [added, neighbours].map((keys) => shareOf(keys, (key) => edit.gone.has(key))) as [
+    number,
+    number,
+  ];
+  const back = shareOf(removed, step.isCome);
+  const isBackHere = removed.some((key) => step.isCome(key) && edit.come.has(key));
+  if (added.length === 0) {
+    if (back >= HALF && (isAtItsPlace || (back === 1 && removed.length > 1))) return 'undone';
+    return (back > 0 || isAtItsPlace) && removed.length > 0 && isNearerOld(mark, edit.pairs) ? 'undone' : undefined;
+  }
+  // The work's own lines may have been reworded since, and a stale copy may differ in more than the work.
+  if (taken === 0) {
+    const isHere = (isBackHere && isAtItsPlace) || shareOf(added, (key) => former.get(key) === true) >= HALF;
+    return isHere && edit.goneCode > 0 && along <= HALF && losesOwnPairs(mark, edit) ? 'reworded' : undefined;
+  }
+  const isGone = shareOf(added, step.isGone) >= HALF;
+  if (isBackHere || (back >= HALF && isGone)) return 'undone';
+  if (!isGone) return taken === 1 && along === 0 && isAtItsPlace ? 'disabled' : undefined;
+  if (along > HALF) return is.length > SHORT_LINE ? 'taken' : undefined;
+  // Lines that were only added are undone by an edit that takes away, and not by one that replaces them.
+  const closesUp = edit.goneCode - edit.comeCode >= taken * added.length && (edit.comeCode <= 1 || along === 0);
+  return (removed.length === 0 ? closesUp : isNearerOld(mark, edit.pairs)) ? 'undone' : undefined;
+}
+
+const ownOf = (some: Set<number>, others: Set<number>) => [...some].filter((pair) => !others.has(pair));
+
+/** Whether the edit takes away what the work had brought, in whatever words the rest of its lines are now. */
+function losesOwnPairs({ was, is }: Mark, edit: Edit): boolean {
+  const own = ownOf(pairsIn(is), pairsIn(was));
+  const before = shareOf(own, (pair) => edit.oldPairs.has(pair));
+  return before >= HALF && shareOf(own, (pair) => edit.pairs.has(pair)) <= TRACES * before;
+}
+
+/** Whether code that left its place turns up in these edits without the work: as it was, or with names changed. */
+export function comesUnfixed(
+  { mark, edit: source }: Lead,
+  { edits, isCome }: Edits,
+  stands: (edit: Edit) => boolean,
+): boolean {
+  const { removed, added, neighbours, was } = mark;
+  if (shareOf(added, isCome) >= HALF) return false;
+  const isUnfixed = ({ gone, come }: Edit) =>
+    removed.length > 0
+      ? shareOf(removed, (key) => come.has(key)) >= HALF
+      : shareOf(neighbours, (key) => come.has(key)) > HALF || shareOf(added, (key) => gone.has(key)) >= HALF;
+  const around = neighbours.map((key) => source.gone.get(key) ?? '').join('\n');
+  const [place, own] = [[...pairsIn(`${around}\n${was}`)], ownOf(pairsIn(mark.is), pairsIn(`${around}\n${was}`))];
+  const isReworded = (edit: Edit) => {
+    const share = edit.comeCode > 1 ? shareOf(place, (pair) => edit.pairs.has(pair)) : 0;
+    return share >= HALF && place.length >= 2 * SHORT_LINE && shareOf(own, (pair) => edit.pairs.has(pair)) < HALF;
+  };
+  return edits.some(
+    (edit) =>
+      edit.comeCode > 0 &&
+      stands(edit) &&
+      ((isUnfixed(edit) && shareOf(neighbours, (key) => edit.isNear(key)) > HALF) || isReworded(edit)),
+  );
+}
+
+/** Old code that comes back in another layout, or with a name changed, has most of its pairs of tokens still. */
+function isNearerOld({ was, is }: Mark, now: Set<number>): boolean {
+  const [old, fixed] = [pairsIn(was), pairsIn(is)];
+  const share = (pairs: number[]) => shareOf(pairs, (pair) => now.has(pair));
+  return share([...old]) >= HALF && share(ownOf(old, fixed)) >= Math.max(HALF, share(ownOf(fixed, old)));
+}

@@ -1,0 +1,114 @@
+// One place at which a step takes back some work, in a form that keeps no file in memory.
+
+import { firstWhere } from '../../base/collections.js';
+import { memoized } from '../../base/memo.js';
+import type { LineEdit } from '../../git/patches.js';
+import { piecesOf } from '../cut/cut.js';
+import { excerpt, type ShownHunk } from '../shown.js';
+import { AROUND, HALF, SHORT_LINE } from '../thresholds.js';
+import { type Edit, type Edits, keyOrNote, type Lines, shareOf } from './edits.js';
+import type { Work } from './line-index.js';
+import type { Fate } from './reversal.js';
+
+export interface Spot {
+  work: Work;
+  fate: Fate;
+  shown: ShownHunk;
+  /** The lines of the work that go, and the old ones that return. */
+  lost: string;
+  back: string;
+  /** How many of the work's lines that is, and the share of all that stood of it in this file. */
+  lines: number;
+  share: number;
+  /** How many other lines of code the step changes around it. */
+  beside: number;
+  /** The verdict has found it, and has read the edit that it stands in. */
+  isJudged?: boolean;
+  isGuard: boolean;
+  /** Comments, imports, declarations or a version number. */
+  isMinor: boolean;
+  /** The earlier work that the lost lines had taken back, and that is restored. */
+  restores?: Work;
+  trace: Trace;
+}
+
+/** What tells another version of the file with the loss from one without. */
+export interface Trace {
+  /** The blob that the step has left. Undefined if it deletes the file. */
+  left: string | undefined;
+  went: number[];
+  came: number[];
+  place: number[];
+}
+
+export function shownOf(file: string, { raw }: Edit, fixed: string[], found: string[]): ShownHunk {
+  const at = Math.max(0, raw.added.indexOf(found[0] ?? ''));
+  return { file, line: Math.max(1, raw.line + at), found: excerpt(found), fixed: excerpt(fixed) };
+}
+
+/** Where no line has gone or come, since the work was moved or disabled, the order of the lines tells. */
+export function traceOf(left: string | undefined, edit: Edit, went: number[], came: number[]): Trace {
+  const pairs = (side: 'removed' | 'added', { above, below, ...sides }: LineEdit) =>
+    pairsOf([...above, ...sides[side], ...below]);
+  const place = edit.neighbours;
+  if (went.length + came.length > 0) return { left, went, came, place };
+  const [was, is] = [pairs('removed', edit.raw), pairs('added', edit.raw)];
+  return { left, went: was.filter((one) => !is.includes(one)), came: is.filter((one) => !was.includes(one)), place };
+}
+
+function pairsOf(lines: string[]): number[] {
+  const keys = lines.flatMap((line) => keyOrNote(line) || (line.trim().charCodeAt(0) ?? 0) || []);
+  return keys.slice(1).map((key, at) => (Math.imul(keys[at] as number, 31) + key) >> 2);
+}
+
+/** `spots` are all that a step has in one file. */
+export function countBeside(spots: Spot[], { edits, isGone, isCome }: Edits): void {
+  const own = new Set(spots.flatMap(({ fate, trace }) => (fate === 'undone' ? trace.went.concat(trace.came) : [])));
+  const others = (lines: Lines, isNet: (key: number) => boolean) =>
+    [...lines].filter(([key, line]) => key > 0 && isNet(key) && !own.has(key) && line.trim().length > SHORT_LINE)
+      .length;
+  const counts = memoized(Infinity, ({ gone, come }: Edit) => others(gone, isGone) + others(come, isCome));
+  for (const spot of spots) {
+    const { line } = spot.shown;
+    const first = firstWhere(edits, ({ raw }) => raw.line + raw.added.length >= line - AROUND);
+    const near = edits.slice(
+      first,
+      firstWhere(edits, ({ raw }) => raw.line > line + AROUND),
+    );
+    const isRead = ({ raw }: Edit) => spot.isJudged && raw.line - 1 <= line && line <= raw.line + raw.added.length;
+    spot.beside = near.reduce((total, edit) => total + (isRead(edit) ? 0 : counts(edit)), 0);
+  }
+}
+
+type Counts = Map<number, number>;
+
+/** Follows spots into other versions of their files. */
+export class Versions {
+  readonly #countsIn: (id: string) => Promise<Counts>;
+
+  /** `read` gives a version's lines by its id. */
+  constructor(read: (id: string) => Promise<string[]>) {
+    this.#countsIn = memoized(128, async (id) => {
+      const [lines, counts] = [await read(id), new Map() as Counts];
+      for (const keys of [lines.flatMap(piecesOf).map(keyOrNote), pairsOf(lines)])
+        for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+      return counts;
+    });
+  }
+
+  /** Whether a version has the work, is without it as the step left it, or has changed at that place. */
+  async stateOf({ left, went, came, place }: Trace, id: string | undefined): Promise<'kept' | 'lost' | 'changed'> {
+    if (id === left) return 'lost';
+    if (id === undefined) return 'changed';
+    const now = await this.#countsIn(id);
+    // Mostly none of the lost lines is there, and the file that the step left need not be read.
+    const isPlain = went.length > 0 && shareOf(went, (key) => now.has(key)) < HALF;
+    const then = left === undefined || isPlain ? undefined : await this.#countsIn(left);
+    const gain = (key: number) => (now.get(key) ?? 0) - (then?.get(key) ?? 0);
+    const hasOldLines = came.length === 0 || shareOf(came, (key) => now.has(key) && gain(key) >= 0) >= HALF;
+    if (went.length > 0 ? shareOf(went, (key) => gain(key) > 0) >= HALF : !hasOldLines) return 'kept';
+    return hasOldLines && (came.length > 0 || place.length === 0 || place.some((key) => now.has(key)))
+      ? 'lost'
+      : 'changed';
+  }
+}
