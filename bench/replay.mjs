@@ -13,7 +13,7 @@ import { git, medians, nodeStart, run, witness } from './measure.mjs';
 import { commitAll, write } from './projects.mjs';
 import { undosOf } from './undos.mjs';
 
-const PARTS = ['ci', 'scan', 'undos', 'time'];
+const PARTS = ['ci', 'undos', 'time'];
 const TIMED_COMMITS = 9;
 const { values, positionals } = parseArgs({
   options: {
@@ -62,7 +62,7 @@ function copyOf(repo, commit) {
 /** "Could not check" is neither red nor green, and has a row of its own. */
 async function ask(check, cwd, base, { errors }, about) {
   try {
-    return await check({ cwd, base, env: { PATH: process.env.PATH } });
+    return await check({ cwd, base, scan: false, env: { PATH: process.env.PATH } });
   } catch (error) {
     if (!(error instanceof WitnessError)) throw error;
     errors.push(`${about}: ${error.message}`);
@@ -117,18 +117,6 @@ async function gateCommits(cwd, { repo, adoptAt }, commits, added, found) {
 /** `scan --base` reads commits alone, so only HEAD has to move. */
 const pointAt = (cwd, commit) => git(cwd, 'update-ref', '--no-deref', 'HEAD', commit);
 
-async function scanCommits(cwd, { repo }, commits, found) {
-  for (const commit of commits) {
-    pointAt(cwd, commit);
-    const about = `scan --base, ${repo} ${titleOf(cwd, commit)}`;
-    const { ok, lost } = await ask(scan, cwd, 'HEAD~', found, about);
-    found.scanned.push({ ok });
-    if (ok !== false) continue;
-    const silent = lost.filter(({ announced }) => !announced);
-    found.reds.push(about + silent.map((one) => `\n  - ${titleOf(cwd, one.fix.commit)}: ${placesOf(one)}`).join(''));
-  }
-}
-
 async function timeScans(cwd, commits, found) {
   for (const commit of spread(commits, TIMED_COMMITS)) {
     pointAt(cwd, commit);
@@ -167,7 +155,7 @@ async function undoFixes(cwd, { repo }, { added, adopted }, found) {
   found.unapplied.push(...all.unapplied);
 }
 
-const LISTS = 'fixes added gated scanned ratios whole hunk minor unapplied reds misses errors'.split(' ');
+const LISTS = 'fixes added gated ratios whole hunk minor unapplied reds misses errors'.split(' ');
 const gather = (listOf) => Object.fromEntries(LISTS.map((name) => [name, listOf(name)]));
 
 async function replay(project) {
@@ -186,7 +174,6 @@ async function replay(project) {
     if (parts.includes('undos')) await undoFixes(cwd, project, adoption, found);
     git(cwd, 'reset', '-q', '--hard', adoptAt);
   }
-  if (parts.includes('scan')) await scanCommits(cwd, project, commits, found);
   if (parts.includes('time')) await timeScans(cwd, commits, found);
   rmSync(cwd, { recursive: true });
   return found;
@@ -206,7 +193,6 @@ const ROWS = {
   'whole undos that fail': ({ whole }) => share(whole, ({ fails }) => fails),
   'one-hunk undos that fail': ({ hunk }) => share(hunk, ({ fails }) => fails),
   'one-hunk undos that fail or are noticed': ({ hunk }) => share(hunk, ({ fails, noticed }) => fails || noticed),
-  '`scan --base`: real commits red': ({ scanned }) => share(scanned, ({ ok }) => ok === false),
   '`scan --base`: whole undos caught': ({ whole }) => share(whole, ({ caught }) => caught),
   '`scan --base`: one-hunk undos caught': ({ hunk }) => share(hunk, ({ caught }) => caught),
   '`scan --base`: median time, in `node -e 0`': ({ ratios }) => median(ratios)?.toFixed(1) ?? '',

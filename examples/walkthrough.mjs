@@ -1,4 +1,5 @@
-// npm start: a fix in two places outlasts a rename, loses one hunk in a merge, and witness names that merge.
+// npm start: a stale squash takes back a feature and a fix. Then a registered fix outlasts a rename, loses one hunk in
+// a merge, and witness names that merge.
 import { commit, git, say, witness } from './stage.mjs';
 
 const [LENIENT, STRICT] = ['if (!items) return 0;', "if (!items?.length) throw new Error('empty order');"];
@@ -19,8 +20,18 @@ export function refund(order, request) {
 commit('Add the cart', cart(LENIENT, UNCAPPED));
 git('branch', 'discounts');
 
-say('One commit fixes two places. We register its whole patch, and sign.');
-commit('Fix empty orders and excess refunds', cart(STRICT, CAPPED));
+say('A feature and a fix land. Then a third pull request is squashed from a checkout that has neither.');
+commit('Add gift notes (#11)', { 'src/gift.js': 'export const giftNote = (order) => wrap(order.note, 40);\n' });
+commit('Fix empty orders and excess refunds (#12)', cart(STRICT, CAPPED));
+git('checkout', '-b', 'probe');
+git('read-tree', '-u', '--reset', 'main~2');
+commit('Add a health probe (#9)', { 'src/probe.js': 'export const alive = (db) => db.ping();\n' });
+
+say('The gate fails it, with nothing set up.');
+witness(1, 'ci', '--base', 'main');
+
+say('A fix that matters can also be registered with its whole patch, and signed.');
+git('checkout', 'main');
 witness(0, 'init');
 witness(0, 'add', 'CART-1', '--from', 'HEAD');
 witness(0, 'regen');
@@ -39,9 +50,6 @@ commit("Merge branch 'main' into discounts", cart(STRICT, UNCAPPED));
 
 say('The gate fails, shows the hunk that came back, and names the merge.');
 witness(1, 'ci', '--base', 'main');
-
-say('So does a scan of the branch, which needs nothing registered.');
-witness(1, 'scan', '--base', 'main');
 
 say('Suppose it lands anyway. The next regen records the loss.');
 git('checkout', 'main');

@@ -104,7 +104,8 @@ async function checksFor(gate: GateContext): Promise<typeof CHECKS> {
   const { workspace, isListed } = gate;
   const checks: typeof CHECKS = [];
   for (const check of CHECKS) if (!check.when || (await check.when(gate))) checks.push(check);
-  if (isListed || checks.some(({ when }) => when)) return checks;
+  // A list in a folder below the root is what was meant, whatever the scan would say.
+  if (isListed || (checks.some(({ when }) => when) && !workspace.overlookedRoot())) return checks;
   throw new WitnessError(
     'not-found',
     `nothing is registered: neither this branch nor its base has ${workspace.files().fixes.name}. ${workspace.overlookedRoot() ?? 'Check the path, run `witness init`, or leave out --no-scan.'}`,

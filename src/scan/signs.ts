@@ -2,9 +2,10 @@
 import { clipped, duration, sample, short } from '../base/wording.js';
 import type { Commit } from '../git/objects.js';
 import type { Spot } from '../match/back/spot.js';
+import { IMPORT } from '../match/cut/minor.js';
 import { isData, isText, roleOf } from '../source/role.js';
 import { isSecurityFix } from './fix-commits.js';
-import { isSameJob, type Overlap, speaksOfRemoval } from './topic.js';
+import { isSameJob, isSameSubject, type Overlap, speaksOfRemoval } from './topic.js';
 
 const DAY = 86_400_000;
 /** A stale copy mostly lacks the work of the last week, and seldom that of more than a month. */
@@ -13,6 +14,8 @@ export const RECENT = 31 * DAY;
 /** Of what a commit did to a file, or of the whole commit. The rest has changed in between, or is like other lines. */
 export const ALL = 0.8;
 const MUCH = 0.5;
+const SOME = 0.2;
+const SLIVER = 0.1;
 /** How much a message must share with the work to outweigh a weak sign, a strong one, and any. */
 const ABOUT = 1;
 const WELL_ABOUT = 1.5;
@@ -21,6 +24,9 @@ const PLAINLY_ABOUT = 2.5;
 /** Other lines that change around a place. With more, someone is at work there; with many more, has rewritten it. */
 const AT_WORK = 4;
 const BUSY = 12;
+
+/** Characters. A longer message is that of a squash, which names an advisory in passing. */
+const LONG_MESSAGE = 1500;
 
 const UPDATE =
   /\b(?:updat|upgrad|bump|sync|(?:re-?)?vendor|import|re-?generat|refresh)\w*(?: (?:the|to|our|bundled|vendored|embedded))* ?([\w-]*)/i;
@@ -69,12 +75,17 @@ function factsOf(one: Case) {
   const isRoutine = isSameJob(work.subject, undoer.subject);
   const spots = one.spots.filter(({ shown }) => !(isRoutine && isData(shown.file)));
   const undone = spots.filter(({ fate }) => fate === 'undone');
-  const major = undone.filter(({ isMinor }) => !isMinor);
+  // Where a fix swaps a dependency, the import is its code.
+  const isSwap = ({ lost, back }: Spot) =>
+    one.isFix && one.extent >= MUCH && [lost, back].every((text) => IMPORT.test(text.trim()));
+  const major = undone.filter((spot) => !spot.isMinor || isSwap(spot));
   const landed = Math.max(work.time, ...landings.map(({ time }) => time));
   const age = Math.max(0, undoer.time - landed);
   const isOldBack = major.some(({ back }) => back !== '');
   // Lines only go, under a subject that speaks of taking something away and has a word of theirs.
   const isCutOut = !isOldBack && speaksOfRemoval(undoer.subject) && one.about.weight >= MUCH;
+  const isByOther = work.author !== undoer.author;
+  const isFollowUp = !isByOther && age < RECENT && isSameSubject(work.subject, undoer.subject, one.whole < ALL);
   const isCode = ({ shown: { file } }: Spot) => !isText(file) && !file.endsWith('.svg');
   return {
     ...one,
@@ -94,9 +105,11 @@ function factsOf(one: Case) {
       major.length > 0 &&
       major.every(({ trace }) => !trace.left),
     isOldBack,
-    isByOther: work.author !== undoer.author,
+    isByOther,
+    isFollowUp,
     isReworked: one.reworked > MUCH * major.reduce((total, { lines }) => total + lines, 0),
-    isOvertaken: Date.parse(undoer.date) < landed,
+    // An author's own commits may be rebased together, which says nothing of their order.
+    isOvertaken: Date.parse(undoer.date) < (isByOther ? landed : Date.parse(work.date)),
     guard: one.isAside ? undefined : spots.find((spot) => spot.isGuard && isCode(spot)),
     isRepair:
       restored !== undefined &&
@@ -115,8 +128,9 @@ interface Sign {
   of(facts: Facts, all: Facts[]): string | false | undefined;
 }
 
-const ago = ({ age }: Facts) => duration(age / 1000);
-const isOpen = (one: Facts) => !(one.isTogether || one.isRepair || one.isAnnounced || one.isReworked || one.isRemoval);
+const lately = (age: number) => (age <= DAY ? 'the last day' : `the last ${Math.ceil(age / DAY)} days`);
+const isOpen = (one: Facts) =>
+  !(one.isTogether || one.isRepair || one.isAnnounced || one.isReworked || one.isRemoval || one.isFollowUp);
 const isStale = (one: Facts) => one.rewound !== undefined && isOpen(one);
 const isOld = (one: Facts) => one.age >= RECENT;
 /** Nobody has been at work there. */
@@ -128,9 +142,12 @@ const FIX_LOST = 'a fix is taken back, and nothing shows that the change is abou
 const SIGNS: Sign[] = [
   {
     outweighedBy: Infinity,
-    of: ({ work, code, isFix, isTogether }) =>
+    of: ({ work, code, isFix, isTogether, isReworked }) =>
       isSecurityFix(work) &&
-      code.some(({ shown }) => isFix || !isData(shown.file)) &&
+      (isFix || work.message.length < LONG_MESSAGE) &&
+      code.some(
+        ({ shown, back, isGuard }) => (isFix || !isData(shown.file)) && (!isReworked || back !== '' || isGuard),
+      ) &&
       !isTogether &&
       'it is a security fix',
   },
@@ -154,7 +171,7 @@ const SIGNS: Sign[] = [
       const stale = counts(one) ? all.filter(counts) : [];
       const requests = new Set(stale.map(({ work, landings }) => landings[0]?.oid ?? work.oid));
       const oldest = Math.max(...stale.map(({ age }) => age));
-      return requests.size > 1 && `${stale.length} separate commits of the last ${duration(oldest / 1000)} go at once`;
+      return requests.size > 1 && `${stale.length} separate commits of ${lately(oldest)} go at once`;
     },
   },
   {
@@ -167,7 +184,7 @@ const SIGNS: Sign[] = [
       isStale(one) &&
       one.age < YOUNG &&
       one.isByOther &&
-      `its copy of ${one.rewound} is from before another author's change of ${ago(one)} earlier`,
+      `its copy of ${one.rewound} is from before another author's change of ${lately(one.age)}`,
   },
   {
     outweighedBy: WELL_ABOUT,
@@ -176,9 +193,9 @@ const SIGNS: Sign[] = [
       one.age < YOUNG &&
       !one.isByOther &&
       !one.isAside &&
-      (one.isOldBack || one.whole >= MUCH) &&
+      (one.isOldBack ? one.extent >= SOME : one.whole >= MUCH) &&
       (one.about < ABOUT || one.whole >= MUCH) &&
-      `its copy of ${one.rewound} is from before a change of ${ago(one)} earlier`,
+      `its copy of ${one.rewound} is from before a change of ${lately(one.age)}`,
   },
   {
     outweighedBy: ABOUT,
@@ -201,14 +218,14 @@ const SIGNS: Sign[] = [
     outweighedBy: ABOUT,
     of(one) {
       const { isFix, code, extent, undoer, about } = one;
-      if (!isFix || !isOpen(one)) return false;
+      if (!isFix || !isOpen(one) || (extent < SLIVER && !one.isByOther && !one.isOldBack)) return false;
       if (one.whole >= ALL && about < MUCH && one.major.some((spot) => spot.back !== '' && isUntended(spot)))
         return FIX_LOST;
       const isWhole = extent >= ALL && code.some(({ trace }) => trace.left);
       const isTelling = ({ back, isGuard, shown: { file } }: Spot) =>
         (back !== '' || isGuard) && roleOf(file) !== 'test' && !isData(file);
       // Old fixes are retired as their code is worked on.
-      const isRetired = speaksOfRemoval(undoer.subject) && (!isWhole || about >= MUCH);
+      const isRetired = about > MUCH || (speaksOfRemoval(undoer.subject) && !isWhole);
       const isLost = isOld(one)
         ? !isRetired && code.some((spot) => isUntended(spot) && (isWhole || isTelling(spot)))
         : code.some(
@@ -227,7 +244,7 @@ const SIGNS: Sign[] = [
       one.major.length === 0 &&
       one.age < YOUNG &&
       isOpen({ ...one, isReworked: false }) &&
-      one.extent >= 0.2 &&
+      one.extent >= SOME &&
       'the guard of a recent fix is gone, and the code that it guarded stays',
   },
 ];
@@ -262,10 +279,11 @@ function intentIn(one: Facts): string[] {
       (one.undone.length > 0 ? 'only comments, imports, layout or a version go back' : 'no old code is back'),
     one.isRetested && 'its tests are changed to the new behaviour',
     one.about >= MUCH && words.length > 0 && `the message speaks of ${sample(words, 3)}`,
+    one.isFollowUp && 'its author is still at work on the same subject',
     one.isTogether && 'it was made on the same branch',
     (one.isReworked || (major.length > 0 && !major.some(isUntended))) && 'the change reworks the code around it',
     one.isAside && 'its source stays',
-    isOld(one) && `it is ${ago(one)} old`,
+    isOld(one) && `it is ${duration(one.age / 1000)} old`,
   ].filter((text) => typeof text === 'string');
   return reasons.length > 0
     ? reasons

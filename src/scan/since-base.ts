@@ -6,7 +6,9 @@ import { sample } from '../base/wording.js';
 import type { GraphCommit } from '../git/graph.js';
 import { type FilePatch, messages, patches } from '../git/patches.js';
 import type { Repository } from '../git/repository.js';
-import type { Undo } from '../match/back/take-back.js';
+import { shareOf } from '../match/back/edits.js';
+import type { Spot } from '../match/back/spot.js';
+import { HALF } from '../match/thresholds.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { Cases } from './cases.js';
 import { PastOfBase } from './past.js';
@@ -61,13 +63,17 @@ export async function scanSince(
         cases.of(commit.oid, some, parent),
       )
     : [];
-  const undoerOf = ({ commit, spots }: Undo) => {
-    const steps = ofSteps.filter(({ work }) => work.oid === commit).sort((a, b) => undoneIn(a) - undoneIn(b));
-    const touches = ({ oid }: GraphCommit) => takeBack.index.files.get(spots[0]?.shown.file ?? '')?.works.has(oid);
-    return steps.at(-1)?.undoer.oid ?? commits.findLast(touches)?.oid ?? head;
+  const undoerOf = (spot: Spot) => {
+    const steps = ofSteps.filter(({ work }) => work.oid === spot.work.commit);
+    const own = steps.findLast(({ spots }) => spots.some((other) => isSameLoss(other, spot)));
+    const touches = ({ oid }: GraphCommit) => takeBack.index.files.get(spot.shown.file)?.works.has(oid);
+    return (own ?? steps.at(-1))?.undoer.oid ?? commits.findLast(touches)?.oid ?? head;
   };
+  const parts = undos.flatMap((undo) =>
+    [...groupBy(undo.spots, undoerOf)].map(([undoer, spots]) => ({ ...undo, spots, undoer })),
+  );
   const all: Case[] = [];
-  for (const [undoer, some] of groupBy(undos, undoerOf)) all.push(...(await cases.of(undoer, some)));
+  for (const [undoer, some] of groupBy(parts, ({ undoer }) => undoer)) all.push(...(await cases.of(undoer, some)));
   for (const one of ofSteps.filter(({ work }) => said.has(work.oid))) {
     const states = await Promise.all(one.spots.map((spot) => cases.stateAt(head, spot)));
     const isKnown = all.some(({ work, undoer }) => work.oid === one.work.oid && undoer.oid === one.undoer.oid);
@@ -94,8 +100,10 @@ export async function scanSince(
   };
 }
 
-const undoneIn = ({ spots }: Case) =>
-  spots.reduce((total, { lines, fate }) => total + (fate === 'undone' ? lines : 0), 0);
+function isSameLoss({ trace: a }: Spot, { trace: b }: Spot): boolean {
+  const keys = new Set([...a.went, ...a.came]);
+  return shareOf([...b.went, ...b.came], (key) => keys.has(key)) >= HALF;
+}
 
 /** What the change comes to, and the paths of all of its files. */
 async function netStep(repository: Repository, past: PastOfBase, base: string, head: string) {

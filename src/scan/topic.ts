@@ -29,11 +29,10 @@ export function wordsIn(text: string): Map<string, string> {
   return stems;
 }
 
-/** What a word counts that only the body of a message has, and one that what is left of the file has too. */
-const IN_BODY = 0.5;
+/** What a word counts that what is left of the file has too. */
 const OF_THE_PLACE = 0.35;
 /** With more words than these, a body or the lost lines share some by chance, and each counts less. */
-const SHORT_BODY = 20;
+const SHORT_BODY = 5;
 const FEW_WORDS = 25;
 /** A subject that speaks of taking away means more by the words that it shares. */
 const REMOVAL =
@@ -62,7 +61,7 @@ export function overlapOf(message: string, { subject, lost, back, texts }: Topic
   const [is, was, titled] = [wordsIn(lost), wordsIn(back), wordsIn(titleOf(subject))];
   const changed = new Set([...is.keys(), ...was.keys()].filter((word) => is.has(word) !== was.has(word)));
   const returned = back.toLowerCase();
-  const inBody = IN_BODY * Math.min(1, Math.sqrt(SHORT_BODY / explained.size));
+  const inBody = Math.min(1, Math.sqrt(SHORT_BODY / explained.size));
   const inLines = Math.min(1, Math.sqrt(FEW_WORDS / changed.size));
   const inSubject = REMOVAL.test(first) ? 2 : 1;
   const shared = [...new Map([...explained, ...said])].flatMap(([stem, word]) => {
@@ -100,8 +99,16 @@ const countOf = (stem: string, text: string) => text.split(stem, 20).length;
 /** Without the kind of a conventional commit and the number of its request. */
 const titleOf = (subject: string) => subject.replace(/^[a-z]+(?:\([^)]*\))?!?: |\(#\d+\)$/g, '');
 
-/** Whether two subjects differ only in numbers, as those of a recurring job do. */
+/** Whether two subjects differ at most in numbers, as those of a recurring job do. */
 export function isSameJob(a: string, b: string): boolean {
   const [one, other] = [a, b].map((subject) => subject.replace(/\w*\d\w*/g, '0'));
-  return one === other && one !== a;
+  return one === other;
+}
+
+/** Whether two subjects share two words or, if that is enough, the scope of a conventional commit. */
+export function isSameSubject(a: string, b: string, isScopeEnough: boolean): boolean {
+  const [scope, otherScope] = [a, b].map((subject) => /^\w+\(([^)]+)\)/.exec(subject)?.[1]);
+  const words = wordsIn(titleOf(b));
+  const shared = [...wordsIn(titleOf(a)).keys()].filter((stem) => words.has(stem)).length;
+  return shared + (scope !== undefined && scope === otherScope ? 1 + Number(isScopeEnough) : 0) > 1;
 }

@@ -44,15 +44,13 @@ test("it takes the gate's flags, and says which it had", async () => {
   unlisted.branch('work').commit('Tidy', { 'src/cart.js': BROKEN });
   const retiring = Sandbox.signed().branch('work');
   retiring.ok('retire', 'CART-1', '--reason', 'Gone');
-  for (const [repo, flag] of [
-    [unlisted, '--scan'],
-    [unlisted, '--scan-if-unlisted'],
-    [retiring, '--strict'],
-  ]) {
-    repo.json(1, 'ci', '--base', 'main', flag);
-    const { text, verdict } = await viewed(repo, '--base', 'main', flag);
+  for (const [repo, ...flags] of [[unlisted], [retiring, '--strict'], [retiring, '--strict', '--no-scan']]) {
+    repo.json(1, 'ci', '--base', 'main', ...flags);
+    const { text, verdict } = await viewed(repo, '--base', 'main', ...flags);
     expect(verdict.outcome).toBe('failed');
-    expect(await text('#change')).toMatch(new RegExp(`Fails the gate.*findings of .?witness ci ${flag}\\b`));
+    expect(await text('#change')).toMatch(
+      new RegExp(`Fails the gate.*findings of .?${['witness ci', ...flags].join(' ')}\\b`),
+    );
   }
   expect((await viewed(retiring, '--base', 'main')).verdict.outcome).toBe('passed');
   expect(await (await viewed(unlisted, '--base', 'main', '--scan')).text('.tallies')).toMatch(/^– Lost/);

@@ -11,7 +11,7 @@ function example(name) {
 test('the walk-through shows a rename pass, one hunk fail, the bracket, and the merge that lost the fix', () => {
   const output = example('walkthrough.mjs');
   expect(output).toMatch(
-    /A rename.*✓ 1 present.*partly undone.*here: +const amount = request\.amount;.*1 newly regressed/s,
+    /takes back 2 commits \(#12, #11\).*A rename.*✓ 1 present.*partly undone.*here: +const amount = request\.amount;.*1 newly regressed/s,
   );
   expect(output).toMatch(/lost in \w{7} "Merge branch 'main' into discounts" \(#212\)/);
   expect(output).toMatch(/last pass \w{7} .*first loss \w{7}/);

@@ -66,7 +66,7 @@ test("the action builds itself and gates GitHub's shallow merge checkout", INSTA
       `inputs.${name}`,
       given[name] ?? input.default,
     ]);
-    const context = { ...Object.fromEntries(values), 'github.action_path': action.root };
+    const context = { ...Object.fromEntries(values), 'github.action_path': action.root, 'github.event.before': '' };
     return { ...runSteps(workspace, steps, context), workspace, summary: runner.read('summary') };
   };
 
@@ -95,7 +95,7 @@ test("the action builds itself and gates GitHub's shallow merge checkout", INSTA
   expectStatus(odd, 2);
   expect(odd.workspace.has('made')).toBe(false);
 
-  // A fix that the list does not have is scanned for on request, and by default where there is no list.
+  // A fix that the list does not have is scanned for.
   origin.commit('Add the view', { 'src/view.js': view(LAYOUT.old) });
   origin.commit('Fix the width', { 'src/view.js': view() });
   const undo = (branch) => {
@@ -103,8 +103,8 @@ test("the action builds itself and gates GitHub's shallow merge checkout", INSTA
     origin.checkout('main');
   };
   undo('unregistered');
-  expectStatus(job('unregistered'), 0);
-  expectStatus(job('unregistered', { scan: 'true' }), 1);
+  expectStatus(job('unregistered'), 1);
+  expectStatus(job('unregistered', { scan: 'false' }), 0);
 
   const cutOff = job('losing', {}, checking, (workspace) => workspace.git('remote', 'remove', 'origin'));
   expect(workflowCommands(expectStatus(cutOff, 2))).toMatchObject([{ command: 'warning' }, { command: 'error' }]);
@@ -128,7 +128,28 @@ test("the action builds itself and gates GitHub's shallow merge checkout", INSTA
   expectStatus(job('unlisted', { scan: 'false' }), 2);
   origin.branch('clean').commit('More', { 'src/view.js': `${view()}more();\n` });
   origin.checkout('main');
-  expect(expectStatus(job('clean'), 0)).toContain('1 earlier fix scanned');
+  expect(expectStatus(job('clean'), 0)).toContain('earlier work scanned');
+});
+
+test.each([
+  [0, {}],
+  [1, { 'src/cart.js': BROKEN }],
+])('the action fetches the commit before a forced push, and exits %i', (status, files) => {
+  const origin = Sandbox.repository({ 'src/cart.js': BROKEN });
+  const before = origin.commit('Fix empty orders', { 'src/cart.js': FIXED });
+  origin.write(files).git('commit', '--all', '--amend', '--allow-empty', '-m', 'Reworded');
+  origin.git('config', 'uploadpack.allowAnySHA1InWant', 'true');
+  const event = new Sandbox().write({
+    'event.json': { before, forced: true, ref: 'refs/heads/main', repository: { default_branch: 'main' } },
+  });
+  const job = origin
+    .clone('--depth=1')
+    .withEnv({ GITHUB_EVENT_NAME: 'push', GITHUB_EVENT_PATH: event.path('event.json') });
+  expectStatus(
+    runSteps(job, [ACTION.runs.steps[1]], { 'github.event.before': before, 'inputs.working-directory': '.' }),
+    0,
+  );
+  expect(job.json(status, 'ci').base).toBe(before);
 });
 
 test("the signing job signs a protected branch, and runs none of the project's code", INSTALLS, () => {

@@ -70,11 +70,13 @@ describe('without a git program', () => {
     repo.commit('Move', { 'src/MOVED-1.js': null, 'src/new.js': 'guard("MOVED-1");\n' });
     repo.checkout('work').merge('side');
     repo.git('gc', '-q');
-    for (const command of [['verify'], ['history', 'regressions'], ['ci', '--base', 'main']]) {
+    for (const command of [['verify'], ['history', 'regressions'], ['ci', '--base', 'main', '--no-scan']]) {
       expect(slim(repo).json(1, ...command)).toEqual(repo.json(1, ...command));
     }
     slim(repo).ok('verify', '--at', 'main');
-    slim(repo.write({ 'src/cart.js': FIXED })).ok('regen');
+    repo.write({ 'src/cart.js': FIXED });
+    expect(slim(repo).json(2, 'ci', '--base', 'main').error.message).toMatch(/--no-scan.*needs the git program/);
+    slim(repo).ok('regen');
     expect(repo.readJson(MANIFEST).manifest).toMatchObject({
       gitCommit: repo.head(),
       branch: 'work',

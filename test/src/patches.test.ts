@@ -110,18 +110,19 @@ test('a rename has both names and its blobs, and an added or deleted file has on
   ]);
 });
 
-test('binary files and links have no edits, a huge patch is not kept, and the file after them is read', async () => {
+test('a link has no blobs, a huge patch is not kept, and the file after them is read', async () => {
   const repo = Sandbox.repository();
   const [, commit] = ['one', 'two'].map((word) => {
-    repo.write({ 'a.bin': `\0${word}`, 'b.txt': `${word}\n`.repeat(100_000), 'z.js': `${word}\n` });
+    repo.write({ 'b.txt': word.repeat(6_000_000), 'z.js': `${word}\n` });
     repo.run('ln', ['-sfn', word, 'link']);
     return repo.commit(word);
   });
-  expect((await patchesOf(repo, commit)).map((patch) => [patch.path, patch.edits()?.length])).toEqual([
-    ['a.bin', 0],
-    ['b.txt', undefined],
-    ['link', 0],
-    ['z.js', 1],
+  expect(
+    (await patchesOf(repo, commit)).map((patch) => [patch.path, patch.edits()?.length, 'pointers' in patch]),
+  ).toEqual([
+    ['b.txt', undefined, false],
+    ['link', 1, true],
+    ['z.js', 1, false],
   ]);
 });
 
@@ -139,7 +140,7 @@ test('a message that looks like a header stays a message', async () => {
   const message = `First\n\ncommit ${since}\nnaïve`;
   const oid = repo.commit(message);
   const found = await collect(repo, (repository) => messages(repository, oid, since));
-  expect(found.flat()).toEqual([{ oid, message: `${message}\n` }]);
+  expect(found.flat()).toEqual([{ oid, time: 1000 * repo.git('log', '-1', '--format=%ct'), message: `${message}\n` }]);
 });
 
 test('a merge has one list of changes for each parent, even an empty one', async () => {

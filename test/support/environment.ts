@@ -6,7 +6,11 @@ import fc from 'fast-check';
 import { afterAll } from 'vitest';
 
 for (const name of Object.keys(process.env)) {
-  if (/^(?:GIT|GITHUB|GITLAB|CI|WITNESS|RUFLO|XDG)_/.test(name) && name !== 'GIT_SSL_CAINFO') delete process.env[name];
+  if (
+    /^(?:GIT|GITHUB|GITLAB|BITBUCKET|SYSTEM_PULLREQUEST|CHANGE|BRANCH|CI|WITNESS|RUFLO|XDG)_/.test(name) &&
+    name !== 'GIT_SSL_CAINFO'
+  )
+    delete process.env[name];
 }
 // Extra certificates take four times as long to load as Node takes to start.
 delete process.env.NODE_EXTRA_CA_CERTS;

@@ -134,7 +134,7 @@ test('a mode that was not reviewed is not committed', () => {
 
 test("ci names the branch's code that no success has reviewed, and does not fail for it", () => {
   const repo = reviewed().branch('work');
-  const notes = () => repo.json(0, 'ci', '--base', 'main').notes;
+  const notes = () => repo.json(0, 'ci', '--base', 'main', '--no-scan').notes;
   repo.ok('flow', 'complete');
   repo.commit('Done', { 'README.md': ['docs'] });
   commitOn(repo, 'main', THEIRS);

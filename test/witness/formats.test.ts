@@ -4,8 +4,8 @@ import { lineHashes } from '../../witness/formats/line-hashes.js';
 import { junitSuite, sarifRun, validSarif, workflowCommands } from '../support/ci-readers.js';
 import { BROKEN, FIXED, HISTORY, LIST, MANIFEST, MARKER, Sandbox } from '../support/sandbox.js';
 
-const COMMANDS = [[['verify']], [['ci', '--base', 'main']]];
-const GATE = ['ci', '--base', 'main'];
+const COMMANDS = [[['verify']], [['ci', '--base', 'main', '--no-scan']]];
+const GATE = ['ci', '--base', 'main', '--no-scan'];
 
 const losing = () => Sandbox.signed().branch('work').write({ 'src/cart.js': BROKEN });
 

@@ -140,8 +140,10 @@ test("the base's side is read though the config in the working tree is half edit
     .ok('hook', 'pre-commit');
 });
 
-test('with no list on either side there is no pass', () => {
-  expect(gate(Sandbox.repository({ a: 'a' }), 2).error.message).toMatch(/nothing is registered/);
+test('with no list on either side and no scan there is no pass', () => {
+  expect(Sandbox.repository({ a: 'a' }).json(2, 'ci', '--base', 'main', '--no-scan').error.message).toMatch(
+    /nothing is registered/,
+  );
 });
 
 describe('a branch that is behind', () => {
@@ -310,6 +312,40 @@ describe('finding the base', () => {
       }),
     ];
     for (const job of jobs) expect(job.json(1, 'ci').base).toBe(base);
+  });
+
+  test('pull requests on Bitbucket, Azure, Jenkins and Gitea are measured against their target', () => {
+    const origin = Sandbox.repository({ 'src/cart.js': BROKEN }).branch('release');
+    const target = origin.commit('Fix empty orders', { 'src/cart.js': FIXED });
+    const head = origin.branch('work').commit('Tidy', { 'src/cart.js': BROKEN });
+    const clone = origin.checkout('main').clone().checkout('work');
+    const pull = { base: { ref: 'release', sha: target, repo: { id: 1 } }, head: { sha: head, repo: { id: 1 } } };
+    const bitbucket = {
+      BITBUCKET_PR_DESTINATION_BRANCH: 'release',
+      BITBUCKET_PR_DESTINATION_COMMIT: target.slice(0, 12),
+    };
+    const azure = { SYSTEM_PULLREQUEST_TARGETBRANCH: 'refs/heads/release', SYSTEM_PULLREQUEST_SOURCECOMMITID: head };
+    const primary = { BRANCH_NAME: 'work', BRANCH_IS_PRIMARY: 'true', GIT_PREVIOUS_SUCCESSFUL_COMMIT: target };
+    const jobs = [
+      bitbucket,
+      azure,
+      { SYSTEM_PULLREQUEST_TARGETBRANCH: 'release' },
+      { CHANGE_TARGET: 'release' },
+      primary,
+    ];
+    for (const job of [
+      ...jobs.map((env) => clone.withEnv(env)),
+      github(clone, { pull_request: pull }, { GITEA_ACTIONS: 'true' }),
+    ])
+      expect(job.json(1, 'ci').base).toBe(target);
+
+    // Bitbucket clones the source branch alone, and Azure checks out a merge.
+    clone.git('update-ref', '-d', 'refs/remotes/origin/release');
+    expect(clone.withEnv(bitbucket).json(1, 'ci').base).toBe(target);
+    clone.branch('merge', target).merge('work');
+    expect(clone.withEnv(azure).json(1, 'ci').base).toBe(target);
+    clone.follow(clone.withEnv({ CHANGE_TARGET: 'release' }).json(2, 'ci').error.message, 'git fetch');
+    clone.withEnv({ CHANGE_TARGET: 'release' }).json(1, 'ci');
   });
 
   /** `work` loses a fix that only `release`, the branch that it is for, has. Main is checked out. */

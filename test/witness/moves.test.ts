@@ -200,9 +200,9 @@ describe('the gate', () => {
     repo.commit('Other');
     const clone = repo.clone('--depth=1').branch('tidy');
     clone.commit('Harmless', { [name]: `${FIXED}more();\n` });
-    clone.ok('ci', '--base', 'main');
+    clone.ok('ci', '--base', 'main', '--no-scan');
     clone.commit('Tidy', { [name]: undone });
-    clone.follow(clone.json(2, 'ci', '--base', 'main').error.message, 'git fetch');
+    clone.follow(clone.json(2, 'ci', '--base', 'main', '--no-scan').error.message, 'git fetch');
     expect(ids(clone.json(1, 'ci', '--base', 'main').newlyRegressed)).toEqual(['A']);
   });
 });

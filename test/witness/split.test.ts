@@ -5,6 +5,7 @@ import { parseConfig } from '../../src/config/config.js';
 import { listFixes } from '../../src/index.js';
 import { isOwn, kindOf } from '../../src/workspace/file-kinds.js';
 import { BROKEN, CLI, CONFIG, FIXED, ids, LIST, MARKER, PROJECT, Sandbox } from '../support/sandbox.js';
+import { guardedView, LAYOUT, view } from '../support/views.js';
 
 const FOLDER = 'witness-fixes.entries';
 const names = (repo, folder = FOLDER) => readdirSync(repo.path(folder)).filter((name) => name.endsWith('.json'));
@@ -139,9 +140,22 @@ test('a split list without its folder is not an empty one', () => {
   repo.git('add', LIST);
   expect(repo.witness('hook', 'pre-commit')).toMatchObject({ status: 2, output: expect.stringContaining('git add') });
   repo.commit('Split');
-  repo.git('sparse-checkout', 'init', '--cone');
+  repo.write({ [FOLDER]: null });
+  expect(repo.json(2, 'verify').error.message).toContain('which is missing');
+});
+
+test('a sparse checkout that leaves out the folder and the patches is judged as a whole one', () => {
+  const repo = guardedView();
+  repo.ok('split');
+  repo.commit('Split');
+  repo.git('sparse-checkout', 'set', '--cone', 'src');
+  expect([repo.has(FOLDER), repo.has('.witness')]).toEqual([false, false]);
+  expect(repo.json(0, 'ci', '--base', 'main')).toMatchObject({ present: 1, ledgerProblems: [] });
+  repo.write({ 'src/view.js': view(LAYOUT.old) });
+  expect(repo.json(1, 'verify').results).toMatchObject([{ id: 'VIEW', status: 'regressed' }]);
+  repo.git('sparse-checkout', 'set', '--no-cone', '/src/');
   repo.follow(repo.json(2, 'verify').error.message, 'git sparse-checkout');
-  repo.ok('verify');
+  repo.json(1, 'verify');
 });
 
 test('two different entries of one id are refused, naming both', () => {

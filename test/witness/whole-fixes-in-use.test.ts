@@ -129,20 +129,25 @@ describe('the scan of a change', () => {
     ['view: partially revert the stretching', 0],
     ['Draw plainly\n\nThis rolls back the stretching.', 0],
   ])('takes %j for what it says', (message, exit) => {
-    expect(undone(message).json(exit, 'scan', '--base', 'main').lost).toMatchObject([{ announced: exit === 0 }]);
+    expect(undone(message).json(exit, 'scan', '--base', 'main').lost).toMatchObject([
+      { announced: false, fails: exit === 1 },
+    ]);
   });
 
   test('does not let the revert of one hunk excuse the undo of another', () => {
     const repo = undone('Revert the stretching');
     const commit = repo.commit('Tidy', { [FILE]: view(LAYOUT.old, SHADE.old) });
-    expect(repo.json(1, 'scan', '--base', 'main').lost).toMatchObject([{ undoneBy: { commit } }]);
+    expect(repo.json(1, 'scan', '--base', 'main').lost).toMatchObject([
+      { undoneBy: { commit }, fails: true },
+      { fails: false },
+    ]);
   });
 
-  test.each(['--scan'])('with %s is not escaped by registering what is left', (flag) => {
+  test('is not escaped by registering what is left', () => {
     const repo = undone();
     repo.ok('add', '--from', 'fix');
     repo.commit('Guard');
-    expect(repo.json(1, 'ci', '--base', 'main', flag).undone).toHaveLength(1);
+    expect(repo.json(1, 'ci', '--base', 'main').undone).toHaveLength(1);
   });
 
   test('does not blame a branch for the fixes that a merge is about to bring', () => {

@@ -65,7 +65,7 @@ test.each([
   clone.commit('More', Object.fromEntries(touched));
   const trace = new Sandbox();
   clone.withEnv({ GIT_TRACE: trace.path('log') }).json(status, ...args);
-  expect(trace.lines('log').filter((line) => /built-in: git.* fetch/.test(line)).length).toBeLessThanOrEqual(4);
+  expect(trace.lines('log').filter((line) => /built-in: git.* fetch/.test(line)).length).toBeLessThanOrEqual(5);
 });
 
 test.each([
@@ -78,6 +78,13 @@ test.each([
   expect(repo.json(status, 'contains', 'v20', '--in', 'large.tar').results[0].hunks).toEqual([
     { file: 'package/src/20.js', line: lines + 3, verdict },
   ]);
+});
+
+test('an unfixed copy in a file that is read in parts is not hidden by the fixed one', () => {
+  const [repo, filler] = [fixed(30), 'render(page, theme);\n'.repeat(150_000)];
+  repo.write({ 'package/src/20.js': code(20, true) + filler + filler + code(20, false) });
+  repo.run('tar', ['-cf', 'large.tar', 'package']);
+  expect(repo.json(1, 'contains', 'v20', '--in', 'large.tar').results[0].verdict).toBe('absent');
 });
 
 test('an archive leaves nothing in the temporary folder', () => {

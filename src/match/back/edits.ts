@@ -8,6 +8,7 @@ import { piecesOf } from '../cut/cut.js';
 import { LONG_LINE } from '../thresholds.js';
 
 const COMMENT = /(?<=^[ \t]*)(?:\/[/*]|\*(?:[\s/]|$)|#(?:[\s#]|$)|<!-|-- )|(?<= )(?:# |\/\/ |\/\*[^*]*\*\/\s*$)/y;
+const LATE_COMMENT = / (?:# |\/[/*])/;
 const BRACKETS = /^[\s;,]*[()[\]{}][\s;,()[\]{}]*$/;
 
 const tableOf = (entry: (character: string) => number | boolean) =>
@@ -88,7 +89,8 @@ export class Edit {
     this.isRearranging =
       this.goneCode + this.comeCode > 0
         ? changes === 0
-        : [...this.raw.removed, ...this.raw.added].some((line) => keyOf(line) !== 0 || BRACKETS.test(line));
+        : this.gone.size + this.come.size === 0 &&
+          [...this.raw.removed, ...this.raw.added].some((line) => keyOf(line) !== 0 || BRACKETS.test(line));
   }
 
   /** The keys of the code around it or, if there is none, of the comments. */
@@ -130,6 +132,10 @@ export class Edit {
 function keyed(lines: string[], gains: Map<number, number>, gain: number): Lines {
   if (lines.length === 0) return NO_LINES;
   const byKey = new Map<number, string>();
+  const take = (key: number, line: string) => {
+    byKey.set(key, line);
+    gains.set(key, (gains.get(key) ?? 0) + gain);
+  };
   let isInComment = false;
   for (const line of lines.some(({ length }) => length > LONG_LINE) ? lines.flatMap(piecesOf) : lines) {
     let key: number = isInComment ? 0 : keyOf(line);
@@ -138,8 +144,9 @@ function keyed(lines: string[], gains: Map<number, number>, gain: number): Lines
       key = noteOf(line);
       if (key === 0) continue;
     }
-    byKey.set(key, line);
-    gains.set(key, (gains.get(key) ?? 0) + gain);
+    take(key, line);
+    // A comment at the end of a line is a line of its own.
+    if (key > 0 && LATE_COMMENT.test(line) && noteOf(line) !== -key) take(noteOf(line), line);
   }
   return byKey;
 }
