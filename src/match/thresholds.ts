@@ -115,6 +115,8 @@ export const LIVES_ON = 0.5;
 export const NEAR_LINES = 4;
 /** Lines on each side of a place: about half of a function. */
 export const AROUND = 12;
+/** An edit that brings more words of its own is new work, and no undo. */
+export const MOST_NEW_WORDS = 2;
 /** A line is followed back through this many commits that changed it. */
 export const LONGEST_LINEAGE = 4;
 /** A line that more edits have written is all over the file, and leads only to the short ones. */
@@ -122,7 +124,7 @@ export const MOST_WRITERS = 12;
 /** So many lines, dropped by one commit, are known again if one of so many later commits brings them back. */
 export const SHORTEST_DROP = 3;
 export const LONGEST_ABSENCE = 30;
-/** An edit that takes away more lines is not followed into the files that they came from. */
+/** Lines. A longer edit is not followed into the files that they came from, and has much in common with any other. */
 export const LONGEST_EDIT_TRACED = 40;
 /** Of a longer piece of lost work, the first lines stand for the rest. */
 export const MOST_LINES_KEPT = 60;

@@ -226,8 +226,8 @@ export class Cases {
       const { entry, depth } = await repository.descend(oid, names);
       if (depth !== names.length || !entry || entry.kind === 'folder') continue;
       const isSame = entry.oid === trace.left;
-      return entry.kind === 'file' || isSame ? this.#versions.stateOf(trace, entry.oid) : 'kept';
+      return entry.kind === 'file' || isSame ? this.#versions.stateOf(shown.file, trace, entry.oid) : 'kept';
     }
-    return this.#versions.stateOf(trace, undefined);
+    return this.#versions.stateOf(shown.file, trace, undefined);
   }
 }

@@ -2,11 +2,10 @@
 // find ordinary and, in a long one, over places that have long been rewritten.
 import { mapPooled } from '../base/collections.js';
 import type { GraphCommit } from '../git/graph.js';
-import { type Edit, keyOrNote, shareOf } from '../match/back/edits.js';
+import { type Edit, keyOrNote, shareOf, unitsOf } from '../match/back/edits.js';
 import type { Work } from '../match/back/line-index.js';
 import { isGuard, sizeOf } from '../match/back/reversal.js';
 import type { Meeting, Sieve } from '../match/back/take-back.js';
-import { piecesOf } from '../match/cut/cut.js';
 import { HALF } from '../match/thresholds.js';
 import { readBlob } from '../workspace/change.js';
 import { ALL, RECENT } from './signs.js';
@@ -46,11 +45,11 @@ export async function sievesOf(
     const matters = (oid: string, meetings: Meeting[]) => {
       if (meetings.some(({ leads }) => leads.length > 0)) return true;
       const reversals = meetings.flatMap((one) => one.reversals);
-      if (!meetings.some(({ file, reversals }) => reversals.some(({ edits }) => file.isOpaque || edits.some(stands))))
+      if (!meetings.some(({ file, reversals }) => reversals.some(({ edit }) => file.isOpaque || stands(edit))))
         return false;
       if (
         meetings.some(
-          ({ file, reversals }) => file.after && reversals.some(({ mark, edits }) => stands(edits[0]) && isGuard(mark)),
+          ({ file, reversals }) => file.after && reversals.some(({ mark, edit }) => stands(edit) && isGuard(mark)),
         )
       )
         return true;
@@ -70,10 +69,9 @@ async function codeAtTip({ repository, graph, takeBack }: History): Promise<Set<
   const files = [...(await repository.filesOf(graph.tip.oid))].filter(([path]) => takeBack.wants(path));
   await repository.prefetch(files.map(([, blob]) => blob));
   const keys = new Set<number>();
-  await mapPooled(files, FILES_AT_ONCE, async ([, blob]) => {
+  await mapPooled(files, FILES_AT_ONCE, async ([path, blob]) => {
     const bytes = await readBlob(repository, blob).catch(() => undefined);
-    for (const line of bytes?.toString('latin1').split('\n') ?? [])
-      for (const piece of piecesOf(line)) keys.add(keyOrNote(piece));
+    for (const line of unitsOf(path, bytes?.toString('latin1').split('\n') ?? [])) keys.add(keyOrNote(line));
   });
   return keys;
 }

@@ -94,7 +94,7 @@ const partsOf = memoized(64, (message) => {
   return { first, names, said: wordsIn(titleOf(first)), explained: wordsIn(rest.join('\n')) };
 });
 
-const countOf = (stem: string, text: string) => text.split(stem, 20).length;
+const countOf = (stem: string, text: string) => text.split(stem, 4).length;
 
 /** Without the kind of a conventional commit and the number of its request. */
 const titleOf = (subject: string) => subject.replace(/^[a-z]+(?:\([^)]*\))?!?: |\(#\d+\)$/g, '');

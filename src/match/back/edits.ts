@@ -1,6 +1,7 @@
 // A history is too long to tokenize, so its lines are compared by key: a hash of what is left without space, semicolons,
 // quote style and comments. A line that says nothing by itself (a blank, a bracket) has the key 0, and a line of comment
 // a negative one.
+import { crc32 } from 'node:zlib';
 import { CONTEXT, type LineEdit } from '../../git/patches.js';
 import { differences } from '../code/diff.js';
 import { lex } from '../code/tokens.js';
@@ -26,6 +27,8 @@ export const keyOf = (line: string) => hashOf(line, false);
 
 /** Cut to 30 bits, so that it is stored unboxed. */
 function hashOf(line: string, withComments: boolean): number {
+  // A record of data has no layout to speak of, and there may be gigabytes of them.
+  if (line.length > 2 * LONG_LINE) return crc32(line.trim()) & 0x3fffffff || 1;
   let [hash, telling] = [0, 0];
   for (let at = 0; at < line.length; at++) {
     const code = line.charCodeAt(at);
@@ -41,6 +44,16 @@ function hashOf(line: string, withComments: boolean): number {
 
 export const keyOrNote = (line: string) => keyOf(line) || noteOf(line);
 const noteOf = (line: string) => 0 - hashOf(line, true);
+
+/** All that a line can go by. */
+export const keysIn = (line: string) => [...new Set([keyOf(line), noteOf(line)])];
+
+/** A very long line counts as many, unless each line of the file is a record. */
+export function unitsOf(path: string, lines: string[]): string[] {
+  return lines.some(({ length }) => length > LONG_LINE) && !/\.(?:jsonl|ndjson|[ct]sv)$/.test(path)
+    ? lines.flatMap(piecesOf)
+    : lines;
+}
 
 /** By key. */
 export type Lines = ReadonlyMap<number, string>;
@@ -66,9 +79,9 @@ export class Edit {
   #phrases: Phrases | undefined;
 
   /** Adds to `gains` how often each line comes, less how often it goes. */
-  constructor(raw: LineEdit, gains: Map<number, number>) {
+  constructor(path: string, raw: LineEdit, gains: Map<number, number>) {
     this.raw = raw;
-    this.#keys = [keyed(raw.removed, gains, -1), keyed(raw.added, gains, 1)];
+    this.#keys = [keyed(unitsOf(path, raw.removed), gains, -1), keyed(unitsOf(path, raw.added), gains, 1)];
   }
 
   /** Once the `gains` of the whole file are known. */
@@ -137,7 +150,7 @@ function keyed(lines: string[], gains: Map<number, number>, gain: number): Lines
     gains.set(key, (gains.get(key) ?? 0) + gain);
   };
   let isInComment = false;
-  for (const line of lines.some(({ length }) => length > LONG_LINE) ? lines.flatMap(piecesOf) : lines) {
+  for (const line of lines) {
     let key: number = isInComment ? 0 : keyOf(line);
     if (key === 0) {
       isInComment = (isInComment || /^\s*\/\*/.test(line)) && !line.includes('*/');
@@ -146,7 +159,8 @@ function keyed(lines: string[], gains: Map<number, number>, gain: number): Lines
     }
     take(key, line);
     // A comment at the end of a line is a line of its own.
-    if (key > 0 && LATE_COMMENT.test(line) && noteOf(line) !== -key) take(noteOf(line), line);
+    if (key > 0 && line.length <= LONG_LINE && LATE_COMMENT.test(line) && noteOf(line) !== -key)
+      take(noteOf(line), line);
   }
   return byKey;
 }
@@ -154,15 +168,22 @@ function keyed(lines: string[], gains: Map<number, number>, gain: number): Lines
 /** The edits of one file, and what they come to: a line that only moves within the file is neither gone nor come. */
 export class Edits {
   readonly edits: Edit[];
+  #lines: Lines | undefined;
   readonly #gains = new Map<number, number>();
 
-  constructor(raws: LineEdit[]) {
-    this.edits = raws.map((raw) => new Edit(raw, this.#gains));
+  constructor(path: string, raws: LineEdit[]) {
+    this.edits = raws.map((raw) => new Edit(path, raw, this.#gains));
     for (const edit of this.edits) edit.settle(this.#gains);
   }
 
   readonly isGone = (key: number) => (this.#gains.get(key) ?? 0) < 0;
   readonly isCome = (key: number) => (this.#gains.get(key) ?? 0) > 0;
+
+  /** The text of a line that is gone or come. */
+  lineOf(key: number): string {
+    this.#lines ??= new Map(this.edits.flatMap(({ gone, come }) => [...gone, ...come]));
+    return this.#lines.get(key) ?? '';
+  }
 
   get size(): number {
     return this.#gains.size;

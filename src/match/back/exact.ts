@@ -2,7 +2,7 @@ import { isText } from '../../source/role.js';
 import { isMinor, isSameCode } from '../cut/minor.js';
 import { DEFINITION } from '../decide.js';
 import { HALF, LIVES_ON, MOST_LINES_KEPT, NEAR_LINES, TRACES } from '../thresholds.js';
-import { type Edit, holdsAll, keyOrNote, phrasesIn, shareOf } from './edits.js';
+import { type Edit, type Edits, holdsAll, phrasesIn, shareOf } from './edits.js';
 import type { Contact } from './line-index.js';
 import { isGuard, linesOf, type Reversal, reversedBy, standingLines } from './reversal.js';
 import { type Spot, shownOf, traceOf } from './spot.js';
@@ -18,20 +18,13 @@ export async function exactSpots(
   const brought = reversals.some(({ fate, mark }) => fate !== 'undone' || mark.removed.length === 0)
     ? await step.brought()
     : undefined;
-  const weighed = reversals.map((one) => ({ ...one, ...survivalOf(one, brought) }));
+  const weighed = reversals.map((one) => ({ ...one, ...survivalOf(one, contact.step, brought) }));
   const total = (of: (one: (typeof weighed)[number]) => number) => weighed.reduce((sum, one) => sum + of(one), 0);
   // A line or two of a larger piece of work are like other lines by chance.
   const isAllGone = total(({ kept, gone }) => kept * gone.length) < TRACES * total(({ gone }) => gone.length);
   const lost: Spot[] = [];
   for (const one of weighed) {
-    const {
-      mark,
-      edits: [edit],
-      fate,
-      kept,
-      gone,
-      back,
-    } = one;
+    const { mark, edit, went, came, fate, kept, gone, back } = one;
     if (kept >= LIVES_ON && !isAllGone) continue;
     if (fate === 'undone' && back.length === 0 && file.after && hasCopy(gone, edit, await step.textAfter(file)))
       continue;
@@ -51,7 +44,7 @@ export async function exactSpots(
         !isText(file.path) &&
         (isNote || isSameCode(removed, added) || isMinor({ above: `${edit.raw.above.join('\n')}\n`, removed, added })),
       restores: fate === 'undone' ? reversedBy(mark) : undefined,
-      trace: traceOf(file.version, edit, gone.map(keyOrNote), back.map(keyOrNote)),
+      trace: traceOf(file.version, edit, went, came),
     });
   }
   const [first] = lost;
@@ -61,25 +54,19 @@ export async function exactSpots(
 }
 
 /** The lines that go and return, and the share of what the work had brought that the step's new code has. */
-function survivalOf({ mark, edits }: Reversal, brought: Brought | undefined) {
-  const [edit] = edits;
-  const textsOf = (keys: number[], side: 'gone' | 'come') =>
-    keys.flatMap((key) => edits.find((one) => one[side].has(key))?.[side].get(key) ?? []);
-  const [back, own] = [textsOf(mark.removed, 'come'), textsOf(mark.added, 'gone')];
+function survivalOf({ mark, edit, went, came }: Reversal, step: Edits, brought: Brought | undefined) {
   // Work that has been reworded goes under other lines.
-  const gone = own.length > 0 || mark.added.length === 0 ? own : [...edit.gone.values()].slice(0, mark.added.length);
+  const keys = went.length > 0 ? went : [...edit.gone.keys()].slice(0, mark.added.length);
+  const [gone = [], back = []] = [keys, came].map((some) => some.map((key) => step.lineOf(key)));
+  const lines = { went: keys, gone, back };
   const elsewhere = back.length === 0 && brought?.keys.size ? brought : undefined;
   const isAlone = edit.come.size <= back.length;
-  if (gone.length === 0 || (isAlone && !elsewhere)) return { gone, back, kept: 0 };
-  const moved = elsewhere ? shareOf(gone.map(keyOrNote), (key) => elsewhere.keys.has(key)) : 0;
-  if (moved >= LIVES_ON) return { gone, back, kept: moved };
+  if (gone.length === 0 || (isAlone && !elsewhere)) return { ...lines, kept: 0 };
+  const moved = elsewhere ? shareOf(keys, (key) => elsewhere.keys.has(key)) : 0;
+  if (moved >= LIVES_ON) return { ...lines, kept: moved };
 
   // What its neighbours have too is not its own.
-  const around = [
-    ...edit.raw.above,
-    ...edit.raw.below,
-    ...mark.neighbours.flatMap((key) => (mark.added.includes(key) ? [] : (edit.gone.get(key) ?? []))),
-  ];
+  const around = [...edit.raw.above, ...edit.raw.below, ...mark.neighbours.flatMap((key) => edit.gone.get(key) ?? [])];
   const [is, was] = [
     phrasesIn(gone.slice(0, MOST_LINES_KEPT)),
     phrasesIn([...(back.length > 0 ? back : [mark.was]), ...around]),
@@ -87,7 +74,7 @@ function survivalOf({ mark, edits }: Reversal, brought: Brought | undefined) {
   const [words = [], pairs = []] = (['words', 'pairs'] as const).map((kind) =>
     [...is[kind]].filter((one) => !was[kind].has(one)),
   );
-  if (words.length + pairs.length === 0) return { gone, back, kept: isAlone ? 0 : 1 };
+  if (words.length + pairs.length === 0) return { ...lines, kept: isAlone ? 0 : 1 };
   const here = isAlone
     ? undefined
     : (mark.added[0] ?? 0) < 0
@@ -98,11 +85,11 @@ function survivalOf({ mark, edits }: Reversal, brought: Brought | undefined) {
       (pairs.length > 0 ? 2 : 1)
     : 0;
   const reworded = elsewhere && inPlace < LIVES_ON ? shareOf(pairs, (one) => elsewhere.pairs().has(one)) : 0;
-  return { gone, back, kept: Math.max(inPlace, moved, reworded) };
+  return { ...lines, kept: Math.max(inPlace, moved, reworded) };
 }
 
 /** Whether the code that a guard stood beside is still there, at its place or in what the step brings. */
-function isGuardedThere({ mark, edits: [edit] }: Reversal, { step }: Contact, brought: Brought | undefined): boolean {
+function isGuardedThere({ mark, edit }: Reversal, { step }: Contact, brought: Brought | undefined): boolean {
   const isReworded = (line = '') =>
     shareOf([...phrasesIn([line]).pairs], (one) => brought?.pairs().has(one) === true) >= HALF;
   const livesOn = (key: number) =>

@@ -1,7 +1,15 @@
 // Where lines alone do not settle whether work is taken back, they say where to ask. The verdict costs a hundred times
 // as much, and is asked of these alone.
-import { HALF, SHORT_LINE, TELLING_TEXT, TRACES } from '../thresholds.js';
-import { type Edit, type Edits, pairsIn, shareOf } from './edits.js';
+import {
+  HALF,
+  LONGEST_EDIT_TRACED,
+  MOST_LINES,
+  MOST_NEW_WORDS,
+  SHORT_LINE,
+  TELLING_TEXT,
+  TRACES,
+} from '../thresholds.js';
+import { type Edit, type Edits, pairsIn, phrasesIn, shareOf } from './edits.js';
 import type { Contact, Mark } from './line-index.js';
 
 /**
@@ -34,7 +42,8 @@ function leadTo(mark: Mark, edit: Edit, { step, former }: Contact): Lead['kind']
       added.length + removed.length === 0
         ? edit.goneCode + edit.comeCode === 0
         : added.some((key) => edit.gone.has(key)) || removed.some((key) => edit.come.has(key));
-    return isAtItsPlace && isSameLines ? 'rearranged' : undefined;
+    const isShort = mark.last - mark.first <= LONGEST_EDIT_TRACED;
+    return isAtItsPlace && isSameLines && isShort ? 'rearranged' : undefined;
   }
   if (!isAtItsPlace && was.length + is.length < TELLING_TEXT) return undefined;
   const [taken, along] = [added, neighbours].map((keys) => shareOf(keys, (key) => edit.gone.has(key))) as [
@@ -45,12 +54,18 @@ function leadTo(mark: Mark, edit: Edit, { step, former }: Contact): Lead['kind']
   const isBackHere = removed.some((key) => step.isCome(key) && edit.come.has(key));
   if (added.length === 0) {
     if (back >= HALF && (isAtItsPlace || (back === 1 && removed.length > 1))) return 'undone';
-    return (back > 0 || isAtItsPlace) && removed.length > 0 && isNearerOld(mark, edit.pairs) ? 'undone' : undefined;
+    return (back > 0 || isAtItsPlace) &&
+      was.length >= (edit.comeCode > removed.length + 1 ? TELLING_TEXT : 1) &&
+      isNearerOld(mark, edit.pairs)
+      ? 'undone'
+      : undefined;
   }
   // The work's own lines may have been reworded since, and a stale copy may differ in more than the work.
   if (taken === 0) {
     const isHere = (isBackHere && isAtItsPlace) || shareOf(added, (key) => former.get(key) === true) >= HALF;
-    return isHere && edit.goneCode > 0 && along <= HALF && losesOwnPairs(mark, edit) ? 'reworded' : undefined;
+    return isHere && edit.goneCode > 0 && along <= HALF && losesOwnPairs(mark, edit) && bringsLittle(mark, edit)
+      ? 'reworded'
+      : undefined;
   }
   const isGone = shareOf(added, step.isGone) >= HALF;
   if (isBackHere || (back >= HALF && isGone)) return 'undone';
@@ -58,10 +73,18 @@ function leadTo(mark: Mark, edit: Edit, { step, former }: Contact): Lead['kind']
   if (along > HALF) return is.length > SHORT_LINE ? 'taken' : undefined;
   // Lines that were only added are undone by an edit that takes away, and not by one that replaces them.
   const closesUp = edit.goneCode - edit.comeCode >= taken * added.length && (edit.comeCode <= 1 || along === 0);
-  return (removed.length === 0 ? closesUp : isNearerOld(mark, edit.pairs)) ? 'undone' : undefined;
+  return (removed.length === 0 ? closesUp && bringsLittle(mark, edit) : isNearerOld(mark, edit.pairs))
+    ? 'undone'
+    : undefined;
 }
 
 const ownOf = (some: Set<number>, others: Set<number>) => [...some].filter((pair) => !others.has(pair));
+
+/** An edit with words that neither it nor the work has taken away is new work. A name or two may have changed. */
+function bringsLittle({ was }: Mark, { gone, phrases }: Edit): boolean {
+  const known = phrases.words.size > MOST_NEW_WORDS ? phrasesIn([was, ...gone.values()]).words : phrases.words;
+  return ownOf(phrases.words, known).length <= MOST_NEW_WORDS;
+}
 
 /** Whether the edit takes away what the work had brought, in whatever words the rest of its lines are now. */
 function losesOwnPairs({ was, is }: Mark, edit: Edit): boolean {
@@ -86,7 +109,9 @@ export function comesUnfixed(
   const [place, own] = [[...pairsIn(`${around}\n${was}`)], ownOf(pairsIn(mark.is), pairsIn(`${around}\n${was}`))];
   const isReworded = (edit: Edit) => {
     const share = edit.comeCode > 1 ? shareOf(place, (pair) => edit.pairs.has(pair)) : 0;
-    return share >= HALF && place.length >= 2 * SHORT_LINE && shareOf(own, (pair) => edit.pairs.has(pair)) < HALF;
+    // A long edit has many pairs by chance.
+    const least = edit.comeCode > LONGEST_EDIT_TRACED ? MOST_LINES : HALF;
+    return share >= least && place.length >= 2 * SHORT_LINE && shareOf(own, (pair) => edit.pairs.has(pair)) < HALF;
   };
   return edits.some(
     (edit) =>

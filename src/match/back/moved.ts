@@ -1,6 +1,7 @@
 // Lines that a commit has moved into a file have had their work in another.
 import { groupBy } from '../../base/collections.js';
 import { memoized } from '../../base/memo.js';
+import { isData } from '../../source/role.js';
 import { HALF, LONGEST_EDIT_TRACED, TELLING_LINES } from '../thresholds.js';
 import type { Contact, LineIndex, Work } from './line-index.js';
 
@@ -14,7 +15,7 @@ export interface Arrival {
 export function arrivalsIn({ life, marks }: Contact): Arrival[] {
   const arrivals: Arrival[] = [];
   for (const [mark, edits] of marks) {
-    if (mark.added.length < TELLING_LINES) continue;
+    if (mark.added.length < TELLING_LINES || isData(mark.work.path)) continue;
     const isOwn = (key: number) => key > 0 && life.writersOf(key).includes(mark);
     const places = edits
       .filter(({ goneCode }) => goneCode <= LONGEST_EDIT_TRACED)

@@ -1,5 +1,6 @@
+import { memoized } from '../../base/memo.js';
 import { HALF, LONGEST_GUARD, MOST_LINES, SHORT_LINE, TELLING_LINES, TELLING_TEXT } from '../thresholds.js';
-import { type Edit, type Lines, shareOf } from './edits.js';
+import { type Edit, type Edits, type Lines, shareOf } from './edits.js';
 import type { Contact, Mark, Work } from './line-index.js';
 
 const GUARD_WORD = /\b(?:if(?:n?def)?|unless|assert\w*|try|finally|catch|except|defer)\b/g;
@@ -13,8 +14,11 @@ export type Fate = 'undone' | 'along' | 'replaced';
 
 export interface Reversal {
   mark: Mark;
-  /** Those of the step that reverse it, the main one first. */
-  edits: [Edit, ...Edit[]];
+  /** The main one of the edits that reverse it. */
+  edit: Edit;
+  /** The keys of its lines that go, and of the old ones that return. */
+  went: number[];
+  came: number[];
   fate: Fate;
 }
 
@@ -30,20 +34,24 @@ export function reversalsIn(contact: Contact, counts: (work: Work) => boolean): 
   const found: Reversal[] = [];
   /** The lines of the marks that are reversed. */
   const explained = new Set<number>();
+  const mayBeGone = (key: number) => step.isGone(key) || former.has(key);
   const possible = [...contact.marks].filter(
     ([{ added, removed, isRearranging }]) =>
-      !isRearranging && HALF * (added.length || removed.length) <= step.size + former.size,
+      !isRearranging &&
+      HALF * (added.length || removed.length) <= step.size + former.size &&
+      (added.length > 0 ? shareOf(added, mayBeGone) : shareOf(removed, step.isCome)) >= HALF,
   );
   for (const [mark, touching] of possible.sort(([a], [b]) => a.work.order - b.work.order)) {
     const { added, removed, work } = mark;
-    const edits = editsAt(mark, touching, contact);
-    const isBack = (key: number) => step.isCome(key) && edits.some(({ come }) => come.has(key));
-    const back = shareOf(removed, isBack);
+    const isLong = added.length + removed.length >= TELLING_LINES;
+    const edits = isLong ? touching : editsAt(mark, touching, contact);
+    const isBack = (key: number) => step.isCome(key) && (isLong || edits.some(({ come }) => come.has(key)));
+    const goes = (key: number) => step.isGone(key) && (isLong || edits.some(({ gone }) => gone.has(key)));
+    const came = removed.filter(isBack);
     const isGone = (key: number) =>
-      step.isGone(key)
-        ? edits.some(({ gone }) => gone.has(key))
-        : former.has(key) && (back > 0 || former.get(key) === true);
-    if (!edits[0] || (added.length > 0 ? shareOf(added, isGone) : back) < HALF) continue;
+      step.isGone(key) ? goes(key) : former.has(key) && (came.length > 0 || former.get(key) === true);
+    if (edits.length === 0 || (added.length > 0 ? shareOf(added, isGone) : came.length / removed.length) < HALF)
+      continue;
     const isLeft = (key: number) => !isGone(key) && !isOverwritten(contact, work, key, 'removersOf');
     if (shareOf(added, isLeft) > 1 - MOST_LINES || !counts(work)) continue;
     // Old lines cannot return where the work that wrote them is taken back too, or where they have returned already.
@@ -51,31 +59,44 @@ export function reversalsIn(contact: Contact, counts: (work: Work) => boolean): 
       !isBack(key) && !explained.has(key) && !isOverwritten(contact, work, key, 'writersOf');
     const isWhole = shareOf(removed, isMissing) <= 1 - MOST_LINES;
     if (isWhole) for (const key of added.concat(removed)) explained.add(key);
-    if (isWhole || (back === 0 && isGuard(mark)))
-      found.push({
-        mark,
-        edits: [edits[0], ...edits.slice(1)],
-        fate: back > 0 ? 'undone' : isWhole ? 'along' : 'replaced',
-      });
+    else if (came.length > 0 || !isGuard(mark)) continue;
+    const went = added.filter(goes);
+    found.push({
+      mark,
+      edit: mainOf(edits, went, came),
+      went,
+      came,
+      fate: came.length > 0 ? 'undone' : isWhole ? 'along' : 'replaced',
+    });
   }
-  for (const one of found) if (one.mark.removed.length === 0) one.fate = fateOfInsertion(one, explained, contact);
+  const othersIn = memoized(Infinity, (edit: Edit) => unexplainedIn(edit, step, explained));
+  for (const one of found) if (one.mark.removed.length === 0) one.fate = fateOfInsertion(one, othersIn(one.edit), step);
   return found;
 }
 
-/** Text that stands in many places counts only beside one of its old neighbours. */
+/** A line or two count only beside one of their old neighbours, unless no other edit has written them. */
 function editsAt(mark: Mark, touching: Edit[], { life, end }: Contact): Edit[] {
-  const { added, removed, neighbours, is } = mark;
-  const isUnique =
-    is.length >= TELLING_TEXT &&
-    added.every((key) => life.writersOf(key).every((one) => one === mark || one.work.order >= end));
-  const isTelling = isUnique || neighbours.length === 0 || added.length + removed.length >= TELLING_LINES;
-  const lines = ({ gone, come }: Edit) =>
-    shareOf(added, (key) => gone.has(key)) + shareOf(removed, (key) => come.has(key));
-  const place = (edit: Edit) => shareOf(neighbours, (key) => edit.isNear(key));
-  const placed = touching.filter((edit) => place(edit) >= HALF);
-  const edits =
-    isTelling && (placed.length === 0 || added.length + removed.length >= TELLING_LINES) ? touching : placed;
-  return edits.length > 1 ? edits.toSorted((a, b) => lines(b) - lines(a)) : edits;
+  const { added, neighbours, is } = mark;
+  const placed = touching.filter((edit) => shareOf(neighbours, (key) => edit.isNear(key)) >= HALF);
+  if (placed.length > 0) return placed;
+  const isOwn = (key: number) => life.writersOf(key).every((one) => one === mark || one.work.order >= end);
+  return neighbours.length === 0 || (is.length >= TELLING_TEXT && added.every(isOwn)) ? touching : [];
+}
+
+/** The one with most of the first lines. */
+function mainOf(edits: Edit[], went: number[], came: number[]): Edit {
+  const [gone, come] = [went.slice(0, LONGEST_GUARD), came.slice(0, LONGEST_GUARD)];
+  const share = (edit: Edit) => shareOf(gone, (key) => edit.gone.has(key)) + shareOf(come, (key) => edit.come.has(key));
+  return edits.reduce((best, edit) => (share(edit) > share(best) ? edit : best));
+}
+
+/** How many other lines an edit takes away and brings: of code or, if it takes away no code, of comments too. */
+export function unexplainedIn(edit: Edit, step: Edits, explained: Set<number>, withNotes = edit.goneCode === 0) {
+  const others = (lines: Lines, isNet: (key: number) => boolean) =>
+    [...lines].filter(
+      ([key, line]) => (key > 0 || withNotes) && isNet(key) && !explained.has(key) && line.trim().length > SHORT_LINE,
+    ).length;
+  return { gone: others(edit.gone, step.isGone), come: others(edit.come, step.isCome) };
 }
 
 /** Whether later work had removed a line of this work, or written one that it removed. */
@@ -83,13 +104,7 @@ function isOverwritten({ life, end }: Contact, { order }: Work, key: number, by:
   return life[by](key).some(({ work }) => work.order > order && work.order < end);
 }
 
-function fateOfInsertion({ mark, edits: [edit] }: Reversal, explained: Set<number>, { step }: Contact): Fate {
-  const isCode = (mark.added[0] ?? 0) > 0;
-  const others = (lines: Lines, isNet: (key: number) => boolean) =>
-    [...lines].filter(
-      ([key, line]) => (key > 0 || !isCode) && isNet(key) && !explained.has(key) && line.trim().length > SHORT_LINE,
-    ).length;
-  const [gone, come] = [others(edit.gone, step.isGone), others(edit.come, step.isCome)];
+function fateOfInsertion({ mark, edit }: Reversal, { gone, come }: Record<'gone' | 'come', number>, step: Edits): Fate {
   if (shareOf(mark.neighbours, (key) => edit.gone.has(key) && step.isGone(key)) > HALF) return 'along';
   // A neighbour may be reworded in the same edit.
   if (come > Math.min(gone, 1)) return 'replaced';

@@ -3,12 +3,11 @@
 import { firstWhere } from '../../base/collections.js';
 import { memoized } from '../../base/memo.js';
 import type { LineEdit } from '../../git/patches.js';
-import { piecesOf } from '../cut/cut.js';
 import { excerpt, type ShownHunk } from '../shown.js';
-import { AROUND, HALF, SHORT_LINE } from '../thresholds.js';
-import { type Edit, type Edits, keyOrNote, type Lines, shareOf } from './edits.js';
+import { AROUND, HALF } from '../thresholds.js';
+import { type Edit, type Edits, keyOrNote, keysIn, shareOf, unitsOf } from './edits.js';
 import type { Work } from './line-index.js';
-import type { Fate } from './reversal.js';
+import { type Fate, unexplainedIn } from './reversal.js';
 
 export interface Spot {
   work: Work;
@@ -62,12 +61,13 @@ function pairsOf(lines: string[]): number[] {
 }
 
 /** `spots` are all that a step has in one file. */
-export function countBeside(spots: Spot[], { edits, isGone, isCome }: Edits): void {
+export function countBeside(spots: Spot[], step: Edits): void {
+  const { edits } = step;
   const own = new Set(spots.flatMap(({ fate, trace }) => (fate === 'undone' ? trace.went.concat(trace.came) : [])));
-  const others = (lines: Lines, isNet: (key: number) => boolean) =>
-    [...lines].filter(([key, line]) => key > 0 && isNet(key) && !own.has(key) && line.trim().length > SHORT_LINE)
-      .length;
-  const counts = memoized(Infinity, ({ gone, come }: Edit) => others(gone, isGone) + others(come, isCome));
+  const counts = memoized(Infinity, (edit: Edit) => {
+    const { gone, come } = unexplainedIn(edit, step, own, false);
+    return gone + come;
+  });
   for (const spot of spots) {
     const { line } = spot.shown;
     const first = firstWhere(edits, ({ raw }) => raw.line + raw.added.length >= line - AROUND);
@@ -89,21 +89,26 @@ export class Versions {
   /** `read` gives a version's lines by its id. */
   constructor(read: (id: string) => Promise<string[]>) {
     this.#countsIn = memoized(128, async (id) => {
-      const [lines, counts] = [await read(id), new Map() as Counts];
-      for (const keys of [lines.flatMap(piecesOf).map(keyOrNote), pairsOf(lines)])
+      const [blob = '', path = ''] = id.split('\0');
+      const [lines, counts] = [unitsOf(path, await read(blob)), new Map() as Counts];
+      for (const keys of [lines.flatMap(keysIn), pairsOf(lines)])
         for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
       return counts;
     });
   }
 
   /** Whether a version has the work, is without it as the step left it, or has changed at that place. */
-  async stateOf({ left, went, came, place }: Trace, id: string | undefined): Promise<'kept' | 'lost' | 'changed'> {
+  async stateOf(
+    path: string,
+    { left, went, came, place }: Trace,
+    id: string | undefined,
+  ): Promise<'kept' | 'lost' | 'changed'> {
     if (id === left) return 'lost';
     if (id === undefined) return 'changed';
-    const now = await this.#countsIn(id);
+    const now = await this.#countsIn(`${id}\0${path}`);
     // Mostly none of the lost lines is there, and the file that the step left need not be read.
     const isPlain = went.length > 0 && shareOf(went, (key) => now.has(key)) < HALF;
-    const then = left === undefined || isPlain ? undefined : await this.#countsIn(left);
+    const then = left === undefined || isPlain ? undefined : await this.#countsIn(`${left}\0${path}`);
     const gain = (key: number) => (now.get(key) ?? 0) - (then?.get(key) ?? 0);
     const hasOldLines = came.length === 0 || shareOf(came, (key) => now.has(key) && gain(key) >= 0) >= HALF;
     if (went.length > 0 ? shareOf(went, (key) => gain(key) > 0) >= HALF : !hasOldLines) return 'kept';

@@ -51,7 +51,10 @@ export class StepFile {
     const hasBytes = (lines: string[]) =>
       lines.slice(0, 8).some((line) => line.includes('\0') && isBinary(this.path, line));
     this.isOpaque ||= raws.some(({ removed, added }) => hasBytes(removed) || hasBytes(added));
-    this.edits = new Edits(this.isOpaque ? editOfIds(this.patch.pointers ?? [this.before, this.after]) : raws);
+    this.edits = new Edits(
+      this.path,
+      this.isOpaque ? editOfIds(this.patch.pointers ?? [this.before, this.after]) : raws,
+    );
     return this.edits;
   }
 }

@@ -177,7 +177,7 @@ export class TakeBack {
     for (const { was, is } of marks) {
       if (was === '' || !(await submodule?.holds(before, is.trim())) || (await submodule?.holds(after, is.trim())))
         continue;
-      file.edits = new Edits(editOfIds([before, was.trim()]));
+      file.edits = new Edits(file.path, editOfIds([before, was.trim()]));
       return;
     }
   }
