@@ -7,7 +7,7 @@ import { runGit } from '../git/process.js';
 import type { Repository } from '../git/repository.js';
 import { holdsAll } from '../match/back/edits.js';
 import { type Fate, linesOf } from '../match/back/reversal.js';
-import { type Spot, Versions } from '../match/back/spot.js';
+import { rewordingsOf, type Spot, Versions } from '../match/back/spot.js';
 import { linesOf as linesOfBlob } from '../match/back/step.js';
 import type { Past, TakeBack, Undo } from '../match/back/take-back.js';
 import { DEFINITION } from '../match/decide.js';
@@ -34,6 +34,8 @@ export interface Scene {
   graph(): Promise<CommitGraph>;
   /** The messages that may speak for an undo, besides its own. */
   said(undoer: Commit): Promise<string[]>;
+  /** Those with a trailer, which counts wherever it stands. */
+  trailed: string[];
   /** Whether the two reach the main line together, as work in progress does. */
   isTogether(work: string, undoer: string): boolean;
 }
@@ -63,7 +65,7 @@ export class Cases {
       if (spots.length === 0 || work.parents.length === 0 || repository.boundary().has(commit)) continue;
       const landings = await this.#landingsOf(commit, oid);
       const restored = spots.find(({ restores }) => restores)?.restores?.commit;
-      const reason = said.map((message) => reasonFor(message, commit)).find(Boolean);
+      const reason = [...said, ...this.#scene.trailed].map((message) => reasonFor(message, commit)).find(Boolean);
       cases.push({
         work,
         undoer,
@@ -169,7 +171,7 @@ export class Cases {
           .slice(0, LONGEST_TOPIC),
       ),
     );
-    return overlapOf(message, { subject, lost, back, texts });
+    return overlapOf(message.replace(`* ${subject}`, ''), { subject, lost, back, texts });
   }
 
   readonly #textOf = memoized(16, async (blob) =>
@@ -219,7 +221,15 @@ export class Cases {
   }
 
   /** How a spot stands in a commit, in its file under the newest of its names that the commit has. */
-  async stateAt(oid: string, { shown, trace }: Spot) {
+  async stateAt(oid: string, spot: Spot) {
+    const state = await this.#stateAt(oid, spot);
+    const came = state === 'changed' ? rewordingsOf(spot, this.#scene.takeBack.index.lifeOf(spot.shown.file)) : [];
+    for (const keys of came)
+      if ((await this.#stateAt(oid, { ...spot, trace: { ...spot.trace, came: keys } })) === 'lost') return 'lost';
+    return state;
+  }
+
+  async #stateAt(oid: string, { shown, trace }: Spot) {
     const { repository, takeBack } = this.#scene;
     for (const path of takeBack.index.lifeOf(shown.file).names.toReversed()) {
       const names = path.split('/');

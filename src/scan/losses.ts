@@ -38,7 +38,8 @@ export async function lossesIn(
     takeBack,
     past,
     graph: async () => graph,
-    said: async ({ oid }) => [...trailed, (await repository.commit(landingOf(oid))).message],
+    said: async ({ oid }) => [(await repository.commit(landingOf(oid))).message],
+    trailed,
     isTogether: (work, undoer) => landingOf(work) === landingOf(undoer),
   });
   const history = { repository, graph, takeBack };

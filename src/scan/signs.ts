@@ -4,6 +4,7 @@ import type { Commit } from '../git/objects.js';
 import type { Spot } from '../match/back/spot.js';
 import { IMPORT } from '../match/cut/minor.js';
 import { isData, isText, roleOf } from '../source/role.js';
+import { claimsIn, names } from './announcement.js';
 import { isSecurityFix } from './fix-commits.js';
 import { isSameJob, isSameSubject, type Overlap, speaksOfRemoval } from './topic.js';
 
@@ -78,7 +79,10 @@ function factsOf(one: Case) {
   // Where a fix swaps a dependency, the import is its code.
   const isSwap = ({ lost, back }: Spot) =>
     one.isFix && one.extent >= MUCH && [lost, back].every((text) => IMPORT.test(text.trim()));
-  const major = undone.filter((spot) => !spot.isMinor || isSwap(spot));
+  const major = undone.filter((spot) => (!spot.isMinor || isSwap(spot)) && !spot.isTakenOver);
+  const displaced = spots.filter(
+    ({ fate, isTraceless, isMinor, share }) => fate === 'replaced' && isTraceless && !isMinor && share >= ALL,
+  );
   const landed = Math.max(work.time, ...landings.map(({ time }) => time));
   const age = Math.max(0, undoer.time - landed);
   const isOldBack = major.some(({ back }) => back !== '');
@@ -92,6 +96,8 @@ function factsOf(one: Case) {
     spots,
     undone,
     major,
+    /** All that it did to a file has given way to code that has nothing in common with it. */
+    displaced,
     /** Of those, what can be a fix. */
     code: one.isAside ? [] : major.filter(isCode),
     age,
@@ -115,8 +121,14 @@ function factsOf(one: Case) {
       restored !== undefined &&
       major.every(({ restores }) => restores) &&
       work.time - restored.time < RECENT &&
-      (!one.isFix || one.whole < ALL || one.about.weight >= MUCH),
+      (one.about.weight >= MUCH || mayHaveSlipped(one, restored)),
   };
+}
+
+/** Whether the work may have taken `restored` back by accident itself. A fix that does nothing else has meant to. */
+function mayHaveSlipped({ work, undoer, isFix, whole }: Case, restored: Commit): boolean {
+  const isMeant = isSameSubject(work.subject, restored.subject, false) || names(claimsIn(work.message), restored, []);
+  return !isMeant && (!isFix || whole < ALL || (undoer.author === restored.author && undoer.author !== work.author));
 }
 
 type Facts = ReturnType<typeof factsOf>;
@@ -140,6 +152,23 @@ const FIX_LOST = 'a fix is taken back, and nothing shows that the change is abou
 
 /** Any one of these fails. */
 const SIGNS: Sign[] = [
+  {
+    outweighedBy: ABOUT,
+    of: ({ isOneSided, displaced, isReworked }) =>
+      isOneSided &&
+      displaced.length > 0 &&
+      !isReworked &&
+      'both sides have added code at this place, and the merge keeps only one',
+  },
+  {
+    outweighedBy: MUCH,
+    of: (one) =>
+      isOpen(one) &&
+      one.age < YOUNG &&
+      (one.isByOther || one.whole >= ALL) &&
+      one.displaced.some(({ isGuard, lines }) => !isGuard && lines > 1) &&
+      `unrelated code stands in the place of a change of ${lately(one.age)}`,
+  },
   {
     outweighedBy: Infinity,
     of: ({ work, code, isFix, isTogether, isReworked }) =>
@@ -227,7 +256,10 @@ const SIGNS: Sign[] = [
       // Old fixes are retired as their code is worked on.
       const isRetired = about > MUCH || (speaksOfRemoval(undoer.subject) && !isWhole);
       const isLost = isOld(one)
-        ? !isRetired && code.some((spot) => isUntended(spot) && (isWhole || isTelling(spot)))
+        ? !isRetired &&
+          code.some((spot) =>
+            isWhole && isTelling(spot) ? spot.beside <= AT_WORK : isUntended(spot) && (isWhole || isTelling(spot)),
+          )
         : code.some(
             (spot) =>
               (isWhole && spot.beside <= BUSY) ||
@@ -240,8 +272,10 @@ const SIGNS: Sign[] = [
     outweighedBy: ABOUT,
     of: (one) =>
       one.isFix &&
-      one.guard?.fate === 'along' &&
-      one.major.length === 0 &&
+      one.guard &&
+      one.guard.fate !== 'replaced' &&
+      !one.guard.isTakenOver &&
+      one.guard.beside > AT_WORK &&
       one.age < YOUNG &&
       isOpen({ ...one, isReworked: false }) &&
       one.extent >= SOME &&
@@ -255,8 +289,9 @@ function isNotable(one: Facts): boolean {
   if (one.isRepair && about >= MUCH) return false;
   if (one.isTogether) return code.length > 0 && isFix && whole >= MUCH;
   if (age < YOUNG && one.isByOther && undone.some(({ share }) => share >= MUCH)) return true;
-  if (guard && major.length === 0)
-    return guard.share >= MUCH && !one.isReworked && about < (isFix || guard.lines <= 2 ? PLAINLY_ABOUT : MUCH);
+  if (age < YOUNG && (one.isByOther || whole >= ALL) && one.displaced.length > 0) return true;
+  if (guard && guard.share >= MUCH && !one.isReworked && about < (isFix || guard.lines <= 2 ? PLAINLY_ABOUT : MUCH))
+    return true;
   const isQuiet = undone.some(({ beside }) => beside <= (isOld(one) ? AT_WORK : BUSY));
   if (isFix && code.length > 0 && (one.extent >= MUCH ? isQuiet || !isOld(one) : isOldBack && isQuiet && about < ABOUT))
     return true;
@@ -273,9 +308,11 @@ function intentIn(one: Facts): string[] {
     one.isAnnounced &&
       (reason === undefined ? 'a message says that it is taken back' : `a trailer says: ${clipped(reason)}`),
     one.isRepair && restored && `it restores ${short(restored.oid)}, which that commit had taken back`,
+    one.undone.some(({ isTakenOver }) => isTakenOver) && 'new code beside it has its words',
     major.length === 0 && guard && 'a guard is gone, and the code around it is reworked',
     major.length === 0 &&
       !guard &&
+      one.undone.every(({ isMinor }) => isMinor) &&
       (one.undone.length > 0 ? 'only comments, imports, layout or a version go back' : 'no old code is back'),
     one.isRetested && 'its tests are changed to the new behaviour',
     one.about >= MUCH && words.length > 0 && `the message speaks of ${sample(words, 3)}`,
@@ -308,7 +345,14 @@ export function weigh(cases: Case[]): Weighed[] {
       facts.about < WELL_ABOUT &&
       facts.spots.some(({ shown, share }) => share >= ALL && rewound.has(shown.file));
     if (signs.length === 0 && goesAlong) signs.push('it goes with the rest of a stale file');
-    if (signs.length === 0 && facts.undone.length === 0 && !facts.guard && one.whole < ALL) return [];
+    if (
+      signs.length === 0 &&
+      facts.undone.length === 0 &&
+      !facts.guard &&
+      facts.displaced.length === 0 &&
+      one.whole < ALL
+    )
+      return [];
     const isNotice = one.isAnnounced || isNotable(facts);
     const standing = signs.length > 0 ? 'fails' : isNotice ? 'notice' : 'ordinary';
     const score = signs.length + one.whole + Number(facts.isOldBack) + Number(facts.code.length > 0) - facts.about;

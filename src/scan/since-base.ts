@@ -4,12 +4,14 @@ import { groupBy } from '../base/collections.js';
 import type { ProgressOption } from '../base/options.js';
 import { sample } from '../base/wording.js';
 import type { GraphCommit } from '../git/graph.js';
+import type { Commit } from '../git/objects.js';
 import { type FilePatch, messages, patches } from '../git/patches.js';
 import type { Repository } from '../git/repository.js';
 import { shareOf } from '../match/back/edits.js';
 import type { Spot } from '../match/back/spot.js';
 import { HALF } from '../match/thresholds.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { hasTrailer } from './announcement.js';
 import { Cases } from './cases.js';
 import { PastOfBase } from './past.js';
 import type { Case, Weighed } from './signs.js';
@@ -51,7 +53,14 @@ export async function scanSince(
   ]);
   const fixes = past.fixes.size;
   const scene = { repository, takeBack, past, graph: past.graph };
-  const cases = new Cases({ ...scene, said: async () => [...said.values()], isTogether: (work) => said.has(work) });
+  // An earlier revert may have been reapplied since.
+  const later = async ({ oid }: Commit) => [...said.values()].slice(0, [...said.keys()].indexOf(oid) >>> 0);
+  const cases = new Cases({
+    ...scene,
+    said: later,
+    trailed: [...said.values()].filter(hasTrailer),
+    isTogether: (work) => said.has(work),
+  });
   const undos = await takeBack.by(step, { order: 0, counts: () => true });
   const lost = new Set(undos.map(({ commit }) => commit));
 

@@ -15,7 +15,7 @@ const FILLER = new Set(
 const stemOf = memoized(1 << 16, (word) =>
   word
     .toLowerCase()
-    .replace(/(?<=...)(?:ing|ed|ies|(?<![su])s)$/, '')
+    .replace(/(?<=...)(?:ments?|ing|ed|ies|(?<![su])s)$/, '')
     .replace(/(?<=...)(?:[ey]|(?<=(.))\1)$/, ''),
 );
 const FILLER_STEMS = new Set([...FILLER].map((word) => stemOf(word)));
@@ -36,7 +36,7 @@ const SHORT_BODY = 5;
 const FEW_WORDS = 25;
 /** A subject that speaks of taking away means more by the words that it shares. */
 const REMOVAL =
-  /\b(?:remov\w+|drop\w*|delet\w+|retir\w+|revert\w*|restor\w+|disabl\w+|replac\w+|no longer|get rid|strip|unused|dead|obsolete|deprecated|legacy|redundant|duplicat\w+)\b/i;
+  /\b(?:remov\w+|drop\w*|delet\w+|retir\w+|revert\w*|restor\w+|disabl\w+|replac\w+|no longer|stop|re-?enabl\w+|unskip|unpin|clean ?up|get rid|strip|unused|dead|obsolete|deprecated|legacy|redundant|duplicat\w+)\b/i;
 
 export const speaksOfRemoval = (subject: string) => REMOVAL.test(subject);
 
@@ -59,7 +59,7 @@ export interface Overlap {
 export function overlapOf(message: string, { subject, lost, back, texts }: Topic): Overlap {
   const { first, said, explained, names } = partsOf(message);
   const [is, was, titled] = [wordsIn(lost), wordsIn(back), wordsIn(titleOf(subject))];
-  const changed = new Set([...is.keys(), ...was.keys()].filter((word) => is.has(word) !== was.has(word)));
+  const changed = new Set([...is.keys(), ...was.keys()]);
   const returned = back.toLowerCase();
   const inBody = Math.min(1, Math.sqrt(SHORT_BODY / explained.size));
   const inLines = Math.min(1, Math.sqrt(FEW_WORDS / changed.size));

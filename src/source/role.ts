@@ -2,7 +2,7 @@ export type Role = 'lock' | 'generated' | 'test' | 'doc' | 'source';
 
 /** What no person writes. The role `generated` also goes by names that some projects give to their own source. */
 const BUILT =
-  /(?:^|\/)(?:dist|node_modules|__generated__|\.next|\.yarn)\/|[.-](?:min|bundle|generated|gen|pb)\.\w+$|_pb2\.pyi?$|\.(?:(?:[cm]?[jt]s|css)\.map|tsbuildinfo)$/;
+  /(?:^|(?<!\bsrc)\/)dist\/|(?:^|\/)(?:node_modules|__generated__|\.next|\.yarn)\/|[.-](?:min|bundle|generated|gen|pb)\.\w+$|_pb2\.pyi?$|\.(?:(?:[cm]?[jt]s|css)\.map|tsbuildinfo)$/;
 const LIKELY_BUILT =
   /(?:^|\/)(?:coverage|generated)\/|^(?:build|out|target)\/|\.(?:map|log|orig|rej|bak|old|patch|diff)$|~$/;
 const PROSE =

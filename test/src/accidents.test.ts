@@ -190,6 +190,63 @@ describe('an accident fails:', () => {
     },
   );
 
+  test.each(['--ours', '--theirs'])('a conflict between two additions that is settled with %s', async (side) => {
+    const repo = shop().branch('work');
+    on(repo, 0).commit('Beep', { 'ticket.js': ticket('speaker.beep(tones.ready);') });
+    on(repo.checkout('main'), 1, 'Bob').commit(...featured);
+    repo.tryGit('merge', 'work');
+    repo.git('checkout', side, '.');
+    on(repo, 2).commit("Merge branch 'work'");
+    expect(await standings(repo)).toEqual([side === '--ours' ? '✗ Beep' : `✗ ${FEATURE}`]);
+  });
+
+  test.each([
+    [
+      'new code in the place of a function',
+      { 'ticket.js': ticket() + WALLET },
+      { 'ticket.js': ticket() + stepsOf('a') },
+      {},
+    ],
+    [
+      'an import that is still used',
+      { 'a.py': 'import os\nimport time\n\nstart = time.time()\n' },
+      { 'a.py': 'import os\n\nstart = time.time()\n' },
+    ],
+    [
+      'two steps in their old order',
+      { 'a.yml': 'steps:\n  - run: npm ci\n  - run: npm test\n  - run: npm pack\n' },
+      { 'a.yml': 'steps:\n  - run: npm test\n  - run: npm ci\n  - run: npm pack\n' },
+    ],
+  ])('%s', async (_, work, later, start = later) => {
+    expect(await standings(history(['Fix it', work], [1, 'Bob', 'Tidy', { ...later, ...OTHER }], start))).toEqual([
+      '✗ Fix it',
+    ]);
+  });
+
+  test('a squash whose message lists the fix that it takes back', async () => {
+    expect(await standings(history(fixed, [1, 'Bob', `Probe (#9)\n\n* ${FIX}\n* Probe`, UNFIXED]))).toEqual([
+      `✗ ${FIX}`,
+    ]);
+  });
+
+  test('an undo after a revert that was reapplied', async () => {
+    const repo = shop();
+    repo.commit(...fixed);
+    repo.branch('work').git('revert', '--no-edit', 'HEAD');
+    repo.commit('Oops', fixed[1]);
+    repo.commit('Tidy', UNFIXED);
+    expect((await scan({ ...repo.options, base: 'main' })).lost[0]).toMatchObject({
+      fix: { subject: FIX },
+      fails: true,
+    });
+  });
+
+  test('a loss still holds after a name in the old line has changed', async () => {
+    const repo = history(fixed, [1, 'Bob', 'Tidy', UNFIXED]);
+    repo.commit('Shorten', { 'refund.js': refund().replaceAll('request', 'req') });
+    expect((await scan(repo.options)).lost).toMatchObject([{ fix: { subject: FIX }, fails: true }]);
+  });
+
   test('a security fix, whatever the message is about, until it is announced', async () => {
     const subject = 'Fix CVE-2024-1234: cap the refund';
     const repo = history([subject, fixed[1]], [9, 'Ann', 'Remove the cap on what was paid', UNFIXED]);
@@ -227,6 +284,22 @@ describe('what looks deliberate passes:', () => {
       [FIX, { ...fixed[1], ...expectation('order.paid') }],
       [3, 'Bob', 'Follow the new terms', { ...UNFIXED, ...expectation('large.amount') }],
       /tests are changed/,
+    ],
+    [
+      'a fix that new code takes over',
+      fixed,
+      [
+        3,
+        'Bob',
+        'Simplify',
+        {
+          'refund.js': refund().replace(
+            "  log.info('refund', order.id);",
+            '  request = bounded(request, Math.min, order.paid);\n$&',
+          ),
+        },
+      ],
+      /new code beside it/,
     ],
     ['an old feature', featured, [700, 'Bob', 'Slim down', PLAIN], /days old/],
     [

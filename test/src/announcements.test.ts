@@ -25,6 +25,10 @@ test.each([
   'Revert these:\n- 1234567\n- 4f2a91c',
   'Simplify\n\nWith this, #212 is reverted.',
   'Reverting fix: cap the refund',
+  'This takes #212 back.',
+  'fix(shop): revert #212',
+  'Revert the banner, and revert #212',
+  'Merged PR 230: Revert "Fix: cap the refund"',
 ])('%j announces it', (message) => {
   expect(announces(message)).toBe(true);
 });
@@ -43,6 +47,16 @@ test.each([
   'Revert "Fix: cap the refund of coupons"',
   `Revert "Add a banner"\n\nThis reverts commit ${'1'.repeat(40)}.`,
   'Follow up on 4f2a91c',
+  'Export\n\nRollback plan: revert #212 and redeploy',
+  'Add rollback support for #212',
+  'Rollback support for #212',
+  'Export\n\nIf this breaks, we can revert #212.',
+  'Export\n\nRevert #212 if this breaks.',
+  'Export\n\nThis avoids having to revert #212.',
+  'Export\n\nTODO: revert #212',
+  'Export\n\nShould we revert #212?',
+  'Revert "Revert "Fix: cap the refund (#212)""',
+  'Revert "Follow up on #212"',
 ])('%j does not', (message) => {
   expect(announces(message)).toBe(false);
 });

@@ -39,14 +39,14 @@ function render(
   const shown = all ? notices : notices.slice(0, MOST_NOTICES);
   const more = (hidden ?? 0) + notices.slice(shown.length).flat().length;
   const tally = [
-    `${failing.flat().length} undone`,
-    ...(notices.length > 0 ? [`${notices.flat().length} to read`] : []),
+    `${failing.length} undone`,
+    ...(notices.length > 0 ? [`${notices.length} to read`] : []),
     `${counted(commits, 'commit')} scanned`,
   ];
   return paragraphs(
     marked(failed, failing.map(words.describeLoss)),
     marked(notable, shown.map(words.describeLoss)),
-    ok || base === undefined ? [] : [words.MEANT],
+    base === undefined || failing.every(([{ announced }]) => announced) ? [] : [words.MEANT],
     [
       add === true && passed(`registered ${counted(added.length, 'intact fix', 'intact fixes')}`),
       (ok ? passed : failed)(tally.join(' · ')),

@@ -70,7 +70,12 @@ export async function undoneFixes(gate: GateContext): Promise<Finding[]> {
     ...findings(
       losses.filter(([{ fails }]) => fails),
       described,
-      { ...kind, outcome: 'failed', tally: 'undone', advice: MEANT },
+      {
+        ...kind,
+        outcome: 'failed',
+        tally: 'undone',
+        advice: losses.some(([{ fails, announced }]) => fails && !announced) ? MEANT : undefined,
+      },
     ),
     ...findings(
       losses.filter(([{ fails }]) => !fails),

@@ -1,8 +1,8 @@
 import { isText } from '../../source/role.js';
-import { isMinor, isSameCode } from '../cut/minor.js';
+import { IMPORT, isMinor, isSameCode } from '../cut/minor.js';
 import { DEFINITION } from '../decide.js';
 import { HALF, LIVES_ON, MOST_LINES_KEPT, NEAR_LINES, TRACES } from '../thresholds.js';
-import { type Edit, type Edits, holdsAll, phrasesIn, shareOf } from './edits.js';
+import { type Edits, holdsAll, keyOf, phrasesIn, shareOf } from './edits.js';
 import type { Contact } from './line-index.js';
 import { isGuard, linesOf, type Reversal, reversedBy, standingLines } from './reversal.js';
 import { type Spot, shownOf, traceOf } from './spot.js';
@@ -26,7 +26,12 @@ export async function exactSpots(
   for (const one of weighed) {
     const { mark, edit, went, came, fate, kept, gone, back } = one;
     if (kept >= LIVES_ON && !isAllGone) continue;
-    if (fate === 'undone' && back.length === 0 && file.after && hasCopy(gone, edit, await step.textAfter(file)))
+    if (
+      fate === 'undone' &&
+      back.length === 0 &&
+      file.after &&
+      hasCopy(gone, edit.raw.line, await step.textAfter(file))
+    )
       continue;
     const isNote = (mark.added[0] ?? mark.removed[0] ?? 0) < 0;
     const [added = '', removed = ''] = [gone, back].map((lines) => [...lines.slice(0, MOST_LINES_KEPT), ''].join('\n'));
@@ -39,8 +44,10 @@ export async function exactSpots(
       lines: linesOf(mark),
       share: 0,
       beside: 0,
+      isTraceless: kept < TRACES,
       isGuard: kept < TRACES && isGuard(mark) && isGuardedThere(one, contact, brought),
       isMinor:
+        !(fate === 'undone' && back.length === 0 && (await isStillUsed(gone, step, file))) &&
         !isText(file.path) &&
         (isNote || isSameCode(removed, added) || isMinor({ above: `${edit.raw.above.join('\n')}\n`, removed, added })),
       restores: fate === 'undone' ? reversedBy(mark) : undefined,
@@ -99,13 +106,36 @@ function isGuardedThere({ mark, edit }: Reversal, { step }: Contact, brought: Br
   return shareOf(mark.neighbours, livesOn) >= HALF;
 }
 
+/** What an import binds: `import a.b`, `import a from`, `import { a }`, `from b import a`, `const a = require`, or Go's `"b/a"`. */
+const BOUND =
+  /^\s*(?:(?:from \S+ )?import (?:static |type |\{ *|\* as )?|const \{? *(?=.*require\())(?:[\w.]+\.)?(\w+)(?!.* as )|^\s*"(?:.*\/)?(\w+)"$/;
+
+/** An import matters while its name is in use, and nothing else provides it. */
+async function isStillUsed(gone: string[], step: StepFiles, file: StepFile): Promise<boolean> {
+  const names = gone.flatMap((line) => BOUND.exec(line)?.slice(1).join('') ?? []);
+  const lines = names.length > 0 ? (await step.textAfter(file)).split('\n') : [];
+  return names.some((name) => {
+    const uses = lines.filter(
+      (line) => line.includes(name) && new RegExp(`(?<![\\w.])${name}\\b`).test(line) && keyOf(line) !== 0,
+    );
+    const isUse = (line: string) => new RegExp(`${name}[.(]`).test(line);
+    return (
+      uses.some(isUse) &&
+      !uses.some(
+        (line) =>
+          IMPORT.test(line.trim()) ||
+          /^\s*\w+,?$/.test(line) ||
+          new RegExp(`(?:def|func|function|class|const) ${name}\\b`).test(line),
+      )
+    );
+  });
+}
+
 /** Whether the same code stands a few lines away or, if it defines something at the top, anywhere in the file. */
-function hasCopy(gone: string[], { raw }: Edit, text: string): boolean {
-  if (!gone.every((line) => text.includes(line.trim().replace(/[;,]$/, '')))) return false;
+export function hasCopy(gone: string[], line: number, text: string): boolean {
+  if (gone.length === 0 || !gone.every((one) => text.includes(one.trim().replace(/[;,]$/, '')))) return false;
   const isAnywhere = DEFINITION.test(gone[0] ?? '') && /^\s{0,4}(?!const|var)\S|^\S/.test(gone[0] ?? '');
   const [lines, reach] = [text.split('\n'), NEAR_LINES + gone.length];
-  const near = isAnywhere
-    ? lines
-    : lines.slice(Math.max(0, raw.line - 1 - reach), raw.line - 1 + raw.added.length + reach);
+  const near = isAnywhere ? lines : lines.slice(Math.max(0, line - 1 - reach), line + reach);
   return holdsAll(near, gone);
 }

@@ -15,6 +15,7 @@ import { sightingsOf } from '../find/in-tree.js';
 import { findIn, Judge } from '../judge.js';
 import { shownHunks } from '../shown.js';
 import { type Edit, keyOf } from './edits.js';
+import { hasCopy } from './exact.js';
 import type { Lead } from './leads.js';
 import type { Work } from './line-index.js';
 import { isGuard, reversedBy, sizeOf } from './reversal.js';
@@ -70,7 +71,12 @@ export class HunkJudge {
       ...sightings.map((one) => ({ ...one, earlier: held.get(one.hunk)?.earlier })),
       ...kept,
     ]);
-    const lost = located.filter(({ verdict }) => verdict === 'absent');
+    const lost: Located[] = [];
+    for (const one of located.filter(({ verdict }) => verdict === 'absent')) {
+      const { hunk, path, line = 1, isShelved } = one;
+      const text = hunk.removed === '' && !isShelved && (await judge.text(after, path))?.text;
+      if (!text || !hasCopy(hunk.added.match(/.*\w.*/g) ?? [], line, text)) lost.push(one);
+    }
     const shown = await shownHunks(judge, after, lost);
     return lost.flatMap((one, at) => {
       const hunk = held.get(one.hunk)?.hunk ?? one.hunk;

@@ -41,7 +41,7 @@ function leadTo(mark: Mark, edit: Edit, { step, former }: Contact): Lead['kind']
     const isSameLines =
       added.length + removed.length === 0
         ? edit.goneCode + edit.comeCode === 0
-        : added.some((key) => edit.gone.has(key)) || removed.some((key) => edit.come.has(key));
+        : added.concat(removed).some((key) => edit.isNear(key));
     const isShort = mark.last - mark.first <= LONGEST_EDIT_TRACED;
     return isAtItsPlace && isSameLines && isShort ? 'rearranged' : undefined;
   }

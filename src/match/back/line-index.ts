@@ -137,7 +137,7 @@ function formerOf({ removed, added }: Mark, isGone: (key: number) => boolean, st
   return former.filter((key) => !step.isCome(key));
 }
 
-function rewords(mark: Mark & { rewords?: boolean }): boolean {
+export function rewords(mark: Mark & { rewords?: boolean }): boolean {
   if (mark.rewords !== undefined) return mark.rewords;
   const now = wordsOf(lex(mark.is));
   mark.rewords = shareOf([...wordsOf(lex(mark.was))], (word) => now.has(word)) >= HALF;

@@ -4,9 +4,9 @@ import { firstWhere } from '../../base/collections.js';
 import { memoized } from '../../base/memo.js';
 import type { LineEdit } from '../../git/patches.js';
 import { excerpt, type ShownHunk } from '../shown.js';
-import { AROUND, HALF } from '../thresholds.js';
-import { type Edit, type Edits, keyOrNote, keysIn, shareOf, unitsOf } from './edits.js';
-import type { Work } from './line-index.js';
+import { AROUND, HALF, LIVES_ON, LONGEST_LINEAGE, MOST_LINES_KEPT, TRACES } from '../thresholds.js';
+import { type Edit, type Edits, keyOrNote, keysIn, phrasesIn, shareOf, unitsOf } from './edits.js';
+import { type FileLife, rewords, type Work } from './line-index.js';
 import { type Fate, unexplainedIn } from './reversal.js';
 
 export interface Spot {
@@ -21,6 +21,10 @@ export interface Spot {
   share: number;
   /** How many other lines of code the step changes around it. */
   beside: number;
+  /** New code among those has its words. */
+  isTakenOver?: boolean;
+  /** Hardly a word of it is in the change's new code. */
+  isTraceless?: boolean;
   /** The verdict has found it, and has read the edit that it stands in. */
   isJudged?: boolean;
   isGuard: boolean;
@@ -77,7 +81,34 @@ export function countBeside(spots: Spot[], step: Edits): void {
     );
     const isRead = ({ raw }: Edit) => spot.isJudged && raw.line - 1 <= line && line <= raw.line + raw.added.length;
     spot.beside = near.reduce((total, edit) => total + (isRead(edit) ? 0 : counts(edit)), 0);
+    const othersOn = (side: 'gone' | 'come') =>
+      near
+        .flatMap((edit) => [...edit[side]].flatMap(([key, text]) => (key > 0 && !own.has(key) ? text : [])))
+        .slice(0, MOST_LINES_KEPT);
+    const words = spot.beside > 0 && spot.beside < MOST_LINES_KEPT ? phrasesIn(othersOn('come')).words : undefined;
+    // A reworded neighbour had its words before.
+    const lost = words ? ownWordsOf(spot.lost, spot.back, ...othersOn('gone')) : [];
+    spot.isTakenOver = shareOf(lost, (word) => words?.has(word) === true) >= LIVES_ON;
   }
+}
+
+/** The later wordings of the old lines that have returned, in none of which the work's own words are back. */
+export function rewordingsOf({ work, trace, lost, back }: Spot, life: FileLife): number[][] {
+  const own = ownWordsOf(lost, back);
+  const later = (keys: number[], order: number, depth: number): number[][] =>
+    (depth < LONGEST_LINEAGE && own.length > 0 ? life.removersOf(keys[0] ?? 0) : []).flatMap((mark) => {
+      const { words } = phrasesIn([mark.is]);
+      const isUnfixed = mark.work.order > order && rewords(mark) && shareOf(own, (word) => words.has(word)) < TRACES;
+      return isUnfixed && trace.went.every((key) => !mark.added.includes(key))
+        ? [mark.added, ...later(mark.added, mark.work.order, depth + 1)]
+        : [];
+    });
+  return later(trace.came, work.order, 0);
+}
+
+function ownWordsOf(lost: string, ...others: string[]): number[] {
+  const { words } = phrasesIn(others);
+  return [...phrasesIn([lost]).words].filter((word) => !words.has(word));
 }
 
 type Counts = Map<number, number>;

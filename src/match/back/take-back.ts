@@ -68,11 +68,11 @@ export interface Meeting extends Suspect {
   reversals: Reversal[];
 }
 
-/** Prose and data have no tokens that lines do not show. Neither has a bulk change, which would take the verdict long. */
+/** Prose, and data that is not reordered, have nothing that lines do not show. Neither has a bulk change, which would take the verdict long. */
 const isJudged = ({ path, isOpaque }: StepFile, { marks }: Work) =>
   !isOpaque &&
   !isText(path) &&
-  !isData(path) &&
+  (!isData(path) || marks.every(({ isRearranging }) => isRearranging)) &&
   marks.length <= MOST_EDITS_JUDGED &&
   marks.reduce((total, mark) => total + linesOf(mark), 0) <= MOST_LINES_JUDGED;
 
