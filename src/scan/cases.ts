@@ -18,8 +18,9 @@ import { isText, roleOf } from '../source/role.js';
 import { fromBytes } from '../source/text.js';
 import { readBlob } from '../workspace/change.js';
 import { claimsIn, names, reasonFor } from './announcement.js';
-import { type Case, type Weighed, weigh } from './signs.js';
+import type { Case } from './facts.js';
 import { type Overlap, overlapOf } from './topic.js';
+import { type Weighed, weigh } from './weigh.js';
 
 /** How the output of esbuild and webpack starts, in lower case. */
 const BUNDLE = /^var __(?:create|defprop|commonjs|getownpropnames) = |webpackbootstrap/m;
@@ -212,7 +213,10 @@ export class Cases {
     const sides = parents.filter((side) => graph.leadsTo(work, side));
     const others = sides.filter((side) => side !== parent);
     const spots: Spot[] = [];
-    for (const spot of all) {
+    // What one side has brought and taken back by itself is no change of that side's, and Git takes the other's lines.
+    const isNetChange = ({ restores }: Spot) =>
+      !restores || parents.every((side) => graph.leadsTo(graph.get(restores.commit) ?? side, side));
+    for (const spot of all.filter(isNetChange)) {
       const has = async ({ oid }: GraphCommit) => (await this.stateAt(oid, spot)) === 'kept';
       const carried = parent && (await sidesThatLost(graph, { having: parent, others, isShallow: false }, has));
       if (!carried?.length) spots.push(spot);

@@ -8,8 +8,8 @@ import { TakeBack } from '../match/back/take-back.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { Cases } from './cases.js';
 import { type Outline, sievesOf } from './sieve.js';
-import type { Weighed } from './signs.js';
 import { type History, noteLeftOut, walk } from './steps.js';
+import type { Weighed } from './weigh.js';
 
 const COMMITS_AT_ONCE = 8;
 

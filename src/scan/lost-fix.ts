@@ -2,7 +2,7 @@
 import { groupBy } from '../base/collections.js';
 import type { ShownHunk } from '../match/shown.js';
 import { isSecurityFix } from './fix-commits.js';
-import type { Weighed } from './signs.js';
+import type { Weighed } from './weigh.js';
 
 const MOST_HUNKS = 10;
 const STANDINGS = ['fails', 'notice', 'ordinary'];

@@ -41,25 +41,27 @@ export class PastOfBase implements Past {
   /** Going by their subjects. */
   readonly fixes = new Set<string>();
   readonly #repository: Repository;
-  readonly #tips: string[];
+  readonly #base: string;
+  readonly #head: string;
   readonly #grep: string | undefined;
+  readonly #pattern: RegExp | undefined;
   readonly #walked = new Map<string, Promise<unknown>>();
   readonly #completed = new Map<string, Promise<unknown>>();
 
   constructor(workspace: Workspace, base: string, head: string, { grep, all }: { grep?: string; all?: boolean }) {
-    [this.#repository, this.#tips, this.#grep] = [workspace.requireRepository('scan'), [head, base], grep];
+    [this.#repository, this.#base, this.#head, this.#grep] = [workspace.requireRepository('scan'), base, head, grep];
     this.takeBack = new TakeBack(this.#repository, (path) => workspace.kindOf(path), this, all);
-    patternOf(grep);
+    this.#pattern = patternOf(grep);
   }
 
-  readonly graph = once(() => CommitGraph.of(this.#repository, this.#tips[0] as string, this.#tips.slice(1)));
+  readonly graph = once(() => CommitGraph.of(this.#repository, this.#head, [this.#base]));
 
   mayBeFix(): boolean {
     return true;
   }
 
   async isFix(oid: string): Promise<boolean> {
-    const reading = readingOf((await this.#repository.commit(oid)).message, patternOf(this.#grep));
+    const reading = readingOf((await this.#repository.commit(oid)).message, this.#pattern);
     return isFixBy(reading, reading.isFix || (await this.#ofFixBranches()).has(oid));
   }
 
@@ -76,7 +78,7 @@ export class PastOfBase implements Past {
     let [asked, done] = [0, 0];
     const visit = async ({ commits, names, depth }: Stretch) => {
       const orders = new Map(commits.map(({ oid }, at) => [oid, end - 1 - depth * STRETCH - at]));
-      for (const { oid, subject } of commits) if (readingOf(subject, patternOf(this.#grep)).isFix) this.fixes.add(oid);
+      for (const { oid, subject } of commits) if (readingOf(subject, this.#pattern).isFix) this.fixes.add(oid);
       const touched = new Set(commits.flatMap(({ oid, files }) => files.map(({ path }) => `${oid} ${path}`)));
       for (const [old, name] of names) takeBack.index.files.set(old, takeBack.index.lifeOf(name));
       await mapPooled(await this.#portionsOf(commits, names), PROCESSES, async ({ oids, paths }) => {
@@ -110,7 +112,8 @@ export class PastOfBase implements Past {
       const read = [...all.slice(0, most), ...fixes.slice(0, FIXES_BEYOND * most)];
       if (read.length < all.length) this.abridged.add(name);
       const portion = read.length < all.length ? { oids: new Set<string>(), paths: new Set<string>() } : rest;
-      for (const { commit, file } of read) [portion.oids.add(commit.oid), portion.paths.add(file.path)];
+      for (const { commit } of read) portion.oids.add(commit.oid);
+      for (const { file } of read) portion.paths.add(file.path);
       if (portion !== rest) portions.push({ ...portion, oids: [...portion.oids] });
     }
     return [{ ...rest, oids: [...rest.oids] }, ...portions];
@@ -125,14 +128,7 @@ export class PastOfBase implements Past {
       ),
     );
     if (types.size === 0) return;
-    const args = [
-      'rev-list',
-      '--min-parents=1',
-      '--max-parents=1',
-      '--reverse',
-      `-${LONGEST_ABSENCE}`,
-      this.#tips[1] as string,
-    ];
+    const args = ['rev-list', '--min-parents=1', '--max-parents=1', '--reverse', `-${LONGEST_ABSENCE}`, this.#base];
     const commits = (await runGit(repository.root, args)).match(/\w+/g) ?? [];
     const changes = await changesOf(repository.root, commits);
     const only = pathspecsOf(
@@ -146,7 +142,7 @@ export class PastOfBase implements Past {
 
   async extend(works: Pick<Work, 'commit' | 'path' | 'order'>[]): Promise<void> {
     for (const { commit, path, order } of works)
-      await this.read(order < 0 ? commit : (this.#tips[1] as string), [path], Math.min(order + 1, 0));
+      await this.read(order < 0 ? commit : this.#base, [path], Math.min(order + 1, 0));
   }
 
   /** The branch's own commits, whose order is not negative, are recorded whole. A first commit has moved nothing. */

@@ -4,11 +4,12 @@ import { mapPooled } from '../base/collections.js';
 import type { GraphCommit } from '../git/graph.js';
 import { type Edit, keyOrNote, shareOf, unitsOf } from '../match/back/edits.js';
 import type { Work } from '../match/back/line-index.js';
+import type { Meeting } from '../match/back/meeting.js';
 import { isGuard, sizeOf } from '../match/back/reversal.js';
-import type { Meeting, Sieve } from '../match/back/take-back.js';
+import type { Sieve } from '../match/back/take-back.js';
 import { HALF } from '../match/thresholds.js';
 import { readBlob } from '../workspace/change.js';
-import { ALL, RECENT } from './signs.js';
+import { ALL, RECENT } from './facts.js';
 import type { History } from './steps.js';
 
 /** Commits. With fewer, reading all of the tip's files would cost more than it saves. */

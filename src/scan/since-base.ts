@@ -13,9 +13,10 @@ import { HALF } from '../match/thresholds.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { hasTrailer } from './announcement.js';
 import { Cases } from './cases.js';
+import type { Case } from './facts.js';
 import { PastOfBase } from './past.js';
-import type { Case, Weighed } from './signs.js';
 import { noteLeftOut, walk } from './steps.js';
+import type { Weighed } from './weigh.js';
 
 export interface BaseScan {
   commits: number;

@@ -1,8 +1,8 @@
 import { WitnessError } from '../../../ledger/errors.js';
 import { counted } from '../../base/wording.js';
 import { NoGitProgram } from '../../git/process.js';
+import type { Case } from '../../scan/facts.js';
 import { lostFixes } from '../../scan/lost-fix.js';
-import type { Case } from '../../scan/signs.js';
 import { scanSince } from '../../scan/since-base.js';
 import { byUndoer, describeLoss, type Loss, MEANT } from '../../scan/wording.js';
 import { asBytes } from '../../source/text.js';

@@ -74,7 +74,13 @@ export class HunkJudge {
     const lost: Located[] = [];
     for (const one of located.filter(({ verdict }) => verdict === 'absent')) {
       const { hunk, path, line = 1, isShelved } = one;
-      const text = hunk.removed === '' && !isShelved && (await judge.text(after, path))?.text;
+      const { isGone } = step.files.find((file) => file.path === path)?.edits ?? {};
+      const text =
+        hunk.removed === '' &&
+        !isShelved &&
+        isGone &&
+        keysOf(hunk.added).some(isGone) &&
+        (await judge.text(after, path))?.text;
       if (!text || !hasCopy(hunk.added.match(/.*\w.*/g) ?? [], line, text)) lost.push(one);
     }
     const shown = await shownHunks(judge, after, lost);

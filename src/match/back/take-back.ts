@@ -5,20 +5,19 @@ import { groupBy, mapPooled } from '../../base/collections.js';
 import { memoized, once } from '../../base/memo.js';
 import type { FilePatch } from '../../git/patches.js';
 import type { Repository } from '../../git/repository.js';
-import { isData, isMachineMade, isText } from '../../source/role.js';
+import { isMachineMade, isText } from '../../source/role.js';
 import { Source } from '../../source/source.js';
 import type { FileKind } from '../../workspace/file-kinds.js';
 import { typeOf } from '../find/candidates.js';
-import { MOST_EDITS_JUDGED, MOST_LINES, MOST_LINES_JUDGED } from '../thresholds.js';
 import { disabledBy, mayDisable } from './disabling.js';
 import { Drops } from './drops.js';
-import { type Edit, Edits, editOfIds, keyOf } from './edits.js';
+import { type Edit, Edits, editOfIds } from './edits.js';
 import { exactSpots } from './exact.js';
-import { HunkJudge, type Suspect } from './judged.js';
-import { comesUnfixed, type Lead, leadsTo } from './leads.js';
-import { type Contact, type FileLife, LineIndex, type Mark, type Work } from './line-index.js';
+import { HunkJudge } from './judged.js';
+import { comesUnfixed, type Lead } from './leads.js';
+import { type Contact, type FileLife, LineIndex, type Work } from './line-index.js';
+import { isAllOf, isJudged, type Meeting, meetingsIn, reworkedAt, spotsAt } from './meeting.js';
 import { arrivalsIn, Origins } from './moved.js';
-import { linesOf, type Reversal, reversalsIn, standingLines } from './reversal.js';
 import { countBeside, type Spot } from './spot.js';
 import { StepFile, StepFiles } from './step.js';
 
@@ -60,21 +59,6 @@ export interface Sieve {
   stands(edit: Edit): boolean;
   matters(commit: string, meetings: Meeting[]): boolean;
 }
-
-/** What the lines of one step say of the work in one file. */
-export interface Meeting extends Suspect {
-  contact: Contact;
-  marks: Mark[];
-  reversals: Reversal[];
-}
-
-/** Prose, and data that is not reordered, have nothing that lines do not show. Neither has a bulk change, which would take the verdict long. */
-const isJudged = ({ path, isOpaque }: StepFile, { marks }: Work) =>
-  !isOpaque &&
-  !isText(path) &&
-  (!isData(path) || marks.every(({ isRearranging }) => isRearranging)) &&
-  marks.length <= MOST_EDITS_JUDGED &&
-  marks.reduce((total, mark) => total + linesOf(mark), 0) <= MOST_LINES_JUDGED;
 
 export class TakeBack {
   readonly index = new LineIndex();
@@ -130,7 +114,15 @@ export class TakeBack {
   }
 
   async #within(step: StepFiles, question: Question): Promise<Undo[]> {
-    const { order, counts, watched = step.files, matters = () => true, stands = () => true } = question;
+    const {
+      order,
+      counts,
+      isRecent,
+      isReturn,
+      watched = step.files,
+      matters = () => true,
+      stands = () => true,
+    } = question;
     const known = watched.flatMap((file) => {
       const life = this.index.files.get(file.patch.oldPath);
       return life?.works.size ? { file, life } : [];
@@ -153,7 +145,17 @@ export class TakeBack {
         ? contact.step.edits.filter((edit) => stands(edit) && mayDisable(file.path, edit.raw))
         : [];
       const disabled = disabling.length > 0 ? await this.#disabledBy(disabling, file, contact) : [];
-      for (const one of this.#meetingsIn(file, contact, disabled, question)) meetings.push(one);
+      // Of other work than a fix, only all of a recent one is worth the verdict.
+      const isWorthLeads = ({ commit }: Work, isAll: boolean) =>
+        this.#past.mayBeFix(commit) || (isAll && isRecent?.(commit) !== false);
+      for (const one of meetingsIn(file, contact, disabled, {
+        counts: (work) => counts(work, file),
+        isWorthLeads,
+        stands,
+      }))
+        meetings.push(
+          isReturn ? { ...one, reversals: [], leads: one.leads.filter(({ kind }) => kind === 'taken') } : one,
+        );
     }
     const commits = [...groupBy(meetings, ({ work }) => work.commit)].filter(
       ([commit, some]) =>
@@ -196,36 +198,9 @@ export class TakeBack {
     return moves.map(({ file, step, source }) => ({ file, contact: source.life.contactWith(step, source.order) }));
   }
 
-  #meetingsIn(
-    file: StepFile,
-    contact: Contact,
-    disabledLeads: Lead[],
-    { counts, isRecent, stands, isReturn }: Question,
-  ): Meeting[] {
-    const reversed = groupBy(
-      isReturn ? [] : reversalsIn(contact, (work) => counts(work, file)),
-      ({ mark }) => mark.work,
-    );
-    const disabled = groupBy(disabledLeads, ({ mark }) => mark.work);
-    const touched = groupBy(contact.marks.keys(), ({ work }) => work);
-    for (const work of disabled.keys()) touched.set(work, touched.get(work) ?? []);
-    return [...touched].map(([work, marks]) => {
-      const meeting = { work, file, contact, marks, reversals: reversed.get(work) ?? [], leads: [] };
-      const own = disabled.get(work) ?? [];
-      // Of other work than a fix, only all of a recent one is worth the verdict.
-      const isAll = marks.length + own.length >= MOST_LINES * work.marks.length && !work.isWholeFile;
-      const isAsked = this.#past.mayBeFix(work.commit) || (isAll && isRecent?.(work.commit) !== false);
-      if (!isAsked || !isJudged(file, work)) return meeting;
-      const leads = [...marks.flatMap((mark) => leadsTo(mark, contact, stands)), ...own].filter(
-        ({ kind }) => !isReturn || kind === 'taken',
-      );
-      return leads.length > 0 && counts(work, file) ? { ...meeting, leads } : meeting;
-    });
-  }
-
   /** Code that has left its place is asked about only if it turns up unfixed. */
   async #worthAsking(step: StepFiles, { work, file, leads }: Meeting, stands: Sieve['stands']): Promise<Lead[]> {
-    const isAll = new Set(leads.map(({ mark }) => mark)).size >= MOST_LINES * work.marks.length && !work.isWholeFile;
+    const isAll = isAllOf(work, new Set(leads.map(({ mark }) => mark)).size);
     // What else can happen to other work than a fix, its lines show.
     const isHidden = leads.some(({ kind }) => kind !== 'undone');
     if (!(isAll && isHidden) && !(await this.#past.isFix(work.commit))) return [];
@@ -248,7 +223,6 @@ export class TakeBack {
     );
   }
 
-  /** In a file of which it is asked, the verdict says what is undone. */
   async #undoOf(step: StepFiles, commit: string, met: Meeting[], stands: Sieve['stands']): Promise<Undo> {
     const meetings: (Meeting & { spots: Spot[] })[] = [];
     for (const one of met) {
@@ -268,21 +242,11 @@ export class TakeBack {
       ));
     const [spots, reworked] = [[] as Spot[], new Map<string, number>()];
     const byWork = groupBy(judged || [], ({ work }) => work);
-    for (const { work, contact, marks, leads, spots: exact } of meetings) {
-      const own = leads.length > 0 ? (byWork.get(work) ?? []) : [];
-      const kept =
-        judged && leads.length > 0 ? exact.filter(({ fate }) => fate !== 'undone' && own.length === 0) : exact;
-      const lines = [...own, ...kept].reduce((total, { lines }) => total + lines, 0);
-      const share = () => Math.min(1, lines / standingLines(work, contact, new Set(leads.map(({ mark }) => mark))));
-      spots.push(
-        ...(leads.length > 0 && lines > 0 ? [...own, ...kept].map((spot) => ({ ...spot, share: share() })) : kept),
-      );
-      const lost = new Set(
-        [...own, ...kept].flatMap(({ trace, lost }) => [...trace.went, ...lost.split('\n').map(keyOf)]),
-      );
-      const isReworked = (key: number) => key > 0 && contact.step.isGone(key) && !lost.has(key);
-      const others = marks.reduce((total, { added }) => total + added.filter(isReworked).length, 0);
-      if (others > 0) reworked.set(work.path, others);
+    for (const one of meetings) {
+      const own = spotsAt(one, one.spots, judged && (byWork.get(one.work) ?? []));
+      const others = reworkedAt(one, own);
+      for (const spot of own) spots.push(spot);
+      if (others > 0) reworked.set(one.work.path, others);
     }
     return { commit, spots, reworked };
   }
