@@ -124,9 +124,11 @@ function isPlainlyLost(one: Facts): boolean {
     );
   // Old fixes are retired as their code is worked on.
   if (about > NEARLY_ABOUT || (speaksOfRemoval(undoer.subject) && !isWhole)) return false;
-  const isTelling = ({ back, isGuard, shown: { file } }: Spot) =>
-    (back !== '' || isGuard) && roleOf(file) !== 'test' && !isData(file);
-  return code.some((spot) => (isTelling(spot) ? spot.beside <= (isWhole ? AT_WORK : 0) : isWhole && isUntended(spot)));
+  const isSource = ({ shown: { file } }: Spot) => roleOf(file) !== 'test' && !isData(file);
+  const isTelling = (spot: Spot) => isWhole && isSource(spot) && (spot.back !== '' || spot.isGuard);
+  return code.some((spot) =>
+    isTelling(spot) ? spot.beside <= AT_WORK : isUntended(spot) && (isWhole || isSource(spot)),
+  );
 }
 
 const lostGuard: Sign = (one) => {

@@ -223,6 +223,13 @@ describe('an accident fails:', () => {
     ]);
   });
 
+  test('one line of an old fix, where nothing else changes', async () => {
+    const work = { 'refund.js': refund(undefined, 'requireSession(request.cookie);'), 'ticket.js': ticket(PLATFORM) };
+    expect(await standings(history(['Fix two reports', work], [700, 'Bob', 'Tidy', UNFIXED]))).toEqual([
+      '✗ Fix two reports',
+    ]);
+  });
+
   test('a squash whose message lists the fix that it takes back', async () => {
     expect(await standings(history(fixed, [1, 'Bob', `Probe (#9)\n\n* ${FIX}\n* Probe`, UNFIXED]))).toEqual([
       `✗ ${FIX}`,
