@@ -192,6 +192,7 @@ export class Cases {
     return {
       extent: shareIn((path) => !inSource || isSource(path)),
       whole: shareIn(() => true),
+      paths: works.map(({ path }) => path),
       isAside: !inSource && works.some(({ path }) => isSource(path)),
     };
   }

@@ -38,6 +38,8 @@ export interface Case {
   whole: number;
   /** Its source stays, and only tests or prose go. */
   isAside: boolean;
+  /** The files that it has changed. */
+  paths: string[];
   /** The merges that brought it in. */
   landings: Commit[];
   isFix: boolean;

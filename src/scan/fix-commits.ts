@@ -25,7 +25,7 @@ export function isCosmetic(subject: string): boolean {
 }
 
 export function isSecurityFix({ subject, message }: Commit): boolean {
-  return (SECURITY_SUBJECT.test(subject) || ADVISORY.test(message)) && !REVERT.test(subject);
+  return ((SECURITY_SUBJECT.test(subject) && !isCosmetic(subject)) || ADVISORY.test(message)) && !REVERT.test(subject);
 }
 
 /** What a commit's message says of it, should it be an ordinary commit and should it be a merge. */

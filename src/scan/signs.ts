@@ -30,6 +30,10 @@ const UPDATE =
   /\b(?:updat|upgrad|bump|sync|(?:re-?)?vendor|import|re-?generat|refresh)\w*(?: (?:the|to|our|bundled|vendored|embedded))* ?([\w-]*)/i;
 const VENDORED = /(?:^|\/)(?:vendor(?:ed)?|third[-_]?party|3rd[-_]?party|deps|extern(?:al)?s?|generated)\//i;
 
+/** What a package manager or an import writes beside the code, and a local patch leaves alone. */
+const MANIFEST = /\/(?:modules\.txt|go\.mod|package\.json|Cargo\.toml|\.cargo-checksum\.json|installed\.json|VERSION)$/;
+const MOST_PATCHED_FILES = 10;
+
 export const isUpdate = (subject: string) => UPDATE.test(subject);
 
 /** In words, if it holds. `all` are the commits that the same undoer takes back. */
@@ -96,10 +100,12 @@ const displacement: Sign = (one) =>
   one.displaced.some(({ isGuard, lines }) => !isGuard && lines > 1) &&
   `unrelated code stands in the place of a change of ${lately(one.age)}`;
 
-const wipedPatch: Sign = ({ major, work, undoer, isTogether, isReworked, about }) => {
+const wipedPatch: Sign = ({ major, work, paths, undoer, isTogether, isReworked, about }) => {
   const file = major.find(({ share }) => share >= ALL)?.shown.file;
   const [, named] = UPDATE.exec(undoer.subject) ?? [];
   if (!file || named === undefined || isTogether || isUpdate(work.subject) || about >= WELL_ABOUT) return false;
+  const vendored = paths.filter((path) => VENDORED.test(path));
+  if (vendored.length > MOST_PATCHED_FILES || vendored.some((path) => MANIFEST.test(path))) return false;
   const isNamed = file.toLowerCase().split('/').slice(0, -1).includes(named.toLowerCase());
   const isVendored = VENDORED.test(file) || (isNamed && !isReworked && !['test', 'doc'].includes(roleOf(file)));
   return isVendored && `an update of ${file} wipes this local patch`;

@@ -183,6 +183,16 @@ describe('an accident fails:', () => {
     expect(await standings(repo)).toEqual(['✗ Name the platform']);
   });
 
+  test('but not an update that takes back what an earlier update had brought', async () => {
+    const [path, listed] = ['vendor/tar/a.js', (version) => ({ 'vendor/modules.txt': `# tar v${version}\n` })];
+    const repo = history(
+      ['Name the platform', { [path]: ticket(PLATFORM), ...listed('1.2') }],
+      [700, 'Ann', 'Update tar to 1.3', { [path]: ticket() + stepsOf('tar'), ...listed('1.3') }],
+      { [path]: ticket(), ...listed('1.1') },
+    );
+    expect((await standings(repo)).filter((one) => one.startsWith('✗'))).toEqual([]);
+  });
+
   test.each(['Tidy', 'Add refund export', 'feat: undo button', 'Revert the banner'])(
     'an old fix that goes under "%s"',
     async (message) => {
