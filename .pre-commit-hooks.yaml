@@ -18,3 +18,12 @@
   pass_filenames: false
   stages: [pre-commit, pre-merge-commit]
   minimum_pre_commit_version: 3.2.0
+
+- id: witness-message
+  name: witness hook commit-msg
+  description: Scans the staged content under its message, and refuses a commit that takes back earlier work by accident.
+  entry: git-witness hook commit-msg
+  language: node
+  always_run: true
+  stages: [commit-msg]
+  minimum_pre_commit_version: 3.2.0

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
-const CLI = fileURLToPath(new URL('../dist/bin/witness.cjs', import.meta.url));
+export const CLI = fileURLToPath(new URL('../dist/bin/witness.cjs', import.meta.url));
 const PEAK = fileURLToPath(new URL('peak-memory.cjs', import.meta.url));
 
 /** Without the user's Git settings and keys, and without NODE_EXTRA_CA_CERTS, which slows every start. */

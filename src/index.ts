@@ -74,6 +74,7 @@ export { type RepinOptions, type RepinResult, repin } from './fixes/repin.js';
 export type { FixReason, FixResult, FixStatus } from './fixes/results.js';
 export { type VerifyOptions, type VerifyResult, verify } from './fixes/verify.js';
 export type { AddFromOptions, AddFromResult } from './fixes/whole/register.js';
+export { type ScanResult, scan } from './fixes/whole/scan-add.js';
 export { type UpgradeResult, upgrade } from './fixes/whole/upgrade.js';
 export { ci, type GateOptions } from './gate/gate.js';
 export type { GateResult } from './gate/result.js';
@@ -101,7 +102,8 @@ export { type Backport, type BackportsOptions, type BackportsResult, backports }
 export { type ContainsOptions, type ContainsResult, contains } from './releases/contains.js';
 export { type ReportOptions, type ReportResult, report } from './report/report.js';
 export { type ResolveOptions, type ResolveResult, resolve } from './resolve/resolve.js';
-export { type LostFix, type ScanOptions, type ScanResult, scan } from './scan/scan.js';
+export type { LostFix } from './scan/lost-fix.js';
+export type { ScanOptions } from './scan/scan.js';
 export type { KeyOption } from './signing/private-keys.js';
 export type { PinOption } from './signing/trust.js';
 export type { WorkspaceOptions } from './workspace/workspace.js';

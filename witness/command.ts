@@ -43,7 +43,7 @@ export interface Output {
   /** For stderr, as they are. */
   complaints?: Line[];
   /** Printed as it is in place of the text: a document for another program, escaped by its own rules. */
-  raw?: string;
+  raw?: string | Buffer;
 }
 
 export interface Command<O extends Options = Options, R = unknown> {

@@ -41,3 +41,7 @@ export const GATE = {
     describe: 'Look for earlier work that the change takes back (default; --no-scan leaves it out)',
   },
 } as const;
+export const patch = {
+  type: 'boolean',
+  describe: 'Print a patch for `git apply` that puts the lost work back',
+} as const;

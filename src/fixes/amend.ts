@@ -10,7 +10,7 @@ import {
   withString,
   withWord,
 } from './define.js';
-import { entryOf, sameTerms } from './fix.js';
+import { entryOf, sameTerms, UNTRACKED } from './fix.js';
 import { type AmendOptions, editList, type FixChange, newReason, recall } from './register.js';
 import type { Prover } from './whole/register.js';
 import { saveWhole } from './whole/save.js';
@@ -21,7 +21,7 @@ export function amendFix(options: AmendOptions, prover?: Prover): Promise<FixCha
     const { id } = options;
     const reason = requireText(options.reason, '--reason');
     const old = await recall(workspace, records, id);
-    const { retired: _, plain, ...base } = { plain: false, ...old };
+    const { retired: _, plain, ...base } = { plain: false, ...old, ...UNTRACKED };
     const marks = MARKER_OPTIONS.find((key) => options[key] !== undefined);
     if (options.from !== undefined || (base.patch !== undefined && !marks)) {
       if (marks) throw new WitnessError('usage', `--from guards the whole patch, and does not go with --${marks}`);

@@ -19,6 +19,12 @@ export interface FixDefinition extends Omit<Pattern, 'plain' | 'strict'> {
   /** Of a whole fix: the tests that fail without it. Only a signed record shows that they do. */
   tests?: ProvingTest[];
   amended?: string;
+  /** `regen --track` keeps this entry, and the gate judges its commit as it does any other. */
+  tracked?: boolean;
+  /** Of a tracked fix: the gate would have failed its loss. Its patch then has only the hunks that were lost. */
+  lost?: boolean;
+  /** The commit for which a tracked entry last changed. */
+  changedIn?: string;
 }
 
 export interface Fix extends FixDefinition, Pattern {}
@@ -38,11 +44,13 @@ export function termsOf(fix: Fix) {
     count: fix.count === 1 ? undefined : fix.count,
     exact: fix.exact || undefined,
     file: fix.file,
+    lost: fix.lost || undefined,
     marker: fix.marker,
     patch: fix.patch,
     pin: fix.pin || undefined,
     string: fix.string || undefined,
     tests: fix.tests,
+    tracked: fix.tracked || undefined,
     word: fix.word || undefined,
   };
 }
@@ -62,6 +70,8 @@ export function sameTerms(earlier: Fix, later: Fix): boolean {
     earlier.commit === later.commit &&
     earlier.patch === later.patch &&
     !earlier.pin === !later.pin &&
+    !earlier.tracked === !later.tracked &&
+    !earlier.lost === !later.lost &&
     sameTests(earlier, later) &&
     (earlier.count ?? 1) === (later.count ?? 1) &&
     !earlier.exact === !later.exact &&
@@ -77,7 +87,8 @@ export function sameTests({ tests: earlier }: Fix, { tests: later }: Fix): boole
 
 /** The keys of a list entry in the order that people read them. Those that it does not need are undefined. */
 export function entryOf(fix: Fix): FixDefinition {
-  const { file, marker, absent, count, comment, string, exact, word, commit, patch, pin, tests } = termsOf(fix);
+  const { file, marker, absent, count, comment, string, exact, word, commit, patch, pin, tests, tracked, lost } =
+    termsOf(fix);
   return {
     id: fix.id,
     desc: fix.desc,
@@ -93,6 +104,12 @@ export function entryOf(fix: Fix): FixDefinition {
     patch,
     pin,
     tests,
+    tracked,
+    lost,
+    changedIn: fix.changedIn,
     amended: fix.amended,
   };
 }
+
+/** An entry that a person changes is theirs from then on. */
+export const UNTRACKED = { tracked: undefined, lost: undefined, changedIn: undefined };

@@ -32,7 +32,7 @@ export function init(options: WorkspaceOptions & { split?: boolean } = {}): Prom
       created.push(file.name);
     }
     if (options.split) created.push(...splitList(workspace).written.filter((name) => !created.includes(name)));
-    if (history?.path !== undefined && addAttributes(workspace, history.path)) created.push('.gitattributes');
+    created.push(...addAttributes(workspace));
     if (addConfig(workspace)) created.push(CONFIG_FILE);
     return { ok: true, created };
   });
@@ -45,7 +45,10 @@ function addConfig(workspace: Workspace): boolean {
   return command !== undefined;
 }
 
-function addAttributes(workspace: Workspace, path: string): boolean {
+/** Returns the file's name if it has written it. */
+export function addAttributes(workspace: Workspace): string[] {
+  const path = workspace.files().history?.path;
+  if (path === undefined) return [];
   const file = workspace.fileAt('.gitattributes');
   const bytes = readFile(file.absolute, file.name, DOCUMENT_LIMIT) ?? Buffer.alloc(0);
   const text = bytes.toString();
@@ -59,10 +62,10 @@ function addAttributes(workspace: Workspace, path: string): boolean {
         (start) => line.trim().startsWith(start) && /^\s(?:.*\s)?[-!]?merge\b/.test(line.trim().slice(start.length)),
       ),
     );
-  if (decided) return false;
+  if (decided) return [];
   const eol = text.includes('\r\n') ? '\r\n' : '\n';
   // With LF on every checkout, lines keep the offsets that let readers stop early.
   const line = `${text === '' || text.endsWith('\n') ? '' : eol}${pattern} merge=union eol=lf${eol}`;
   replaceFile(file.absolute, Buffer.concat([bytes, Buffer.from(line)]));
-  return true;
+  return [file.name];
 }

@@ -28,7 +28,7 @@ export async function inspect(
   );
   if (whole.length === 0) return marked;
   const { inspectWhole } = await import('./whole/inspect.js');
-  const patched = await inspectWhole(workspace, tree, whole, byId(manifest?.fixes ?? []), options);
+  const patched = await inspectWhole(workspace, tree, whole, manifest, options);
   const [markers, patches] = [marked.values(), patched.values()];
   return fixes.flatMap(({ patch }) => (patch === undefined ? markers : patches).next().value ?? []);
 }
@@ -44,7 +44,8 @@ async function inspectMarkers(
   const expected: Expected = (fix, path) => {
     const entry = signed.get(fix.id);
     if (!entry || (entry.movedTo ?? entry.file) !== path) return undefined;
-    const present = relyOnSigned && entry.markerVerified && !entry.unchecked && !entry.plain && sameTerms(entry, fix);
+    const present =
+      relyOnSigned === true && entry.markerVerified && !entry.unchecked && !entry.plain && sameTerms(entry, fix);
     return { sha256: entry.sha256, present };
   };
   const verdicts = await examine(tree, fixes, expected);

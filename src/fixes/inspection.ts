@@ -23,8 +23,10 @@ export interface Inspection {
 
 export interface InspectOptions {
   wasTracked?: WasTracked;
-  /** A file that has its signed hash is not tokenized again. Nothing that signs or gates may ask for that. */
-  relyOnSigned?: boolean;
+  /** A file that has its signed hash is not tokenized again. What signs may ask for that only of `tracked` fixes, and what gates never. */
+  relyOnSigned?: boolean | 'tracked';
+  /** In place of the manifest's. */
+  trackedTo?: string;
   /** Commits that may have a patch which the working tree lacks. */
   patchesAt?: (string | undefined)[];
 }

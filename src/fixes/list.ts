@@ -40,6 +40,9 @@ export const FixSchema = v.object({
   ),
   pin: v.optional(v.boolean()),
   tests: v.optional(ProvingTests),
+  tracked: v.optional(v.boolean()),
+  lost: v.optional(v.boolean()),
+  changedIn: v.optional(Text),
   amended: v.optional(Text),
   retired: v.optional(Text),
 });
@@ -128,6 +131,8 @@ export function faultOf(entry: Partial<ListEntry>): string | undefined {
   if ((entry.marker ?? entry.absent ?? entry.patch) === undefined)
     return 'it needs a "marker", an "absent" text, or both';
   if (entry.marker === undefined && (entry.count ?? 1) > 1) return '"count" needs a "marker" to count';
+  if (entry.tracked && (!entry.patch || !entry.commit || entry.pin || entry.tests))
+    return '"tracked" needs a "patch" and a "commit", and goes with neither "pin" nor "tests": see `witness amend`';
   if (entry.tests && entry.patch === undefined) return '"tests" needs a "patch": see `witness amend --from`';
   return undefined;
 }

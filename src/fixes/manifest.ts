@@ -52,6 +52,8 @@ export interface ManifestBody {
   os: string;
   releases: Record<string, unknown>;
   summary: Summary;
+  /** The commit up to which `regen --track` has read the history. */
+  trackedTo?: string;
 }
 
 export interface SignatureReport {
@@ -67,6 +69,7 @@ export interface Manifest {
   document: JsonDocument;
   version: 1 | 2;
   gitCommit: string;
+  trackedTo: string | undefined;
   dirty: unknown[];
   releases: Record<string, unknown>;
   fixes: SignedFix[];
@@ -107,6 +110,7 @@ const ManifestSchema = v.object({
   manifest: v.object({
     schema: v.string(),
     gitCommit: v.string(),
+    trackedTo: v.optional(v.pipe(v.string(), v.regex(/^[0-9a-f]{40,64}$/, 'must be the id of a commit'))),
     dirty: v.optional(v.array(v.unknown()), []),
     releases: v.optional(Releases, {}),
     fixes: v.pipe(v.array(v.unknown()), v.maxLength(MAX_FIXES, `has more entries than the limit of ${MAX_FIXES}`)),
@@ -133,7 +137,8 @@ export function parseManifest(document: JsonDocument): Manifest {
   const fixes = manifest.fixes.map((item, index) => {
     const whole = version === 2 && isAsWritten(item, AS_SIGNED) && 'sha256' in item && 'markerVerified' in item;
     const fix: SignedFix = whole
-      ? (item as SignedFix)
+      ? // The document's own value is what is hashed, and stays as it is.
+        { ...(item as SignedFix), marker: (item as SignedFix).marker || undefined }
       : document.check(SignedFixSchema, item, ['manifest', 'fixes', index]);
     const fault = faultOf(fix);
     if (fault) throw document.error(['manifest', 'fixes', index], `fix ${JSON.stringify(fix.id)}: ${fault}`);
@@ -162,6 +167,7 @@ export function parseManifest(document: JsonDocument): Manifest {
     document,
     version,
     gitCommit: manifest.gitCommit,
+    trackedTo: manifest.trackedTo,
     dirty: manifest.dirty,
     releases: manifest.releases,
     fixes,
@@ -176,7 +182,22 @@ function keyOfCommit(commit: string, suffix = SEED_SUFFIX): SigningKey {
 
 /** A fix as the manifest stores it, in canonical order. */
 export function storedFix(fix: SignedFix) {
-  const { absent, comment, commit, count, exact, file, marker = '', patch, pin, string, tests, word } = termsOf(fix);
+  const {
+    absent,
+    comment,
+    commit,
+    count,
+    exact,
+    file,
+    lost,
+    marker = '',
+    patch,
+    pin,
+    string,
+    tests,
+    tracked,
+    word,
+  } = termsOf(fix);
   const { amended, desc, id, markerVerified, movedTo, reason, sha256 } = fix;
   const [generated, unchecked] = [fix.generated || undefined, fix.unchecked || undefined];
   return {
@@ -190,6 +211,7 @@ export function storedFix(fix: SignedFix) {
     file,
     generated,
     id,
+    lost,
     marker,
     markerVerified,
     movedTo,
@@ -201,6 +223,7 @@ export function storedFix(fix: SignedFix) {
     sha256,
     string,
     tests,
+    tracked,
     unchecked,
     word,
   };
@@ -208,8 +231,8 @@ export function storedFix(fix: SignedFix) {
 
 /** Without a key the manifest is self-attested. */
 export function formatManifest(body: ManifestBody, key: SigningKey | undefined): { text: string; hash: string } {
-  const { summary, ...rest } = body;
-  const canonical = canonicalJson({ ...rest, fixes: body.fixes.map(storedFix), schema: SCHEMA, summary });
+  const { summary, trackedTo, ...rest } = body;
+  const canonical = canonicalJson({ ...rest, fixes: body.fixes.map(storedFix), schema: SCHEMA, summary, trackedTo });
   const hash = sha256(canonical);
   const signer = key ?? keyOfCommit(body.gitCommit);
   const integrity = {

@@ -4,7 +4,7 @@ import { WitnessError } from '../../ledger/errors.js';
 import { type SigningKey, selfAttestedKey } from '../../ledger/keys.js';
 import { replaceFile } from '../../ledger/replace.js';
 import { byId, mapPooled } from '../base/collections.js';
-import type { Noted } from '../base/options.js';
+import type { Noted, ProgressOption } from '../base/options.js';
 import { type KeyOption, signerFor } from '../signing/private-keys.js';
 import { policyOf } from '../signing/trust.js';
 import { CommitTree, readIfReadable, type Tree } from '../workspace/tree.js';
@@ -18,16 +18,21 @@ import { type Inspection, isLost } from './inspection.js';
 import { saveEntries } from './list-edit.js';
 import { formatManifest, type ManifestBody, Releases, type SignedFix, type Summary, storedFix } from './manifest.js';
 import { type Migration, migrate } from './migrate.js';
+import type { Reconciled } from './reconcile.js';
 import { type Records, readRecords } from './records.js';
 import { type FixResult, resultOf } from './results.js';
 import { checkSeal } from './seal.js';
 import { snapshotOf } from './snapshot.js';
+import { changedStates } from './track/states.js';
+import type { Plan, TrackedChange } from './track/track.js';
 import { patchProblems } from './whole/store.js';
 
 const NO_COMMIT = '0'.repeat(40);
 const OS_NAMES: Record<string, string> = { darwin: 'macos', win32: 'windows' };
 
-export interface RegenOptions extends WorkspaceOptions, KeyOption {
+export interface RegenOptions extends WorkspaceOptions, KeyOption, ProgressOption {
+  /** First bring the tracked entries of the list up to date from the history. It implies `ifNeeded`. */
+  track?: boolean;
   /** A JSON file of package names and versions to record. By default the last manifest's carry over. */
   releases?: string;
   dryRun?: boolean;
@@ -65,15 +70,53 @@ export interface RegenResult extends Noted {
   dropped: string[];
   changed: string[];
   migration: Migration | null;
+  /** Only with `track`: what it has done to the list. */
+  tracked?: TrackedChange[];
 }
 
 /** Signs the state of every fix into the manifest and the history. */
 export function regen(options: RegenOptions = {}): Promise<RegenResult> {
   return Workspace.use(options, async (workspace) => {
     const key = signerFor(workspace, options);
-    const work = () => signSnapshot(workspace, key, options);
+    const work = () => (options.track ? trackAndSign : signSnapshot)(workspace, key, options);
     return options.dryRun ? work() : workspace.locked(work);
   });
+}
+
+/** The list goes first, and says why each entry has changed. A run that is stopped after that leaves the next one only the signing. */
+async function trackAndSign(
+  workspace: Workspace,
+  key: SigningKey | undefined,
+  options: RegenOptions,
+): Promise<RegenResult> {
+  if (options.at !== undefined) throw new WitnessError('usage', '--track follows HEAD, and does not go with --at');
+  const policy = policyOf(workspace);
+  const records = await readRecords(workspace, policy, 'write');
+  const { list, manifest, history, reconciled } = records;
+  if (reconciled.dropped.length + reconciled.changed.length > 0) return signSnapshot(workspace, key, options);
+  const isSound = checkSeal(manifest, history, policy).problems.length === 0;
+  const plan = await (await import('./track/track.js')).planTracking(workspace, records, { ...options, isSound });
+  const { changes: tracked, entries, patches } = plan;
+  const written: string[] = [];
+  if (!options.dryRun && (entries.length > 0 || !list)) {
+    if (!list && history) written.push(...(await import('./init.js')).addAttributes(workspace));
+    await (await import('./whole/save.js')).saveWhole(
+      workspace,
+      list,
+      entries.map((entry) => ({ ...entry })),
+      patches,
+    );
+    written.push(workspace.files().fixes.name, ...(patches.length > 0 ? ['.witness/patches/'] : []));
+  }
+  if (options.dryRun && !list) return { ...unsigned(workspace, reconciled), ok: true, status: 'dry-run', tracked };
+  const result = await signSnapshot(workspace, key, { ...options, ifNeeded: true }, plan);
+  const status = options.dryRun && tracked.length > 0 ? 'dry-run' : result.status;
+  return { ...result, status, tracked, written: [...new Set([...written, ...result.written])] };
+}
+
+function unsigned(workspace: Workspace, { fixes: _, undefinedIds: __, ...changes }: Reconciled) {
+  const lists = { written: [], regressed: [], unchecked: [], rewritten: [] };
+  return { snapshot: null, entry: null, ...lists, migration: null, ...changes, notes: workspace.notes };
 }
 
 /** The caller holds the lock. */
@@ -81,38 +124,41 @@ export async function signSnapshot(
   workspace: Workspace,
   key: SigningKey | undefined,
   options: RegenOptions = {},
+  plan?: Pick<Plan, 'head' | 'settled'>,
 ): Promise<RegenResult> {
   const files = workspace.files();
   const records = await readRecords(workspace, policyOf(workspace), 'write');
   const { lastSigned, history } = records;
   if (lastSigned?.version !== 1) workspace.requireIfExplicit(files.fixes);
-  const { fixes: inForce, undefinedIds: _, ...changes } = records.reconciled;
-  const nothing = {
-    snapshot: null,
-    entry: null,
-    written: [],
-    regressed: [],
-    unchecked: [],
-    rewritten: [],
-    migration: null,
-    ...changes,
-    notes: workspace.notes,
-  };
+  const { fixes: inForce, ...changes } = records.reconciled;
+  const nothing = unsigned(workspace, records.reconciled);
   if (changes.dropped.length + changes.changed.length > 0) return { ok: false, status: 'refused', ...nothing };
   if (!records.list && !lastSigned) {
     throw new WitnessError(
       'not-found',
-      `nothing is registered: ${files.fixes.name} does not exist. Start with: witness add <id> --file <file> --marker <text>`,
+      `nothing is registered: ${files.fixes.name} does not exist. Start with \`witness regen --track\`, or with: witness add <id> --file <file> --marker <text>`,
     );
   }
 
-  const [damaged] = await patchProblems(workspace, inForce);
+  const settled = new Map(plan?.settled.map((one) => [one.fix.id, one]));
+  const [damaged] = await patchProblems(
+    workspace,
+    inForce.filter(({ id }) => !settled.has(id)),
+  );
   if (damaged) throw new WitnessError('invalid-input', damaged.message);
   const tree = await workspace.treeAt(options.at);
   const migrated = lastSigned?.version === 1 ? await migrate(workspace, tree, records.list, inForce) : undefined;
-  const inspections = await inspect(workspace, tree, migrated?.fixes ?? inForce, lastSigned);
+  const sound = reviewSeal(workspace, records, key);
+  const [fixes, trackedTo] = [
+    migrated?.fixes ?? inForce,
+    (options.dryRun ? undefined : plan?.head) ?? lastSigned?.trackedTo,
+  ];
+  const rest = fixes.filter(({ id }) => !settled.has(id));
+  for (const one of await inspect(workspace, tree, rest, lastSigned, { trackedTo, relyOnSigned: sound && 'tracked' }))
+    settled.set(one.fix.id, one);
+  const inspections = fixes.flatMap(({ id }) => settled.get(id) ?? []);
   throwIfUnreadable(inspections);
-  const body = await describe(workspace, tree, inspections, records, options);
+  const body = { ...(await describe(workspace, tree, inspections, records, options)), trackedTo };
   const manifest = formatManifest(body, key);
   const results = (wanted: (inspection: Inspection) => boolean) =>
     inspections.filter(wanted).map((inspection) => resultOf(inspection, undefined));
@@ -127,11 +173,12 @@ export async function signSnapshot(
     } as const,
     regressed: results(isLost),
     unchecked: results(({ verdict }) => verdict.state === 'unbuilt'),
-    rewritten: results(({ verdict }) => verdict.state === 'rewritten'),
+    rewritten: results(({ fix, verdict }) => verdict.state === 'rewritten' && !fix.tracked),
     migration: migrated?.migration ?? null,
   };
-  const sound = reviewSeal(workspace, records, key);
-  if ((options.ifChanged || options.ifNeeded) && sound && saysTheSame(records, body, options))
+  const states = history && changedStates(history, body, records.list?.entries ?? []);
+  const isNews = Boolean(states?.length) || (plan !== undefined && !lastSigned?.trackedTo);
+  if ((options.ifChanged || options.ifNeeded) && sound && !isNews && saysTheSame(records, body, options))
     return { ok: true, status: 'unchanged', ...result };
   if (options.dryRun) return { ok: true, status: 'dry-run', ...result };
 
@@ -140,7 +187,12 @@ export async function signSnapshot(
   const saved = listChanges.length > 0 ? await saveEntries(workspace, records.list, listChanges) : [];
   const writeManifest = () => replaceFile(files.manifest.absolute, manifest.text);
   const entry = history
-    ? append(history.ledger, snapshotOf(body, manifest.hash, changes.retired), key ?? selfAttestedKey(), writeManifest)
+    ? append(
+        history.ledger,
+        snapshotOf(body, manifest.hash, changes.retired, states),
+        key ?? selfAttestedKey(),
+        writeManifest,
+      )
     : null;
   if (!history) writeManifest();
   const written = [...saved, ...[files.manifest, files.history].flatMap((file) => file?.name ?? [])];

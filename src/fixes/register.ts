@@ -111,7 +111,7 @@ export function retireFixes(
       fixes.push({ ...definition, retired });
     }
     const listed = byId(records.list?.entries ?? []);
-    const changes = fixes.map((fix) => (listed.has(fix.id) ? { id: fix.id, retired } : fix));
+    const changes = fixes.map((fix) => (listed.has(fix.id) ? { id: fix.id, retired, changedIn: undefined } : fix));
     await saveEntries(workspace, records.list, changes);
     return { ok: true, fixes };
   });

@@ -30,7 +30,9 @@ export interface RepinResult extends Noted {
 export function repin(options: RepinOptions = {}): Promise<RepinResult> {
   return editList(options, async (workspace, records) => {
     const { ids = [] } = options;
-    const fixes = records.reconciled.fixes.filter(({ id }) => ids.length === 0 || ids.includes(id));
+    const fixes = records.reconciled.fixes.filter(
+      ({ id, tracked }) => (ids.length === 0 && !tracked) || ids.includes(id),
+    );
     const unknown = ids.find((id) => !fixes.some((fix) => fix.id === id));
     if (unknown !== undefined)
       throw new WitnessError('not-found', `no fix has the id ${JSON.stringify(unknown)}. See \`witness list\`.`);
@@ -50,7 +52,7 @@ export function repin(options: RepinOptions = {}): Promise<RepinResult> {
         id,
         to === undefined ? 'follows its rewritten code' : `moved from ${from} to ${to}`,
       );
-      const captured = located && (await refitted(capture, fix, located));
+      const captured = located && (await capture.of(await refitted(capture, located), fix.commit));
       if (captured) {
         entries.push({ ...entryOf({ id, desc, ...captured.terms, pin, tests, amended }) });
         patches.push(captured.patch);

@@ -34,6 +34,8 @@ export interface FixResult extends Blame {
   localSha256: string | null;
   /** Only of a whole fix: the hunks that are undone or, if none is, rewritten. */
   hunks?: ShownHunk[];
+  /** Only as true: `regen --track` keeps its entry. */
+  tracked?: true;
   /** Only of a whole fix, and only from `verify`. */
   evidence?: Evidence;
 }
@@ -61,6 +63,7 @@ export function resultOf(inspection: Inspection, inManifest: SignedFix | undefin
     localSha256: hash?.sha256 || null,
     culprit,
     culpritNote,
+    ...(fix.tracked && { tracked: true as const }),
     ...(fix.patch !== undefined && { hunks: inspection.shown ?? [] }),
   };
 }

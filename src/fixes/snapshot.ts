@@ -14,13 +14,28 @@ export interface StoredSnapshot extends JsonObject {
   manifestHash?: string;
   summary: Record<string, number>;
   fixes: Record<string, FixState>;
+  tracked?: TrackedState[];
 }
 
-export type RecordedStatus = 'pass' | 'regressed' | 'unchecked' | 'absent';
+/** A tracked fix's new state, with the commit and the reason for it. */
+export interface TrackedState {
+  commit: string;
+  def?: string;
+  id: string;
+  reason: string;
+  status: RecordedStatus;
+}
+
+export type Ids = Iterable<string> & { has(id: string): boolean };
+
+const STATUSES = ['pass', 'regressed', 'unchecked', 'absent'] as const;
+export type RecordedStatus = (typeof STATUSES)[number];
 
 /** What queries keep of a line. Lines with the same ids share one set, so a long history stays small. */
-export interface Snapshot extends Pick<StoredSnapshot, 'commit' | 'issuedAt' | 'manifestHash' | 'summary'> {
-  ids: Set<string>;
+export interface Snapshot extends Pick<StoredSnapshot, 'commit' | 'issuedAt' | 'manifestHash' | 'summary' | 'tracked'> {
+  /** With the tracked fixes only after `withTracked`, which also sets `isTracked`. */
+  ids: Ids;
+  isTracked?(id: string): boolean;
   notPassing: Map<string, 'regressed' | 'unchecked'> | undefined;
   /** Of the whole fixes. It is shared as the ids are. */
   evidence: Map<string, Evidence | undefined>;
@@ -60,8 +75,17 @@ export function snapshotFormat(): RepetitiveFormat<Snapshot> {
     });
     if (whole.length !== evidence.size || whole.some(([id, kind]) => evidence.get(id) !== kind))
       evidence = new Map(whole);
-    const { commit, issuedAt, manifestHash, summary } = record;
-    return { commit, issuedAt, manifestHash, summary, ids: last.ids, notPassing, evidence };
+    const { commit, issuedAt, manifestHash, summary, tracked } = record;
+    return {
+      commit,
+      issuedAt,
+      manifestHash,
+      summary,
+      ...(tracked && { tracked }),
+      ids: last.ids,
+      notPassing,
+      evidence,
+    };
   }
 
   return {
@@ -108,22 +132,32 @@ function checked(record: JsonObject): StoredSnapshot {
     if (typeof record[key] !== 'object' || record[key] === null || Array.isArray(record[key]))
       throw new Error(`"${key}" is not an object`);
   }
+  const { tracked = [] } = record;
+  if (!Array.isArray(tracked) || tracked.some((one) => typeof one?.id !== 'string' || !STATUSES.includes(one.status)))
+    throw new Error('"tracked" is not a list of states');
   return record as StoredSnapshot;
 }
 
 /** The record for a manifest. Keys are in canonical order, which makes hashing it quick. */
-export function snapshotOf(body: ManifestBody, manifestHash: string, retired: Explained[]): StoredSnapshot {
-  const states = body.fixes.map((fix): [string, FixState] => [
-    fix.id,
-    {
-      amended: fix.amended,
-      def: digestOf(fix),
-      evidence: evidenceOf(fix, fix.proven),
-      markerVerified: fix.markerVerified,
-      sha256: fix.sha256,
-      unchecked: fix.unchecked || undefined,
-    },
-  ]);
+export function snapshotOf(
+  body: ManifestBody,
+  manifestHash: string,
+  retired: Explained[],
+  tracked?: TrackedState[],
+): StoredSnapshot {
+  const states = body.fixes
+    .filter((fix) => !fix.tracked)
+    .map((fix): [string, FixState] => [
+      fix.id,
+      {
+        amended: fix.amended,
+        def: digestOf(fix),
+        evidence: evidenceOf(fix, fix.proven),
+        markerVerified: fix.markerVerified,
+        sha256: fix.sha256,
+        unchecked: fix.unchecked || undefined,
+      },
+    ]);
   const { branch, gitCommit: commit, issuedAt, os, summary } = body;
   return {
     branch,
@@ -132,8 +166,9 @@ export function snapshotOf(body: ManifestBody, manifestHash: string, retired: Ex
     issuedAt,
     manifestHash,
     os,
-    retired,
+    retired: retired.filter(({ id }) => !tracked?.some((one) => one.id === id)),
     summary: { ...summary },
+    ...(tracked && { tracked }),
     v: 2,
   };
 }

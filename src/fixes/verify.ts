@@ -6,7 +6,7 @@ import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { evidenceOf, provenAmong } from './evidence.js';
 import { generatedAmong, trackedWhenSigned } from './generated.js';
 import { inspect, placeLosses, throwIfUnreadable } from './inspect.js';
-import type { Inspection } from './inspection.js';
+import type { Inspection, InspectOptions } from './inspection.js';
 import type { SignatureReport } from './manifest.js';
 import { describeUnexplained } from './reconcile.js';
 import { type Records, readRecords } from './records.js';
@@ -121,7 +121,7 @@ export async function judge(
   workspace: Workspace,
   tree: Tree,
   records: Records,
-  { sourceOnly = false, relyOnSigned = false } = {},
+  { sourceOnly, relyOnSigned }: { sourceOnly?: boolean } & Pick<InspectOptions, 'relyOnSigned'> = {},
 ): Promise<{ inspections: Inspection[]; leftOut: number }> {
   const { fixes } = records.reconciled;
   const wasTracked = trackedWhenSigned(workspace, records.lastSigned);

@@ -1,5 +1,5 @@
 import { clipped, counted, sample, shellWord, short, type Wording } from '../base/wording.js';
-import { describeHunk, type ShownHunk } from '../match/shown.js';
+import { describeHunks } from '../match/shown.js';
 import type { Blame, Culprit } from '../match/trace/loss.js';
 import { type FixDefinition, patchPath } from './fix.js';
 import type { FixReason, FixResult } from './results.js';
@@ -59,13 +59,6 @@ export function describeRewritten(result: FixResult): Required<Wording> {
   const isGone = result.hunks?.every(({ found }) => found.length === 0);
   const question = `${isGone ? 'its code was taken out of' : 'rewritten in'} ${result.movedTo ?? result.file}. Does the fix still hold?`;
   return { title: title(result), details: [question, ...describeHunks(result.hunks)] };
-}
-
-const MOST_HUNKS = 3;
-
-export function describeHunks(hunks: ShownHunk[] = []): string[] {
-  const rest = hunks.slice(MOST_HUNKS).map(({ file, line }) => `${file}:${line}`);
-  return [...hunks.slice(0, MOST_HUNKS).flatMap(describeHunk), ...(rest.length > 0 ? [`also in ${sample(rest)}`] : [])];
 }
 
 /** One entry for each reason, however many fixes share it. */

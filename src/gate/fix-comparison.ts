@@ -30,15 +30,17 @@ export type FixVerdicts = Awaited<ReturnType<typeof compareFixes>>;
 export async function compareFixes(workspace: Workspace, comparison: Comparison) {
   const { tree, base, tip, declared, commit } = comparison;
   const retiredSince = new Set(tip === base ? [] : tip.declared.retired.map(({ id }) => id));
-  const had = byId(base.reconciled.fixes);
-  const reconciled = reconcile(base.reconciled.fixes, declared);
+  // Tracked fixes are the scan's business. A person's entry does not become one without a word.
+  const had = byId(base.reconciled.fixes.filter(({ tracked }) => !tracked));
+  const kept = declared.fixes.filter(({ id, tracked }) => !tracked || had.has(id));
+  const reconciled = reconcile([...had.values()], { ...declared, fixes: kept });
   const inForce = byId(reconciled.fixes);
   const isOld = (fix: Fix) => sameDefinition(had.get(fix.id), fix);
   const own = reconciled.fixes.filter((fix) => !(retiredSince.has(fix.id) && isOld(fix)));
   // Fixes that the base has defined since this branch left it. The branch answers for those whose code it had.
   const redefined = new Set([...reconciled.amended, ...reconciled.retired].map(({ id }) => id));
   const later = tip.reconciled.fixes.filter(
-    (fix) => !isOld(fix) && !redefined.has(fix.id) && !sameDefinition(inForce.get(fix.id), fix),
+    (fix) => !fix.tracked && !isOld(fix) && !redefined.has(fix.id) && !sameDefinition(inForce.get(fix.id), fix),
   );
 
   const baseTree = commit === undefined ? undefined : new CommitTree(workspace.requireRepository('a base'), commit);

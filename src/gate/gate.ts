@@ -115,14 +115,13 @@ async function checksFor(gate: GateContext): Promise<typeof CHECKS> {
 function tallyOf(
   { present, base, baseRef }: GateResult,
   findings: Finding[],
-  { isListed, scans }: GateContext,
+  { list, base: before, scans }: GateContext,
 ): string {
+  const isKept = [...(list?.entries ?? []), ...before.reconciled.fixes].some(({ tracked }) => !tracked);
   const counts = byKind(findings).flatMap(([{ tally }, { length }]) => (tally ? `${length} ${tally}` : []));
-  const tally = [
-    ...(isListed || !scans ? [`${present} present`] : []),
-    ...(scans ? ['earlier work scanned'] : []),
-    ...counts,
-  ].join(' · ');
+  const tally = [scans && present === 0 && !isKept ? 'earlier work scanned' : `${present} present`, ...counts].join(
+    ' · ',
+  );
   if (base === null) return `${tally} with no earlier commit`;
   return `${tally} against ${baseRef}${baseRef?.startsWith(short(base)) ? '' : ` (${short(base)})`}`;
 }

@@ -86,40 +86,24 @@ export async function unignoredPaths(root: string): Promise<string[]> {
   return [...new Set(await listOf(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']))].sort();
 }
 
-/** The paths that may differ from a commit, going by Git's stat cache. It is quick, and can be fooled. */
+/** The tracked paths that may differ from a commit, in the working tree or in the index. The stat cache can be fooled. */
+export function changedPaths(root: string, commit: string, isStaged = false): Promise<string[]> {
+  const where = isStaged ? ['--cached', '--ita-invisible-in-index'] : ['--ignore-submodules'];
+  return listOf(root, ['diff-index', ...where, '-z', '--name-only', '--relative', '--no-renames', commit, '--']);
+}
+
+export const untrackedPaths = (root: string) => listOf(root, ['ls-files', '-z', '--others', '--exclude-standard']);
+
+/** The paths that may differ from a commit. It is quick, as it goes by Git's stat cache. */
 export async function suspectPaths(root: string, commit: string | null): Promise<string[]> {
   if (commit === null) return unignoredPaths(root);
-  const lists = await Promise.all([
-    listOf(root, [
-      'diff-index',
-      '-z',
-      '--name-only',
-      '--relative',
-      '--no-renames',
-      '--ignore-submodules',
-      commit,
-      '--',
-    ]),
-    listOf(root, ['ls-files', '-z', '--others', '--exclude-standard']),
-  ]);
-  return lists.flat();
+  return (await Promise.all([changedPaths(root, commit), untrackedPaths(root)])).flat();
 }
 
 /** What the index has for each path that differs from a commit. Undefined for a deletion. */
 export async function stagedChanges(root: string, commit: string | null): Promise<Map<string, Stored | undefined>> {
   if (commit === null) return indexOf(root);
-  const args = [
-    'diff-index',
-    '--cached',
-    '--ita-invisible-in-index',
-    '-z',
-    '--name-only',
-    '--relative',
-    '--no-renames',
-    commit,
-    '--',
-  ];
-  const [paths, index] = await Promise.all([listOf(root, args), indexOf(root)]);
+  const [paths, index] = await Promise.all([changedPaths(root, commit, true), indexOf(root)]);
   return new Map(paths.map((path) => [path, index.get(path)]));
 }
 

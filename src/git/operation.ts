@@ -1,5 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ifExists } from '../../ledger/errors.js';
 import type { Repository } from './repository.js';
 
 /** The three commits of a merge, rebase, cherry-pick or revert that has stopped. */
@@ -27,14 +28,23 @@ export async function operationUnderWay(repository: Repository): Promise<Operati
 }
 
 /**
- * Whether `git merge` has started this process, and is about to commit. It writes MERGE_HEAD only after its
+ * What `git merge` is about to commit, if it has started this process. It writes MERGE_HEAD only after its
  * pre-merge-commit hook, but has named what it merges in the environment. Later hooks inherit those names too.
  */
-export async function isMergingByItself(repository: Repository): Promise<boolean> {
-  const head = await repository.head();
+export async function mergingByItself(repository: Repository): Promise<string[]> {
+  const [head, merged] = [await repository.head(), [] as string[]];
   for (const name of Object.keys(process.env)) {
     const theirs = /^GITHEAD_[0-9a-f]+$/.test(name) && (await repository.resolve(name.slice('GITHEAD_'.length)));
-    if (head && theirs && (await (await repository.backend()).mergeBase(head, theirs)) !== theirs) return true;
+    if (head && theirs && (await (await repository.backend()).mergeBase(head, theirs)) !== theirs) merged.push(theirs);
   }
-  return false;
+  return merged;
+}
+
+/** What a file such as MERGE_HEAD or MERGE_MSG holds. Under reftable, Git keeps only some of them as files. */
+export const stateFile = ({ location }: Repository, name: string) =>
+  ifExists(() => readFileSync(join(location.gitDir, name), 'utf8')) ?? '';
+
+/** The commits that the next commit merges. */
+export async function beingMerged(repository: Repository): Promise<string[]> {
+  return stateFile(repository, 'MERGE_HEAD').match(/\w+/g) ?? mergingByItself(repository);
 }

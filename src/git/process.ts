@@ -1,4 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
+import { delimiter } from 'node:path';
 import { hasCode, WitnessError } from '../../ledger/errors.js';
 import { childEnvironment } from '../base/child-environment.js';
 
@@ -21,6 +22,15 @@ const SETTINGS = {
   GIT_DIFF_OPTS: undefined,
 };
 
+/** By the folder that Git is started in: the further stores of objects that it reads. */
+export const borrowed = new Map<string, Set<string>>();
+
+/** As Git lists stores of objects. In quotes, a path may hold the delimiter. */
+export const storeList = (folders: Iterable<string>) =>
+  [...[...folders].map((folder) => JSON.stringify(folder)), process.env.GIT_ALTERNATE_OBJECT_DIRECTORIES ?? []]
+    .flat()
+    .join(delimiter);
+
 export interface GitProcess {
   child: ChildProcessWithoutNullStreams;
   /** Settles when the process has ended and its output is read. Rejects for a status that is not accepted. */
@@ -28,7 +38,7 @@ export interface GitProcess {
 }
 
 export interface GitCall {
-  input?: string;
+  input?: string | Buffer;
   env?: Record<string, string>;
   /** Exit statuses besides 0 that are answers, not failures. */
   accept?: number[];
@@ -58,7 +68,9 @@ export function runGitSync(cwd: string, args: string[], { accept = [], input }: 
 }
 
 export function startGit(cwd: string, args: string[], { input, env, accept = [] }: GitCall = {}): GitProcess {
-  const child = spawn('git', args, { cwd, env: childEnvironment({ ...SETTINGS, ...env }), windowsHide: true });
+  const stores = borrowed.get(cwd);
+  const settings = { ...SETTINGS, ...(stores && { GIT_ALTERNATE_OBJECT_DIRECTORIES: storeList(stores) }), ...env };
+  const child = spawn('git', args, { cwd, env: childEnvironment(settings), windowsHide: true });
   let stderr = '';
   child.stderr.on('data', (chunk) => {
     stderr = (stderr + chunk).slice(-2000);

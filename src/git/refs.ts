@@ -1,6 +1,24 @@
 import { runGit } from './process.js';
 import type { Repository } from './repository.js';
 
+/** The usual names of the main branch, below `refs/`. */
+export const TRUNKS = [
+  'remotes/origin/HEAD',
+  'remotes/origin/main',
+  'remotes/origin/master',
+  'heads/main',
+  'heads/master',
+];
+
+/** Whether the main branch has a commit. The branch that is checked out does not count, so there may be none to ask. */
+export async function isOnTrunk(repository: Repository, oid: string): Promise<boolean | undefined> {
+  const backend = await repository.backend();
+  const own = `refs/heads/${await backend.branch()}`;
+  const trunks = await backend.refsAmong(TRUNKS.map((name) => `refs/${name}`).filter((ref) => ref !== own));
+  for (const trunk of trunks) if (await repository.holds(trunk, oid)) return true;
+  return trunks.length > 0 ? false : undefined;
+}
+
 export interface Ref {
   kind: 'tags' | 'heads' | 'remotes';
   /** As in `v1.0`, `main` or `origin/main`. */

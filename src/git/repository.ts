@@ -20,6 +20,7 @@ export class Repository {
   readonly prefix: string[];
   readonly #submodules = new Map<string, Repository | undefined>();
   readonly #fetched = new Set<string | undefined>();
+  readonly #cleanups: (() => unknown)[] = [];
   #backend: Promise<Backend> | undefined;
   #isClosed = false;
 
@@ -63,7 +64,15 @@ export class Repository {
   async close(): Promise<void> {
     this.#isClosed = true;
     for (const submodule of this.#submodules.values()) await submodule?.close();
-    (await this.#backend?.catch(() => undefined))?.close();
+    this.restart();
+    for (const cleanup of this.#cleanups.splice(0)) await cleanup();
+  }
+
+  /** Later questions go to a new process, which has today's environment. `cleanup` runs when all of them end. */
+  restart(cleanup?: () => void): void {
+    const backend = this.#backend;
+    this.#cleanups.push(async () => (await backend?.catch(() => undefined))?.close(), ...(cleanup ? [cleanup] : []));
+    if (!this.#isClosed) this.#backend = undefined;
   }
 
   async resolve(revision: string): Promise<string | undefined> {

@@ -51,14 +51,14 @@ function after(before: Snapshot, entry: SnapshotEntry, others: SnapshotEntry[], 
     return is === 'regressed' ? was : is;
   };
 
-  let { ids } = before;
+  let ids: Set<string> | undefined;
   const notPassing: Snapshot['notPassing'] = new Map();
   for (const id of concerned) {
     const status = statusOf(id);
     if (status === 'regressed' || status === 'unchecked') notPassing.set(id, status);
-    if (ids.has(id) === (status !== 'absent')) continue;
-    if (ids === before.ids) ids = new Set(ids);
+    if (before.ids.has(id) === (status !== 'absent')) continue;
+    ids ??= new Set(before.ids);
     if (!ids.delete(id)) ids.add(id);
   }
-  return { ...own, ids, notPassing };
+  return { ...own, ids: ids ?? before.ids, notPassing };
 }

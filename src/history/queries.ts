@@ -6,6 +6,7 @@ import { closest } from '../base/wording.js';
 import type { Evidence } from '../fixes/evidence.js';
 import { type RecordedStatus, type Snapshot, statusIn } from '../fixes/snapshot.js';
 import { type History, openHistory } from '../fixes/snapshot-ledger.js';
+import { withTracked } from '../fixes/track/states.js';
 import { policyOf, trustOf } from '../signing/trust.js';
 import { type OwnFile, Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { checkedAt } from './brackets.js';
@@ -33,6 +34,9 @@ export interface TimelinePoint {
   status: RecordedStatus;
   /** Only of a whole fix. */
   evidence?: Evidence;
+  /** Only where a tracked fix's state changes. */
+  changedIn?: string;
+  reason?: string;
 }
 
 export function requireHistoryFile(workspace: Workspace): OwnFile {
@@ -51,7 +55,7 @@ export function queryHistory<T>(
   query: (history: History, workspace: Workspace) => T | Promise<T>,
 ): Promise<T & Noted> {
   return Workspace.use(options, async (workspace) => {
-    const history = openHistory(workspace, requireHistoryFile(workspace), trustOf(policyOf(workspace)));
+    const history = withTracked(openHistory(workspace, requireHistoryFile(workspace), trustOf(policyOf(workspace))));
     const answer = await query(history, workspace);
     noteDoubts(workspace, history);
     return { ...answer, notes: workspace.notes };
@@ -124,6 +128,8 @@ export function mergedTimeline(
     commit: snapshot.commit,
     issuedAt: snapshot.issuedAt,
     status: statusIn(snapshot, options.id),
+    ...(snapshot.isTracked?.(options.id) && { evidence: 'patch' as const }),
+    ...changeIn(snapshot, options.id),
     ...(snapshot.evidence.has(options.id) && { evidence: snapshot.evidence.get(options.id) }),
   });
   return queryHistory(options, (history) => {
@@ -133,11 +139,16 @@ export function mergedTimeline(
       ...pointOf(entry.value),
       merged: statusIn(merged, options.id),
     }));
-    if (timeline.some(({ status }) => status !== 'absent')) return { timeline, line };
+    if (timeline.some(({ status, reason }) => status !== 'absent' || reason)) return { timeline, line };
     const meant = closest(options.id, snapshots.at(-1)?.ids ?? []);
     const advice = meant
       ? `Did you mean ${JSON.stringify(meant)}?`
       : 'A new fix appears after the next `witness regen`.';
     throw new WitnessError('not-found', `no snapshot has the id ${JSON.stringify(options.id)}. ${advice}`);
   });
+}
+
+function changeIn({ tracked }: Snapshot, id: string) {
+  const state = tracked?.find((one) => one.id === id);
+  return state && { changedIn: state.commit, reason: state.reason };
 }

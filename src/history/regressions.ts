@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { WitnessError } from '../../ledger/errors.js';
 import type { Noted } from '../base/options.js';
 import { counted, sample } from '../base/wording.js';
 import { throwIfUnreadable } from '../fixes/inspect.js';
@@ -6,9 +7,12 @@ import { type Inspection, isLost } from '../fixes/inspection.js';
 import { folderOf } from '../fixes/list-store.js';
 import { readRecords } from '../fixes/records.js';
 import { type FixReason, resultOf } from '../fixes/results.js';
+import { checkSeal } from '../fixes/seal.js';
 import { type History, openHistory, type SnapshotEntry } from '../fixes/snapshot-ledger.js';
+import { withTracked } from '../fixes/track/states.js';
 import { judge } from '../fixes/verify.js';
 import type { Blame } from '../match/trace/loss.js';
+import type { Mending } from '../scan/mend/mend.js';
 import { policyOf, trustOf } from '../signing/trust.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { lastPassOf, standingLoss } from './brackets.js';
@@ -29,7 +33,7 @@ export interface Regression extends Blame {
   reason: FixReason | 'missing' | null;
 }
 
-export interface RegressionsResult extends Noted {
+export interface RegressionsResult extends Noted, Partial<Mending> {
   /** What was judged: today's files, or the newest snapshots. */
   basis: 'tree' | 'recorded';
   regressions: Regression[];
@@ -37,14 +41,15 @@ export interface RegressionsResult extends Noted {
 
 /** The fixes that are lost, each with the snapshots around its loss and the commit that did it. */
 export function historyRegressions(
-  options: WorkspaceOptions & { recorded?: boolean } = {},
+  options: WorkspaceOptions & { recorded?: boolean; patch?: boolean } = {},
 ): Promise<RegressionsResult> {
   return Workspace.use(options, async (workspace) => {
     const files = workspace.files();
     workspace.requireIfExplicit(files.fixes, files.manifest, files.history);
     const policy = policyOf(workspace);
     if (options.recorded || !isAtHand(workspace)) {
-      const history = openHistory(workspace, requireHistoryFile(workspace), trustOf(policy));
+      if (options.patch) throw new WitnessError('usage', "--patch needs the fix list and today's files");
+      const history = withTracked(openHistory(workspace, requireHistoryFile(workspace), trustOf(policy)));
       const regressions = recorded(history, () => true);
       if (history.latest().length === 0) workspace.note('The history is empty, so nothing was checked.');
       noteDoubts(workspace, history);
@@ -52,16 +57,18 @@ export function historyRegressions(
     }
 
     const records = await readRecords(workspace, policy, 'read');
-    const { history } = records;
-    const { inspections } = await judge(workspace, workspace.tree, records);
+    const history = records.history && withTracked(records.history);
+    const isSound = checkSeal(records.manifest, history, policy).problems.length === 0;
+    const { inspections } = await judge(workspace, workspace.tree, records, { relyOnSigned: isSound && 'tracked' });
     const lost = inspections.filter(isLost);
     const head = lost.length > 0 ? await workspace.repository?.head() : undefined;
     // What today's tree cannot speak for is answered from the history.
     const rewritten = inspections.filter(({ verdict }) => verdict.state === 'rewritten');
     const judged = inspections.filter(({ verdict }) => verdict.state === 'present').concat(lost, rewritten);
-    if (rewritten.length > 0)
+    const doubted = rewritten.flatMap(({ fix }) => (fix.tracked ? [] : fix.id));
+    if (doubted.length > 0)
       workspace.note(
-        `Rewritten, and so neither present nor lost: ${sample(rewritten.map(({ fix }) => fix.id))}. \`witness verify\` shows the code.`,
+        `Rewritten, and so neither present nor lost: ${sample(doubted)}. \`witness verify\` shows the code.`,
       );
     const settled = new Set([...judged.map(({ fix }) => fix), ...records.declared.retired].map(({ id }) => id));
     const regressions = [
@@ -77,7 +84,8 @@ export function historyRegressions(
       );
     else if (inspections.length === 0) workspace.note('No fix is registered, so nothing was checked.');
     if (history) noteDoubts(workspace, history);
-    return { basis: 'tree', regressions, notes: workspace.notes };
+    const mending = options.patch && (await (await import('./mend.js')).mendLost(workspace, lost));
+    return { basis: 'tree', regressions, ...mending, notes: workspace.notes };
   });
 }
 
@@ -117,6 +125,8 @@ function fromTree(history: History | undefined, inspection: Inspection, head: st
     ? span(bracket.lastPass, bracket.regressedAt)
     : span(history && lastPassOf(history, heads, id), undefined);
   if (!bracket && inspection.loss?.kind !== 'uncommitted') snapshots.regressedAtCommit = head ?? null;
+  // A tracked fix may have come and gone between two snapshots.
+  if (inspection.fix.tracked && inspection.loss?.kind === 'commit') snapshots.lastPassCommit ??= inspection.loss.parent;
   return { id, ...snapshots, desc, file: movedTo ?? file, reason: reason ?? 'missing', culprit, culpritNote };
 }
 

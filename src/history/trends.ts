@@ -160,7 +160,7 @@ export function historySimilar(
       .filter((entry) => entry !== target)
       .map((entry) => {
         const other = statesOf(history, entry);
-        const ids = [...new Set([...own.keys(), ...other.keys()])];
+        const ids = [...new Set([...target.value.ids, ...entry.value.ids])];
         const differences = ids.filter((id) => statusIn(entry.value, id) !== statusIn(target.value, id));
         const sameHash = ids.filter((id) => own.get(id)?.sha256 === other.get(id)?.sha256).length;
         const similarity = ids.length === 0 ? 1 : (ids.length - differences.length + sameHash) / (2 * ids.length);

@@ -1,39 +1,16 @@
-// Answers Claude Code's hook events. Only exit 2 blocks, with the reason on stderr; any other failure lets the action
-// through. What a UserPromptSubmit hook prints on stdout goes to the model.
+// Answers the events of Claude Code, and of the agents that load its settings.
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import * as v from 'valibot';
-import { ifExists, messageOf, WitnessError } from '../../ledger/errors.js';
+import { ifExists, messageOf } from '../../ledger/errors.js';
 import { flowRootAround, gitDirsOf, readPointer } from '../agents/workflow/pointer.js';
-import { JsonDocument } from '../base/json/document.js';
 import { pathInside } from '../base/paths.js';
 import { type Location, locate, nearestFolder } from '../git/location.js';
 import { Workspace, type WorkspaceOptions, withRealFolder } from '../workspace/workspace.js';
 import { activeFlow, mayHaveActiveFlow } from './active-flow.js';
-import type { Edit } from './edit-check.js';
+import { type Edit, type HookEvent, type Host, readEvent } from './events.js';
 import { shellObjection } from './persons-commands.js';
 
-const EventSchema = v.object({
-  hook_event_name: v.string(),
-  cwd: v.optional(v.string()),
-  tool_name: v.optional(v.string()),
-  tool_input: v.optional(v.unknown()),
-  prompt: v.optional(v.string(), ''),
-  source: v.optional(v.string()),
-  agent_id: v.optional(v.string()),
-  stop_hook_active: v.optional(v.boolean()),
-});
-
-type HookEvent = v.InferOutput<typeof EventSchema>;
-
-export const EDIT_TOOLS = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'];
-/** What an agent gives these comes back as a prompt, and nothing in that event need say that it is not the person's. */
-export const PROMPT_TOOLS = ['CronCreate', 'ScheduleWakeup', 'SendMessage'];
-
 const PROMPT_FILE = /[/\\]\.claude[/\\]scheduled_tasks\.json$/;
-
-const ShellSchema = v.object({ command: v.string() });
-const SentSchema = v.object({ prompt: v.optional(v.string()), message: v.optional(v.unknown()) });
 
 /** With none of them, the hook has no objection. */
 export interface HookAnswer {
@@ -44,43 +21,51 @@ export interface HookAnswer {
   warning?: string;
 }
 
-export async function claudeHook(input: Uint8Array, options: WorkspaceOptions = {}): Promise<HookAnswer> {
+export async function claudeHook(
+  input: Uint8Array,
+  options: WorkspaceOptions = {},
+): Promise<HookAnswer & { host?: Host; kind?: HookEvent['kind'] }> {
   const places = [resolve(options.cwd ?? '.', options.root ?? '.')];
-  try {
-    const document = new JsonDocument('the hook event', input);
-    const event = document.check(EventSchema);
-    const cwd = resolve(places[0] ?? '.', event.cwd ?? '.');
-    places.push(cwd);
-    if (event.hook_event_name === 'UserPromptSubmit') return await onPrompt(event, { ...options, cwd });
-    if (event.hook_event_name === 'Stop')
-      return event.stop_hook_active ? {} : await (await import('./stop.js')).onStop({ ...options, cwd });
-    if (event.hook_event_name !== 'PreToolUse') return {};
-    if (event.tool_name === 'Bash')
-      return { block: shellObjection(document.check(ShellSchema, event.tool_input, ['tool_input']).command) };
-    if (PROMPT_TOOLS.includes(event.tool_name ?? ''))
-      return await onSend(document.check(SentSchema, event.tool_input, ['tool_input']), { ...options, cwd });
-    if (!EDIT_TOOLS.includes(event.tool_name ?? '')) return {};
-
-    const { EditSchema } = await import('./edit-check.js');
-    const edit = document.check(EditSchema, event.tool_input, ['tool_input']);
-    const typed = edit.file_path ?? edit.notebook_path;
-    if (typed === undefined) throw new WitnessError('invalid-input', 'the hook event names no file');
-    const file = ifExists(() => realpathSync.native(resolve(cwd, typed))) ?? withRealFolder(resolve(cwd, typed));
-    if (PROMPT_FILE.test(file))
-      return { block: `${typed} holds prompts that would pass for the person's, and is protected.` };
-    const sessions = places
-      .filter(mayHaveActiveFlow)
-      .flatMap((place) => locate(ifExists(() => realpathSync.native(place)) ?? place) ?? []);
-    const folder = nearestFolder(dirname(file), existsSync) ?? cwd;
-    const location = locate(folder) ?? locate(cwd);
-    if (!location) return {};
-    places.push(folder);
-    if (isGitsOwn(location, file)) return { block: `${typed} is Git's own, and protected.` };
-    return await onEdit({ file, edit, location }, sessions, options);
-  } catch (error) {
+  let event: HookEvent | undefined;
+  const answer = await (async () => {
+    event = readEvent(input);
+    return answerTo(event, places, { ...options, cwd: resolve(places[0] ?? '.', event.cwd ?? '.') });
+  })().catch((error): HookAnswer => {
     const message = `the hook could not do its check: ${messageOf(error)}`;
-    return places.some(mayHaveActiveFlow) ? { block: message } : { warning: message };
+    return !event || places.some(mayHaveActiveFlow) ? { block: message } : { warning: message };
+  });
+  return { ...answer, host: event?.host, kind: event?.kind };
+}
+
+/** `places` gains each folder that may have a workflow. */
+async function answerTo(
+  event: HookEvent,
+  places: string[],
+  options: WorkspaceOptions & { cwd: string },
+): Promise<HookAnswer> {
+  places.push(options.cwd);
+  if (event.kind === 'prompt') return onPrompt(event.prompt, options);
+  if (event.kind === 'stop') return (await import('./stop.js')).onStop(options, event.said);
+  if (event.kind === 'shell') return { block: shellObjection(event.command) };
+  if (event.kind === 'send') return onSend(event, options);
+  const sessions = places
+    .filter(mayHaveActiveFlow)
+    .flatMap((place) => locate(ifExists(() => realpathSync.native(place)) ?? place) ?? []);
+  for (const edit of event.kind === 'edit' ? event.edits : []) {
+    const typed = resolve(options.cwd, edit.file);
+    const file = ifExists(() => realpathSync.native(typed)) ?? withRealFolder(typed);
+    if (PROMPT_FILE.test(file))
+      return { block: `${edit.file} holds prompts that would pass for the person's, and is protected.` };
+    const folder = nearestFolder(dirname(file), existsSync) ?? options.cwd;
+    const location = locate(folder) ?? locate(options.cwd);
+    if (!location) continue;
+    places.push(folder);
+    if (isGitsOwn(location, file)) return { block: `${edit.file} is Git's own, and protected.` };
+    const root = options.root === undefined ? undefined : places[0];
+    const answer = await onEdit({ file, edit, location }, sessions, { ...options, root });
+    if (answer.block) return answer;
   }
+  return {};
 }
 
 /**
@@ -116,24 +101,20 @@ function isGitsOwn({ top, commonDir }: Location, file: string): boolean {
   return basename(file) === '.git' || (within(commonDir, file) && !(within(commonDir, top) && within(top, file)));
 }
 
-async function onPrompt(
-  { prompt, source = 'user', agent_id }: HookEvent,
-  options: WorkspaceOptions,
-): Promise<HookAnswer> {
-  // `source` is undocumented and often absent, so `onSend` keeps the keywords out of the prompts that agents make.
-  if (agent_id !== undefined || !['user', 'sdk'].includes(source) || !mayHaveActiveFlow(options.cwd ?? '.')) return {};
+async function onPrompt(prompt: string, options: WorkspaceOptions): Promise<HookAnswer> {
+  if (!mayHaveActiveFlow(options.cwd ?? '.')) return {};
   const root = options.root ?? flowRootAround(options.cwd ?? '.');
   return { context: await (await import('./prompt.js')).obeyKeywords(prompt, { ...options, root }) };
 }
 
 /** A workflow may begin before a scheduled prompt fires. A message arrives at once, so it matters only if one is open. */
 async function onSend(
-  { prompt, message }: v.InferOutput<typeof SentSchema>,
+  { prompt, message }: HookEvent & { kind: 'send' },
   options: WorkspaceOptions,
 ): Promise<HookAnswer> {
   const location = locate(options.cwd ?? '.');
   const isHeard = () => location && gitDirsOf(location).some((gitDir) => readPointer(gitDir)?.closed === false);
-  const text = prompt ?? (typeof message === 'string' && isHeard() ? message : undefined);
+  const text = prompt ?? (message !== undefined && isHeard() ? message : undefined);
   if (text === undefined) return {};
   const { readsAsKeyword } = await import('./prompt.js');
   const root = options.root ?? flowRootAround(options.cwd ?? '.');

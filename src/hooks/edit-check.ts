@@ -1,5 +1,4 @@
 // Whether an agent may make an edit, judged before it is made. The final gates judge what was really done.
-import * as v from 'valibot';
 import { sha256 } from '../../ledger/canonical.js';
 import { activeRun } from '../agents/tasks/active-run.js';
 import { differInOwnBox } from '../agents/tasks/tick.js';
@@ -16,20 +15,7 @@ import { protectionOf } from '../checks/protection.js';
 import { REGULAR } from '../git/checkout.js';
 import { readIfReadable } from '../workspace/tree.js';
 import type { Workspace } from '../workspace/workspace.js';
-
-const Replacement = v.object({ old_string: v.string(), new_string: v.string(), replace_all: v.nullish(v.boolean()) });
-
-/** The inputs of Claude Code's tools Write, Edit, MultiEdit and NotebookEdit. */
-export const EditSchema = v.object({
-  file_path: v.optional(v.string()),
-  notebook_path: v.optional(v.string()),
-  content: v.optional(v.string()),
-  new_source: v.optional(v.string()),
-  edits: v.optional(v.array(Replacement)),
-  ...v.partial(Replacement).entries,
-});
-
-export type Edit = v.InferOutput<typeof EditSchema>;
+import type { Edit } from './events.js';
 
 /**
  * `path` is from the root, and with `elsewhere` the edit is to that path in another worktree. Without a workflow or a
@@ -136,16 +122,14 @@ function stepOf(workspace: Workspace, path: string, bytes: Buffer): Step {
   return { path, before: state && new Contents(workspace).working(path, state), after };
 }
 
-function edited(original: string, { edits, old_string, new_string, replace_all, new_source }: Edit): string {
+function edited(original: string, { replacements }: Edit): string {
   const endings = (text: string) => (original.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text);
   let text = original;
-  for (const one of edits ?? [
-    { old_string: old_string ?? '', new_string: new_string ?? new_source ?? '', replace_all },
-  ]) {
-    const [from, to] = [endings(one.old_string), endings(one.new_string)];
+  for (const one of replacements) {
+    const [from, to] = [endings(one.from), endings(one.to)];
     // The tool matches more loosely than we do. Where we cannot place the new text, all of it counts as added.
     if (from === '' || !text.includes(from)) text = `${text}${/[^\n]$/.test(text.slice(-1)) ? '\n' : ''}${to}`;
-    else text = one.replace_all ? text.replaceAll(from, () => to) : text.replace(from, () => to);
+    else text = one.everywhere ? text.replaceAll(from, () => to) : text.replace(from, () => to);
   }
   return text;
 }

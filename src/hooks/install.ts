@@ -1,7 +1,7 @@
 // Hooks may be committed and shared, so they hold no path of this machine. They look for a launcher in the Git
 // directory, which does, and then for an installed witness. For a teammate who has neither they do nothing.
 import { accessSync, chmodSync, constants, existsSync, lstatSync, renameSync, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import * as v from 'valibot';
 import { WitnessError } from '../../ledger/errors.js';
 import { replaceFile } from '../../ledger/replace.js';
@@ -12,7 +12,7 @@ import { shellWord } from '../base/wording.js';
 import { settingsOf } from '../git/checkout.js';
 import { readFile } from '../workspace/files.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
-import { EDIT_TOOLS, PROMPT_TOOLS } from './claude.js';
+import { EDIT_TOOLS, PROMPT_TOOLS } from './events.js';
 import { GIT_HOOKS, type ManagerEntry, managerEntries } from './managers.js';
 import { DENY_RULES } from './persons-commands.js';
 
@@ -24,9 +24,11 @@ const FIND = [
 
 const CLAUDE_COMMAND = `cd "\${CLAUDE_PROJECT_DIR:-.}"; ${FIND}; "$w" hook claude`;
 
-const GIT_COMMAND = `(${FIND}; "$w" hook pre-commit) || exit 1`;
+const gitCommand = (words: string) => `(${FIND}; "$w" hook ${words}) || exit 1`;
+/** The scan is left to the hook that can read the message, if Git is going to run ours. */
+const SCAN_LATER = `$([ -n "\${GIT_INDEX_FILE-}" ] && grep -qs "hook commit-[m]sg" "\${0%/*}/commit-msg" && echo --no-scan)`;
+const scriptOf = (hook: string) => gitCommand(hook === 'commit-msg' ? 'commit-msg "$1"' : `pre-commit ${SCAN_LATER}`);
 
-const BLOCK = `# git-witness: begin\n${GIT_COMMAND}\n# git-witness: end\n`;
 const OUR_BLOCK = /^# git-witness: begin\r?\n[\s\S]*?^# git-witness: end\r?\n/m;
 const SHEBANG = '#!/bin/sh\n';
 const SET_ASIDE = '.before-witness';
@@ -62,7 +64,7 @@ export function setHook(options: InstallOptions): Promise<InstallResult> {
     const hooks = resolve(top, (await settingsOf(workspace.root)).hooksPath ?? join(commonDir, 'hooks'));
     const set = program === undefined ? removeGitHook : addGitHook;
     const files = GIT_HOOKS.map((name) => join(hooks, name)).map((path) => ({ path, changed: set(path) }));
-    const managers = program === undefined ? [] : managerEntries(top, hooks, GIT_COMMAND);
+    const managers = program === undefined ? [] : managerEntries(top, hooks, gitCommand);
     return {
       ok: true,
       path: join(hooks, GIT_HOOKS[0]),
@@ -98,11 +100,12 @@ function isExecutable(path: string): boolean {
 /** At the top of a shell script, which may end in `exit` or `exec`. Any other hook is set aside, and run after ours. */
 function addGitHook(path: string): boolean {
   const [text, stats] = [textAt(path), lstatSync(path, { throwIfNoEntry: false })];
-  if (text?.includes(BLOCK)) return false;
+  const block = `# git-witness: begin\n${scriptOf(basename(path))}\n# git-witness: end\n`;
+  if (text?.includes(block)) return false;
   const shebang = /^#!.*\b(?:ba|da|z|k)?sh\b.*\n/.exec(text ?? '')?.[0];
-  let script = SHEBANG + BLOCK;
+  let script = SHEBANG + block;
   if (text !== undefined && shebang && stats?.isFile() && isExecutable(path)) {
-    script = shebang + BLOCK + text.slice(shebang.length).replace(OUR_BLOCK, '');
+    script = shebang + block + text.slice(shebang.length).replace(OUR_BLOCK, '');
   } else if (stats) {
     if (existsSync(path + SET_ASIDE))
       throw new WitnessError('usage', `both ${path} and ${path}${SET_ASIDE} exist. Keep one of them.`);
@@ -142,7 +145,11 @@ export function claudeHooks(): Hooks {
     PreToolUse: [
       ...[EDIT_TOOLS, PROMPT_TOOLS].map((tools) => ({ matcher: tools.join('|'), hooks: guard })),
       // `if` spares other shell commands the start of a process.
-      { matcher: 'Bash', hooks: hooks.map((hook) => ({ ...hook, if: 'Bash(*witness*)' })) },
+      ...['Bash', 'PowerShell'].map((matcher) => ({
+        matcher,
+        hooks: hooks.map((hook) => ({ ...hook, if: `${matcher}(*witness*)` })),
+      })),
+      { matcher: 'Monitor', hooks },
     ],
     UserPromptSubmit: [{ hooks }],
     Stop: [{ hooks }],

@@ -28,5 +28,11 @@ export async function patchesLeftOut(
   head: string | undefined,
 ): Promise<string[]> {
   const list = await listIn(index, (await layoutAt(workspace, head)).files.fixes);
-  return (await patchProblems(workspace, declaredBy(list).fixes, index)).map(({ message }) => message);
+  return (
+    await patchProblems(
+      workspace,
+      declaredBy(list).fixes.filter(({ tracked }) => !tracked),
+      index,
+    )
+  ).map(({ message }) => message);
 }

@@ -3,7 +3,8 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 
 /** A merge without conflicts runs the second, and not the first (githooks(5)). */
-export const GIT_HOOKS = ['pre-commit', 'pre-merge-commit'] as const;
+const STAGED_HOOKS = ['pre-commit', 'pre-merge-commit'] as const;
+export const GIT_HOOKS = [...STAGED_HOOKS, 'commit-msg'] as const;
 
 export interface ManagerEntry {
   name: 'husky' | 'lefthook' | 'pre-commit';
@@ -27,8 +28,9 @@ function huskyFolder(top: string, hooks: string): string | undefined {
   return hooks !== usual && existsSync(usual) ? usual : undefined;
 }
 
-/** For each manager in use, how to have it run `script`: a line of shell without single quotes. */
-export function managerEntries(top: string, hooks: string, script: string): ManagerEntry[] {
+/** For each manager in use, how to have it run our commands. `call` makes a line of shell without single quotes. */
+export function managerEntries(top: string, hooks: string, call: (words: string) => string): ManagerEntry[] {
+  const [staged, message] = [call('pre-commit --no-scan'), call('commit-msg "$1"')];
   const found = (names: string[]) => names.find((name) => existsSync(join(top, name)));
   const [husky, lefthook, preCommit] = [
     huskyFolder(top, hooks),
@@ -36,10 +38,18 @@ export function managerEntries(top: string, hooks: string, script: string): Mana
     found(['.pre-commit-config.yaml']),
   ];
   const entries: ManagerEntry[] = [];
-  if (husky)
-    entries.push({ name: 'husky', files: GIT_HOOKS.map((hook) => relative(top, join(husky, hook))), entry: script });
+  if (husky) {
+    const filesOf = (...names: string[]) => names.map((name) => relative(top, join(husky, name)));
+    entries.push(
+      { name: 'husky', files: filesOf(...STAGED_HOOKS), entry: staged },
+      { name: 'husky', files: filesOf('commit-msg'), entry: message },
+    );
+  }
   if (lefthook) {
-    const entry = GIT_HOOKS.map((hook) => `${hook}:\n  commands:\n    witness:\n      run: '${script}'`).join('\n');
+    const entry = GIT_HOOKS.map(
+      (hook) =>
+        `${hook}:\n  commands:\n    witness:\n      run: '${hook === 'commit-msg' ? message.replace('$1', '{1}') : staged}'`,
+    ).join('\n');
     entries.push({ name: 'lefthook', files: [lefthook], entry, command: 'lefthook install' });
   }
   if (preCommit) {
@@ -49,11 +59,17 @@ export function managerEntries(top: string, hooks: string, script: string): Mana
       '    hooks:',
       '      - id: witness-staged',
       '        name: witness hook pre-commit',
-      `        entry: sh -c '${script}'`,
+      `        entry: sh -c '${staged}'`,
       '        language: system',
       '        always_run: true',
       '        pass_filenames: false',
-      `        stages: [${GIT_HOOKS.join(', ')}]`,
+      `        stages: [${STAGED_HOOKS.join(', ')}]`,
+      '      - id: witness-message',
+      '        name: witness hook commit-msg',
+      `        entry: sh -c '${message}' sh`,
+      '        language: system',
+      '        always_run: true',
+      '        stages: [commit-msg]',
     ].join('\n');
     // It keeps a hook that was there, and runs that too: ours would run twice.
     const command = `witness hook uninstall git && pre-commit install ${GIT_HOOKS.map((hook) => `-t ${hook}`).join(' ')}`;

@@ -3,11 +3,18 @@ const COMMANDS = ['task accept', 'spec approve', 'rule bless'];
 const PROGRAMS = ['witness', 'git witness', 'git-witness', 'npx git-witness'];
 
 /** For `permissions.deny` in Claude Code's settings. A plugin cannot set those, so its hook does the same. */
-export const DENY_RULES = PROGRAMS.flatMap((program) => COMMANDS.map((command) => `Bash(${program} ${command} *)`));
+export const DENY_RULES = ['Bash', 'PowerShell'].flatMap((shell) =>
+  PROGRAMS.flatMap((program) => COMMANDS.map((command) => `${shell}(${program} ${command} *)`)),
+);
 
 /** Quoted text, with what would make a shell run it. */
-const QUOTED = /(\s-\w*c\s+|\beval\s+)?("(?:\\.|[^"\\])*"|'[^']*')/gs;
-const CALL = new RegExp(`\\bwitness(?:\\.cjs|@\\S+|/launch)? (${COMMANDS.join('|')})\\b(?! --help\\b| -h\\b)`);
+const QUOTED =
+  /(\s(?:-\w*c|-command|\/c|-ArgumentList)\s+|\b(?:eval|iex|Invoke-Expression)\s+|(?<!&)&\s*)?("(?:\\.|[^"\\])*"|'[^']*')/gis;
+/** Windows ignores case, and its launchers have extensions. */
+const CALL = new RegExp(
+  `\\bwitness(?:\\.(?:cjs|cmd|ps1|exe)|@\\S+|[/\\\\]launch)? (?:-ArgumentList )?(${COMMANDS.join('|')})\\b(?! --help\\b| -h\\b)`,
+  'i',
+);
 
 /** A sentence in quotes, as in a commit message or a search, runs nothing. */
 function unquoted(line: string): string {
@@ -17,6 +24,6 @@ function unquoted(line: string): string {
 }
 
 export function shellObjection(line: string): string | undefined {
-  const [, command] = CALL.exec(unquoted(line).replace(/(?:[ \t]|\\\n)+/g, ' ')) ?? [];
+  const [, command] = CALL.exec(unquoted(line).replace(/(?:[ \t,]|[\\`]\r?\n)+/g, ' ')) ?? [];
   return command && `\`witness ${command}\` is for a person. Ask them to run it.`;
 }

@@ -8,20 +8,26 @@ import { Contents } from '../changes/contents.js';
 import { withRenames } from '../changes/steps.js';
 import { ruleIds } from '../checks/rules/rule.js';
 import { filesOf, indexOf, stagedChanges } from '../git/checkout.js';
-import { isMergingByItself } from '../git/operation.js';
+import { mergingByItself } from '../git/operation.js';
+import { runGit } from '../git/process.js';
 import { standIn } from '../source/text.js';
 import type { ListedTree, Tree } from '../workspace/tree.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { overLimits, runOverBudget, scopedConfigAt } from './budgets.js';
 import { newlyLost, patchesLeftOut } from './lost-fixes.js';
 import { newRuleFindings } from './rule-findings.js';
+import { undoneSince } from './undone.js';
 
-/** Judges what is staged, whatever the working tree has. */
-export function preCommit(options: WorkspaceOptions = {}) {
+/** Judges what is staged, whatever the working tree has. Without `scan`, the commit-msg hook is to do that part. */
+export function preCommit(options: WorkspaceOptions & { scan?: boolean } = {}) {
   return Workspace.use(options, async (workspace) => {
     const head = await workspace.requireRepository('a commit').head();
-    const index = await stagedTree(workspace);
-    const newlyRegressed = await newlyLost(workspace, index, head);
+    const staged = stagedTree(workspace);
+    const [index, newlyRegressed, undone] = await Promise.all([
+      staged,
+      staged.then((tree) => newlyLost(workspace, tree, head)),
+      options.scan === false ? [] : undoneSince(workspace, head, () => staged, { isStaged: true }),
+    ]);
     const root = flowRootAround(workspace.root) ?? workspace.root;
     const ofFlow =
       root === workspace.root
@@ -32,7 +38,25 @@ export function preCommit(options: WorkspaceOptions = {}) {
       ...ofFlow,
       ...(await limitObjections(workspace, head)),
     ];
-    return { ok: newlyRegressed.length + objections.length === 0, newlyRegressed, objections, notes: workspace.notes };
+    const ok = newlyRegressed.length + undone.length + objections.length === 0;
+    return { ok, newlyRegressed, undone, objections, notes: workspace.notes };
+  });
+}
+
+/** Scans what is staged under the message in `file`, as the gate will. */
+export function commitMessage(options: WorkspaceOptions & { file: string }) {
+  return Workspace.use(options, async (workspace) => {
+    // With `git commit -v` the diff follows a line of scissors.
+    const [input] = workspace
+      .input(options.file)
+      .bytes.toString()
+      .split(/^\S+ -{24} >8 -{24}\r?$/m, 1);
+    const [head, message] = await Promise.all([
+      workspace.requireRepository('a commit').head(),
+      runGit(workspace.root, ['stripspace', '--strip-comments'], { input }),
+    ]);
+    const undone = await undoneSince(workspace, head, () => stagedTree(workspace), { isStaged: true, message });
+    return { ok: undone.length === 0, undone, notes: workspace.notes };
   });
 }
 
@@ -49,7 +73,7 @@ async function flowObjections(workspace: Workspace, index: Tree): Promise<string
 async function ownStaged(workspace: Workspace): Promise<Staged | undefined> {
   const repository = workspace.requireRepository('a commit');
   // Git starts a merge only with nothing staged, so all that is in this one has been committed before.
-  if (await isMergingByItself(repository)) return undefined;
+  if ((await mergingByItself(repository)).length > 0) return undefined;
   const staged = await stagedChanges(workspace.root, (await repository.head()) ?? null);
   const theirs = await repository.resolve('MERGE_HEAD');
   for (const [path, stored] of staged)

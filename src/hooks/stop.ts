@@ -4,17 +4,22 @@ import { activeRun } from '../agents/tasks/active-run.js';
 import { readAttempts } from '../agents/tasks/attempts.js';
 import type { Flow } from '../agents/workflow/flow.js';
 import { flowRootAround } from '../agents/workflow/pointer.js';
+import { short } from '../base/wording.js';
 import { stepsSinceCommit } from '../changes/scope.js';
 import { ruleIds } from '../checks/rules/rule.js';
-import { describeHunks, describeLoss } from '../fixes/wording.js';
+import { describeLoss } from '../fixes/wording.js';
+import { describeHunks } from '../match/shown.js';
+import { byUndoer, describeLoss as describeUndo, mending } from '../scan/wording.js';
 import { ROLE_VARIABLE } from '../workspace/current-run.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { activeFlow } from './active-flow.js';
 import { overLimits, runOverBudget, scopedConfigAt } from './budgets.js';
 import { newlyLost } from './lost-fixes.js';
 import { newRuleFindings } from './rule-findings.js';
+import { undoneSince } from './undone.js';
 
-export function onStop(options: WorkspaceOptions): Promise<{ block?: string }> {
+/** `said` is the agent's last message, which stands in for that of a commit. */
+export function onStop(options: WorkspaceOptions, said?: string): Promise<{ block?: string }> {
   return Workspace.use(options, async (workspace) => {
     const { repository } = workspace;
     if (!repository) return {};
@@ -24,7 +29,7 @@ export function onStop(options: WorkspaceOptions): Promise<{ block?: string }> {
     const commit = (start && (await repository.resolve(start))) || (await repository.head());
     const root = flowRootAround(workspace.root) ?? workspace.root;
     const objections = [
-      ...(await lostFixes(workspace, commit)),
+      ...(await Promise.all([lostFixes(workspace, commit), undoneWork(workspace, commit, said)])).flat(),
       ...openTask(workspace),
       ...(await runOverBudget(workspace)),
       ...(root === workspace.root
@@ -48,6 +53,17 @@ async function lostFixes(workspace: Workspace, commit: string | undefined): Prom
   return lost.length === 0
     ? []
     : [`These fixes have been lost. Put them back, or tell the person why not: ${lines.join('; ')}`];
+}
+
+async function undoneWork(workspace: Workspace, commit: string | undefined, said = ''): Promise<string[]> {
+  const message = said ? `Work of an agent\n\n${said}` : undefined;
+  const undone = await undoneSince(workspace, commit, async () => workspace.tree, { message });
+  if (!commit || undone.length === 0) return [];
+  const lines = byUndoer(undone)
+    .map(describeUndo)
+    .flatMap(({ title, details }) => [title, ...details.map((line) => `    ${line}`)]);
+  const advice = 'If that is meant, tell the person, with the trailer above in your message and in the commit.';
+  return [['This change takes back earlier work.', ...lines, mending(short(commit)), advice].join('\n')];
 }
 
 /** The runner of a `task run` must end for its work to be judged, so only a task that was started by hand is open. */

@@ -1,5 +1,5 @@
 // A hunk as people read it: what stands in its place, beside what the fix has there.
-import { clipped } from '../base/wording.js';
+import { clipped, sample } from '../base/wording.js';
 import { fromBytes } from '../source/text.js';
 import type { FileSet } from '../workspace/file-set.js';
 import type { Located } from './decide.js';
@@ -7,6 +7,7 @@ import type { Judge } from './judge.js';
 
 const MOST_LINES = 8;
 const MOST_HUNKS = 10;
+const MOST_DESCRIBED = 3;
 
 export interface ShownHunk {
   file: string;
@@ -44,6 +45,14 @@ export async function shownHunks(judge: Judge, files: FileSet, located: Located[
     shown.push({ file: path, line: line ?? hunk.line, found: excerpt(found), fixed: excerpt(hunk.added.split('\n')) });
   }
   return shown;
+}
+
+export function describeHunks(hunks: ShownHunk[] = []): string[] {
+  const rest = hunks.slice(MOST_DESCRIBED).map(({ file, line }) => `${file}:${line}`);
+  return [
+    ...hunks.slice(0, MOST_DESCRIBED).flatMap(describeHunk),
+    ...(rest.length > 0 ? [`also in ${sample(rest)}`] : []),
+  ];
 }
 
 /** As a diff from what is there to what the fix has. */

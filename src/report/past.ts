@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { ProgressOption } from '../base/options.js';
 import { type History, historyIn } from '../fixes/snapshot-ledger.js';
+import { withTracked } from '../fixes/track/states.js';
 import { auditIn, type HistoryAudit } from '../history/audit.js';
 import { mergedLine } from '../history/merged.js';
 import { queryHistory } from '../history/queries.js';
@@ -40,5 +41,8 @@ export async function readPast(
       trends: trendsOf(history, line),
     };
   };
-  return { audit, past: await partOf(async () => (audited ? views(audited) : queryHistory(options, views))) };
+  return {
+    audit,
+    past: await partOf(async () => (audited ? views(withTracked(audited)) : queryHistory(options, views))),
+  };
 }

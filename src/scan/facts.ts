@@ -121,6 +121,6 @@ export type Facts = ReturnType<typeof factsOf>;
 /** Nothing shows yet that it is meant. */
 export const isOpen = (one: Facts) =>
   !(one.isTogether || one.isRepair || one.isAnnounced || one.isReworked || one.isRemoval || one.isFollowUp);
-export const isOld = (one: Facts) => one.age >= RECENT;
+export const isOld = (one: { age: number }) => one.age >= RECENT;
 /** Nobody has been at work there. */
 export const isUntended = ({ beside }: Spot) => beside === 0;

@@ -1,10 +1,12 @@
 // One commit that is taken back, as the full scan and the scan of a change both give it.
 import { groupBy } from '../base/collections.js';
+import type { Commit } from '../git/objects.js';
 import type { ShownHunk } from '../match/shown.js';
 import { isSecurityFix } from './fix-commits.js';
 import type { Weighed } from './weigh.js';
 
 const MOST_HUNKS = 10;
+const LONGEST_PURPOSE = 300;
 const STANDINGS = ['fails', 'notice', 'ordinary'];
 
 export interface LostFix {
@@ -25,6 +27,8 @@ export interface LostFix {
   /** Set where the old code is not back, and other code has taken the work's place. */
   rewritten?: true;
   security?: true;
+  /** With `base`: how the work's own message explains it, if it does. */
+  purpose?: string;
   /** With `base`, the lines behind it. */
   hunks?: ShownHunk[];
 }
@@ -41,6 +45,13 @@ export function lostFixes(all: Listed[], { strict = false, withHunks = false }):
     .map((one) => lostFix(one, strict, withHunks));
 }
 
+/** The first paragraph of the body that is no list of trailers. */
+function purposeOf({ message }: Commit): string | undefined {
+  const [, ...paragraphs] = message.trim().split(/\r?\n\s*\n/);
+  const text = paragraphs.find((one) => !/^(?:\w+(?:-\w+)+: |#.*$|<!--)/.test(one))?.replace(/\s+/g, ' ');
+  return text && text.length > LONGEST_PURPOSE ? `${[...text].slice(0, LONGEST_PURPOSE).join('')}…` : text;
+}
+
 function lostFix(one: Listed, strict: boolean, withHunks: boolean): LostFix {
   const { stillLost = true, work, undoer, spots, extent, reason, standing, signs } = one;
   return {
@@ -55,6 +66,7 @@ function lostFix(one: Listed, strict: boolean, withHunks: boolean): LostFix {
     ...(reason !== undefined && { reason }),
     ...(spots.every(({ fate }) => fate !== 'undone') && { rewritten: true }),
     ...(isSecurityFix(work) && { security: true }),
+    ...(withHunks && purposeOf(work) && { purpose: purposeOf(work) }),
     ...(withHunks && { hunks: spots.slice(0, MOST_HUNKS).map(({ shown }) => shown) }),
   };
 }

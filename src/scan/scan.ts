@@ -1,21 +1,19 @@
 import { WitnessError } from '../../ledger/errors.js';
-import type { Noted, ProgressOption } from '../base/options.js';
-import type { FixDefinition } from '../fixes/fix.js';
+import type { ProgressOption } from '../base/options.js';
 import { CommitGraph } from '../git/graph.js';
 import { subjectOf } from '../git/objects.js';
 import { messages } from '../git/patches.js';
 import { baseOfCheckout } from '../workspace/checkout.js';
-import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
 import { hasTrailer } from './announcement.js';
 import { fixCommits, isSecurityFix, patternOf, type Reading, readingOf } from './fix-commits.js';
 import { type Followed, lossesIn } from './losses.js';
 import { type LostFix, lostFixes } from './lost-fix.js';
-import { registerIntact } from './register.js';
+import type { Mending } from './mend/mend.js';
+import { nextCommit, scanPending } from './pending.js';
 import type { Outline } from './sieve.js';
 import { isUpdate } from './signs.js';
-import { scanSince } from './since-base.js';
-
-export type { LostFix };
+import type { Weighed } from './weigh.js';
 
 export interface ScanOptions extends WorkspaceOptions, ProgressOption {
   /** Look only at the commits after this revision. */
@@ -28,11 +26,13 @@ export interface ScanOptions extends WorkspaceOptions, ProgressOption {
   strict?: boolean;
   /** Register the fixes that are still intact. */
   add?: boolean;
-  /** Ask only whether the commits since this base take back earlier work. */
+  /** Ask only whether the commits since this base, and what is not committed yet, take back earlier work. */
   base?: string;
+  /** Also make a patch that puts back what fails. */
+  patch?: boolean;
 }
 
-export interface ScanResult extends Noted {
+export interface Scanned extends Partial<Mending> {
   /** False if what looks like an accident still holds at HEAD. */
   ok: boolean;
   commits: number;
@@ -41,71 +41,79 @@ export interface ScanResult extends Noted {
   lost: LostFix[];
   /** How many more undos were found, which only `all` lists. Left out if there are none. */
   hidden?: number;
-  added: FixDefinition[];
 }
 
-/** Finds commits whose change a later commit took back. It needs no set-up. */
-export function scan(options: ScanOptions = {}): Promise<ScanResult> {
-  return Workspace.use(options, async (workspace) => {
-    const repository = workspace.requireRepository('scan');
-    const head = await repository.head();
-    if (!head) throw new WitnessError('not-found', 'this repository has no commit yet, so there is nothing to scan');
-    if (!(await repository.descend(head, [])).entry)
-      throw new WitnessError('not-found', `HEAD has no folder ${workspace.root}, so there is nothing to scan`);
-    if (options.base !== undefined) return scanOfBranch(workspace, head, options);
-    const since = options.since === undefined ? [] : [await repository.requireCommit(options.since)];
-    const [range, trailed, pattern] = [new Map<string, Reading & Outline>(), [] as string[], patternOf(options.grep)];
-    const [graph] = await Promise.all([
-      CommitGraph.of(repository, head),
-      (async () => {
-        for await (const run of messages(repository, head, since))
-          for (const { oid, time, message } of run) {
-            range.set(oid, { ...readingOf(message, pattern), time, isUpdate: isUpdate(subjectOf(message)) });
-            if (hasTrailer(message)) trailed.push(message);
-          }
-      })(),
-    ]);
-    if (repository.boundary().size > 0) {
-      if (graph.commits.length === 1)
-        throw new WitnessError('no-base', 'this shallow clone has no history to scan. Run: git fetch --unshallow');
-      workspace.note('This is a shallow clone, so older work was not looked at. Run: git fetch --unshallow');
-    }
+/** With the fixes that are not lost, of a whole history. */
+export async function scanIn(workspace: Workspace, options: ScanOptions): Promise<Scanned & { intact: string[] }> {
+  const repository = workspace.requireRepository('scan');
+  const head = await repository.head();
+  if (!head) throw new WitnessError('not-found', 'this repository has no commit yet, so there is nothing to scan');
+  if (!(await repository.descend(head, [])).entry)
+    throw new WitnessError('not-found', `HEAD has no folder ${workspace.root}, so there is nothing to scan`);
+  if (options.base !== undefined) return { ...(await scanOfBranch(workspace, head, options)), intact: [] };
+  const since = options.since === undefined ? [] : [await repository.requireCommit(options.since)];
+  const [range, trailed, pattern] = [new Map<string, Reading & Outline>(), [] as string[], patternOf(options.grep)];
+  const [graph] = await Promise.all([
+    CommitGraph.of(repository, head),
+    (async () => {
+      for await (const run of messages(repository, head, since))
+        for (const { oid, time, message } of run) {
+          range.set(oid, { ...readingOf(message, pattern), time, isUpdate: isUpdate(subjectOf(message)) });
+          if (hasTrailer(message)) trailed.push(message);
+        }
+    })(),
+  ]);
+  if (repository.boundary().size > 0) {
+    if (graph.commits.length === 1)
+      throw new WitnessError('no-base', 'this shallow clone has no history to scan. Run: git fetch --unshallow');
+    workspace.note('This is a shallow clone, so older work was not looked at. Run: git fetch --unshallow');
+  }
 
-    const fixes = fixCommits(graph, range);
-    const { losses, ordinary, doubts } = await lossesIn(workspace, graph, { range, fixes, trailed }, options);
-    const isListed = ({ standing, stillLost, isAnnounced, work }: Followed) =>
-      options.all || (stillLost && standing !== 'ordinary' && (!isAnnounced || isSecurityFix(work)));
-    const lost = lostFixes(losses.filter(isListed), options);
-    const undone = new Set(
-      losses.flatMap(({ stillLost, spots, work }) =>
-        stillLost && spots.some(({ fate, isMinor }) => fate === 'undone' && !isMinor) ? work.oid : [],
-      ),
-    );
-    const hidden = ordinary + losses.length - lost.length;
-    const intact = [...fixes].filter((oid) => !undone.has(oid));
-    return {
-      ok: isOk(workspace, lost, doubts),
-      commits: range.size,
-      fixes: fixes.size,
-      lost,
-      ...(hidden > 0 && { hidden }),
-      added: options.add ? await registerIntact(workspace, repository, intact, options.onProgress) : [],
-      notes: workspace.notes,
-    };
-  });
+  const fixes = fixCommits(graph, range);
+  const { losses, ordinary, doubts } = await lossesIn(workspace, graph, { range, fixes, trailed }, options);
+  const isListed = ({ standing, stillLost, isAnnounced, work }: Followed) =>
+    options.all || (stillLost && standing !== 'ordinary' && (!isAnnounced || isSecurityFix(work)));
+  const lost = lostFixes(losses.filter(isListed), options);
+  const undone = new Set(
+    losses.flatMap(({ stillLost, spots, work }) =>
+      stillLost && spots.some(({ fate, isMinor }) => fate === 'undone' && !isMinor) ? work.oid : [],
+    ),
+  );
+  const hidden = ordinary + losses.length - lost.length;
+  const intact = [...fixes].filter((oid) => !undone.has(oid));
+  return {
+    ok: isOk(workspace, lost, doubts),
+    commits: range.size,
+    fixes: fixes.size,
+    lost,
+    ...(hidden > 0 && { hidden }),
+    ...(options.patch &&
+      (await patchFor(
+        workspace,
+        await nextCommit(workspace, head),
+        losses.filter(({ stillLost }) => stillLost),
+        options,
+      ))),
+    intact,
+  };
 }
 
-async function scanOfBranch(workspace: Workspace, head: string, options: ScanOptions): Promise<ScanResult> {
+async function scanOfBranch(workspace: Workspace, head: string, options: ScanOptions): Promise<Scanned> {
   const clash = (['since', 'add'] as const).find((key) => options[key]);
   if (clash) throw new WitnessError('usage', `--base judges one change, and does not go with --${clash}`);
   const base = await baseOfCheckout(workspace, options.base);
-  const { found, commits, fixes, doubts } = await scanSince(workspace, base?.commit ?? head, head, options);
+  const { found, commits, fixes, doubts, tip } = await scanPending(workspace, base?.commit ?? head, head, options);
   const lost = lostFixes(found, { strict: options.strict, withHunks: true });
-  if (commits === 0)
-    workspace.note(
-      `HEAD is part of ${base?.ref}, so there was no commit to judge. Changes that are not committed are not scanned.`,
-    );
-  return { ok: isOk(workspace, lost, doubts), commits, fixes, lost, added: [], notes: workspace.notes };
+  if (commits === 0 && tip === head)
+    workspace.note(`HEAD is part of ${base?.ref} and the working tree is clean, so there was nothing to judge.`);
+  const ok = isOk(workspace, lost, doubts);
+  return { ok, commits, fixes, lost, ...(options.patch && (await patchFor(workspace, tip, found, options))) };
+}
+
+async function patchFor(workspace: Workspace, tip: string, losses: Weighed[], { strict }: ScanOptions) {
+  const { gapsOf, mend } = await import('./mend/mend.js');
+  const isWanted = ({ standing }: Weighed) => standing === 'fails' || (strict === true && standing === 'notice');
+  return mend(workspace, tip, await gapsOf(workspace.requireRepository('--patch'), losses, isWanted));
 }
 
 /** A failure outranks what could not be checked. */

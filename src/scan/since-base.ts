@@ -27,6 +27,8 @@ export interface BaseScan {
   doubts: WitnessError[];
 }
 
+export type SinceOptions = { grep?: string; all?: boolean; isListed?(one: Case): boolean } & ProgressOption;
+
 const CUT_OFF =
   'this shallow clone lacks earlier work in the files that changed, so it was not looked at. Run: git fetch --unshallow';
 
@@ -36,14 +38,11 @@ const CUT_OFF =
  */
 export async function scanSince(
   workspace: Workspace,
-  since: string,
+  base: string,
   head: string,
-  options: { grep?: string; all?: boolean; isListed?(one: Case): boolean } & ProgressOption,
+  options: SinceOptions,
 ): Promise<BaseScan> {
   const repository = workspace.requireRepository('scan');
-  // While a merge is under way the gate's base is ahead of HEAD, which would seem to undo all that it has yet to get.
-  const isMerging = (await repository.resolve('MERGE_HEAD')) !== undefined;
-  const base = (isMerging && (await (await repository.backend()).mergeBase(head, since))) || since;
   const past = new PastOfBase(workspace, base, head, options);
   const { takeBack } = past;
   const paths = (await repository.changedFiles(base, head)).flatMap(({ path }) => (takeBack.wants(path) ? path : []));
@@ -126,7 +125,7 @@ async function netStep(repository: Repository, past: PastOfBase, base: string, h
   return { step, changed: files.map(({ path }) => path) };
 }
 
-async function messagesOf(repository: Repository, base: string, head: string): Promise<Map<string, string>> {
+export async function messagesOf(repository: Repository, base: string, head: string): Promise<Map<string, string>> {
   const said = new Map<string, string>();
   for await (const run of messages(repository, head, [base]))
     for (const { oid, message } of run) said.set(oid, message);

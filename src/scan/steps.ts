@@ -21,6 +21,8 @@ export interface History {
   takeBack: TakeBack;
   /** Where only some commits are asked about. */
   isAsked?(commit: string): boolean;
+  /** Where only some steps are judged. The others are recorded all the same. */
+  asks?(commit: GraphCommit): boolean;
   sieveOf?(commit: GraphCommit): Sieve;
 }
 
@@ -45,7 +47,7 @@ export async function walk<T>(
   take: (step: Step, undos: Undo[]) => Promise<T[]>,
   onProgress?: (share: number) => void,
 ): Promise<T[]> {
-  const { graph, takeBack, isAsked, sieveOf } = history;
+  const { graph, takeBack, isAsked, asks, sieveOf } = history;
   const { index } = takeBack;
   const [found, running] = [[] as Promise<T[]>[], new Set<Promise<unknown>>()];
   for await (const step of stepsOf(history, commits)) {
@@ -54,7 +56,7 @@ export async function walk<T>(
     const isEarlier = ({ commit }: Work) =>
       parent !== undefined && isAsked?.(commit) !== false && graph.leadsTo(graph.get(commit) ?? parent, parent);
     const undos = takeBack
-      .by(files, {
+      .by(asks?.(commit) === false ? takeBack.stepOf([]) : files, {
         order,
         counts: (work, { path }) => (watched?.get(path)?.(work) ?? true) && isEarlier(work),
         watched: watched && files.files.filter(({ path }) => watched.has(path)),

@@ -1,7 +1,8 @@
 import { groupBy } from '../base/collections.js';
 import { clipped, counted, sample, shellWord, short, type Wording } from '../base/wording.js';
-import { describeHunks } from '../fixes/wording.js';
+import { UNCOMMITTED } from '../git/draft.js';
 import { mergeOf } from '../git/merge-messages.js';
+import { describeHunks } from '../match/shown.js';
 import { TRAILER } from './announcement.js';
 import type { LostFix } from './lost-fix.js';
 
@@ -9,6 +10,10 @@ const MOST_COMMITS = 8;
 const MOST_SIGNS = 4;
 
 export const MEANT = `Put the work back. If the undo is meant, add a trailer to one of the commits: ${TRAILER}: <the lost commit> <reason>`;
+
+/** `base` is what the check was run against. */
+export const mending = (base: string) =>
+  `To put it back and keep the rest: witness scan --base ${shellWord(base)} --patch | git apply`;
 
 /** What one commit takes back, and fails for or not. */
 export type Loss = [LostFix, ...LostFix[]];
@@ -31,11 +36,14 @@ function stateOf({ extent, announced, stillLost, files }: LostFix): string {
   return `${state.join(', ')}, in ${sample(files, 3)}`;
 }
 
+const purposeOf = ({ purpose, fails }: LostFix) => (purpose && fails ? [`its message: ${purpose}`] : []);
+
 /** What does not fail is kept short. */
 export function describeLoss(loss: Loss): Required<Wording> {
   const [first] = loss;
   const { fix, undoneBy, files, fails, rewritten } = first;
-  const undoer = `${short(undoneBy.commit)} "${clipped(undoneBy.subject)}"`;
+  const isPending = undoneBy.commit === UNCOMMITTED;
+  const undoer = isPending ? 'the uncommitted change' : `${short(undoneBy.commit)} "${clipped(undoneBy.subject)}"`;
   const signs = [...new Set(loss.flatMap((one) => one.signs))];
   const why = fails
     ? signs.slice(0, MOST_SIGNS).map((sign) => `why: ${sign}`)
@@ -43,7 +51,7 @@ export function describeLoss(loss: Loss): Required<Wording> {
   const ids = loss.map((one) => short(one.fix.commit));
   const more = [
     ...describeHunks(loss.flatMap(({ hunks = [] }) => (loss.length > 1 ? hunks.slice(0, 1) : hunks))),
-    `see: git show -m ${short(fix.commit)} ${short(undoneBy.commit)} -- ${shellWord(files[0] ?? '.')}`,
+    `see: git show -m ${short(fix.commit)}${isPending ? '' : ` ${short(undoneBy.commit)}`} -- ${shellWord(files[0] ?? '.')}`,
     ...(first.hunks && !first.announced
       ? ids.slice(0, MOST_COMMITS).map((id) => `if it is meant: ${TRAILER}: ${id} <reason>`)
       : []),
@@ -52,10 +60,15 @@ export function describeLoss(loss: Loss): Required<Wording> {
   const most = fails ? MOST_COMMITS : 2;
   const [title = '', ...details] =
     loss.length === 1
-      ? [titleOf(first), `${rewritten ? 'rewritten' : 'undone'} by ${undoer}`, stateOf(first)]
+      ? [titleOf(first), `${rewritten ? 'rewritten' : 'undone'} by ${undoer}`, stateOf(first), ...purposeOf(first)]
       : [
           `${undoer} takes back ${counted(loss.length, 'commit')} (${sample(names)})`,
-          ...loss.slice(0, most).flatMap((one) => [titleOf(one), ...(fails ? [`  ${stateOf(one)}`] : [])]),
+          ...loss
+            .slice(0, most)
+            .flatMap((one) => [
+              titleOf(one),
+              ...(fails ? [stateOf(one), ...purposeOf(one)].map((line) => `  ${line}`) : []),
+            ]),
           ...(loss.length > most ? [`and ${loss.length - most} more`] : []),
         ];
   return { title, details: [...details, ...why, ...(fails ? more : [])] };

@@ -225,7 +225,7 @@ function gatesOnGitLab(PATH) {
     });
     expectStatus(runSteps(job, script(GITLAB.script), {}), status);
     const { cases } = junitSuite(job.read(GITLAB.artifacts.reports.junit));
-    expect(cases).toMatchObject([{ status: status === 0 ? 'passed' : 'failure' }]);
+    expect(cases).toMatchObject([{ status: status === 0 ? 'passed' : 'failure' }, { classname: 'fix-not-undone' }]);
   };
   for (const [branch, status] of [
     ['losing', 1],

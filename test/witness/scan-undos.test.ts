@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { scan } from '../../src/scan/scan.js';
+import { scan } from '../../src/index.js';
 import { BROKEN, FIXED, Sandbox } from '../support/sandbox.js';
 
 const FILE = 'src/cart.js';

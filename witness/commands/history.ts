@@ -1,6 +1,6 @@
 import { counted } from '../../src/base/wording.js';
 import { command, EXIT } from '../command.js';
-import { FILES, history as historyFile, key, manifest, operand, publicKey, reason, root } from '../options.js';
+import { FILES, history as historyFile, key, manifest, operand, patch, publicKey, reason, root } from '../options.js';
 import { auditLines, entryLine, regressionLines, snapshotLine, timelineLines, trendLines } from '../render/history.js';
 import { failed, orElse, paragraphs, passed } from '../render/terminal.js';
 
@@ -15,6 +15,7 @@ export const history = {
       summary: 'Show the fixes that are lost, and the commit that lost each',
       options: {
         recorded: { type: 'boolean', describe: "Answer from the history alone, not from today's files" },
+        patch,
         ...FILES,
       },
       example: 'history regressions',
@@ -25,7 +26,11 @@ export const history = {
           (regressions.length === 0 ? passed : failed)(verdict),
         ]);
       },
-      output: ({ regressions }) => ({ json: regressions, exit: regressions.length === 0 ? EXIT.holds : EXIT.fails }),
+      output: async (result) => ({
+        json: result.regressions,
+        exit: result.regressions.length === 0 ? EXIT.holds : EXIT.fails,
+        ...(result.patch && (await import('../render/patch.js')).patchOutput(result)),
+      }),
     }),
     command({
       name: 'summary',

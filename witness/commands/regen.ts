@@ -9,6 +9,7 @@ export const regen = command({
   name: 'regen',
   summary: 'Sign the state of every fix into the manifest and the history',
   options: {
+    track: { type: 'boolean', describe: 'First register, follow and retire fixes from the history; needs no set-up' },
     ifNeeded: { type: 'boolean', describe: 'Write nothing unless a verdict or a definition has changed' },
     ifChanged: { type: 'boolean', describe: "As --if-needed, but also write when a fix's file has changed" },
     dryRun,
@@ -17,7 +18,8 @@ export const regen = command({
     key,
     ...FILES,
   },
-  example: 'regen --if-needed',
+  example: 'regen --track',
+  progress: 'Tracking',
   run: async (args) => (await import('../../src/fixes/regen.js')).regen(args),
   async text(result) {
     const { describeUnexplained } = await import('../../src/fixes/reconcile.js');
@@ -26,9 +28,10 @@ export const regen = command({
 });
 
 function render(result: RegenResult): Line[] {
-  const { snapshot, regressed } = result;
+  const { snapshot, regressed, tracked = [] } = result;
   const { added = [], replaced = [] } = result.migration ?? {};
-  if (!snapshot) return [];
+  if (!snapshot) return paragraphs(trackedLines(tracked), ['Dry run: nothing was written.']);
+  const isByHand = ({ id }: { id: string }) => !tracked.some((one) => one.id === id);
   const { verified, totalFixes } = snapshot.summary;
   const signer = snapshot.authenticity === 'self-attested' ? 'self-attested' : 'signed with a key';
   const state = `${verified} of ${counted(totalFixes, 'fix', 'fixes')} present at ${short(snapshot.commit)}`;
@@ -47,8 +50,9 @@ function render(result: RegenResult): Line[] {
         notable(`${id}: the version 1 manifest's definition replaces the list's`),
         ...describeDefinition(was, 'was: ').map(detail),
       ]),
-      ...result.amended.map(({ id, reason }) => notable(`amended ${id}: ${reason}`)),
-      ...result.retired.map(({ id, reason }) => notable(`retired ${id}: ${reason}`)),
+      ...result.amended.filter(isByHand).map(({ id, reason }) => notable(`amended ${id}: ${reason}`)),
+      ...result.retired.filter(isByHand).map(({ id, reason }) => notable(`retired ${id}: ${reason}`)),
+      ...trackedLines(tracked),
     ],
     marked(failed, regressed.map(describeLost)),
     marked(notable, result.rewritten.map(describeRewritten)),
@@ -56,10 +60,21 @@ function render(result: RegenResult): Line[] {
     [
       regressed.length > 0 &&
         failed(
-          `${counted(regressed.length, 'fix is', 'fixes are')} REGRESSED. Recording that does not clear it: verify and ci still fail.`,
+          `${counted(regressed.length, 'fix is', 'fixes are')} REGRESSED. Recording that does not clear it: verify still fails. For a patch, run: witness history regressions --patch`,
         ),
       snapshot.dirty.length > 0 && notable(`signed with changes that are not committed: ${sample(snapshot.dirty, 3)}`),
       outcome ?? '',
     ],
   );
+}
+
+/** A loss is shown with the other regressions. */
+function trackedLines(changes: NonNullable<RegenResult['tracked']>): Line[] {
+  const ids = changes.flatMap(({ id, change }) => (change === 'registered' ? id : []));
+  return [
+    ...(ids.length > 0 ? [passed(`registered ${counted(ids.length, 'fix', 'fixes')}: ${sample(ids, 3)}`)] : []),
+    ...changes.flatMap(({ id, change, reason }) =>
+      change === 'registered' || change === 'lost' ? [] : notable(`${change} ${id}: ${reason}`),
+    ),
+  ];
 }

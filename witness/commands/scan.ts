@@ -1,8 +1,9 @@
 import { counted, shellWord } from '../../src/base/wording.js';
-import type { ScanOptions, ScanResult } from '../../src/scan/scan.js';
+import type { ScanResult } from '../../src/fixes/whole/scan-add.js';
+import type { ScanOptions } from '../../src/scan/scan.js';
 import type * as Wording from '../../src/scan/wording.js';
 import { command } from '../command.js';
-import { fixes, grep, root, sinceRevision } from '../options.js';
+import { fixes, grep, patch, root, sinceRevision } from '../options.js';
 import { failed, type Line, marked, notable, paragraphs, passed } from '../render/terminal.js';
 
 const MOST_NOTICES = 10;
@@ -11,7 +12,7 @@ export const scan = command({
   name: 'scan',
   summary: 'Find work that a later commit took back; needs no set-up',
   options: {
-    base: { type: 'string', describe: 'Ask only whether the commits since this base take back earlier work' },
+    base: { type: 'string', describe: 'Ask only whether the change since this base takes back earlier work' },
     since: sinceRevision,
     grep,
     all: {
@@ -20,12 +21,14 @@ export const scan = command({
     },
     strict: { type: 'boolean', describe: 'Fail on undos that look deliberate, too' },
     add: { type: 'boolean', describe: 'Register the fixes that are still intact' },
+    patch,
     fixes,
     root,
   },
   example: 'scan --base origin/main',
   progress: 'Scanning',
-  run: async (args) => (await import('../../src/scan/scan.js')).scan(args),
+  run: async (args) => (await import('../../src/fixes/whole/scan-add.js')).scan(args),
+  output: async (result) => (result.patch ? (await import('../render/patch.js')).patchOutput(result) : {}),
   text: async (result, args) => render(result, args, await import('../../src/scan/wording.js')),
 });
 
@@ -46,7 +49,7 @@ function render(
   return paragraphs(
     marked(failed, failing.map(words.describeLoss)),
     marked(notable, shown.map(words.describeLoss)),
-    base === undefined || failing.every(([{ announced }]) => announced) ? [] : [words.MEANT],
+    base === undefined || failing.every(([{ announced }]) => announced) ? [] : [words.MEANT, words.mending(base)],
     [
       add === true && passed(`registered ${counted(added.length, 'intact fix', 'intact fixes')}`),
       (ok ? passed : failed)(tally.join(' · ')),

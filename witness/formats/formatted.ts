@@ -64,7 +64,7 @@ function textOf({ outcome, verdict, findings }: Judgement): Line[] {
   return paragraphs(
     ...byKind(findings.filter(({ kind }) => kind.outcome !== 'passed')).flatMap(([kind, some]) => [
       marked(MARKS[kind.outcome], kind.brief ?? some),
-      kind.advice === undefined ? [] : [kind.advice],
+      kind.advice?.split('\n') ?? [],
     ]),
     verdict.map((line, at) => (at === verdict.length - 1 ? MARKS[outcome](line) : line)),
   );

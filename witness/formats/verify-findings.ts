@@ -14,7 +14,7 @@ import {
 
 const NOT_CHECKED = {
   'not-built': 'generated files are not built. Build first, or pass --source-only.',
-  'nothing-registered': 'nothing is registered. Start with `witness add` or `witness scan --add`.',
+  'nothing-registered': 'nothing is registered. Start with `witness regen --track` or `witness add`.',
   'no-source-entries': 'every fix is in a generated file. Build, and leave out --source-only.',
   'definition-lost': 'the history has fixes that the list has dropped or changed.',
 };
@@ -46,8 +46,10 @@ function inManifest({ code, message }: { code: string; message: string }): Descr
 
 function findingsOf({ results, summary, problems }: VerifyResult, strict: boolean): Finding[] {
   const having = (...statuses: FixResult['status'][]) => results.filter((result) => statuses.includes(result.status));
-  const rewritten = results.filter(isRewrittenResult);
-  const intact = having('drift').filter(({ reason }) => reason !== 'rewritten');
+  // The next `regen --track` follows a tracked fix, and needs nobody for that.
+  const changed = having('drift').filter(({ tracked }) => strict || !tracked);
+  const rewritten = changed.filter(isRewrittenResult);
+  const intact = changed.filter(({ reason }) => reason !== 'rewritten');
   const drifted = intact.filter(({ reason }) => strict || reason !== 'content');
   const leftOut = summary.skippedGenerated - results.filter(({ reason }) => reason === 'not-built').length;
   const generated = (count: number) =>

@@ -16,7 +16,9 @@ const WIDTH = 72;
 export function regressionLines(row: Regression): Line[] {
   const snapshot = (commit: string | null, time: string | null) =>
     commit !== null && time !== null && `${short(commit)} (${time.slice(0, 10)})`;
-  const lastPass = snapshot(row.lastPassCommit, row.lastPassIssuedAt) || 'none';
+  const lastPass =
+    snapshot(row.lastPassCommit, row.lastPassIssuedAt) ||
+    (row.lastPassCommit ? `${short(row.lastPassCommit)} (between two snapshots)` : 'none');
   const firstLoss = snapshot(row.regressedAtCommit, row.regressedAtIssuedAt) || 'not recorded yet';
   return [
     failed(title(row)),
@@ -35,10 +37,10 @@ export function timelineLines(points: MergedPoint[]): Line[] {
   return paragraphs(points.map(pointLine), stripLines(points.map(({ merged }) => merged)));
 }
 
-function pointLine({ issuedAt, commit, status, evidence, merged }: MergedPoint): Line {
+function pointLine({ issuedAt, commit, status, evidence, merged, reason }: MergedPoint): Line {
   const shown = status === 'absent' ? '' : `  (${EVIDENCE_WORDS[evidence ?? 'marker']})`;
   const words = merged === status ? status : `${merged}, though ${status} on its own branch`;
-  return MARKS[merged](`${issuedAt}  ${short(commit)}  ${words}${shown}`);
+  return MARKS[merged](`${issuedAt}  ${short(commit)}  ${words}${shown}${reason ? `  ${reason}` : ''}`);
 }
 
 /** It comes last, where a long list leaves it on the screen. */

@@ -50,8 +50,8 @@ export function printLines(name: 'stdout' | 'stderr', lines: Line[]): void {
 }
 
 /** A pipe gets it byte for byte. A terminal must not obey what is in it. */
-export function printRaw(text: string): void {
-  process.stdout.write(process.stdout.isTTY ? text.replace(/[^\n\t]+/g, inert) : text);
+export function printRaw(text: string | Buffer): void {
+  process.stdout.write(process.stdout.isTTY ? text.toString().replace(/[^\n\t]+/g, inert) : text);
 }
 
 export function printJson(value: unknown): void {

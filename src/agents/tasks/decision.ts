@@ -2,10 +2,12 @@
 import { posix } from 'node:path';
 import { type Condition, failed, notRun, type Outcome, passed, unless } from '../../base/outcome.js';
 import { normalizePath } from '../../base/paths.js';
-import { counted, sample } from '../../base/wording.js';
+import { counted, sample, short } from '../../base/wording.js';
 import type { Change } from '../../changes/attribution.js';
 import { type CommandRecord, requiredPassed } from '../../checks/commands.js';
 import { succeeded } from '../../checks/execute.js';
+import type { LostFix } from '../../scan/lost-fix.js';
+import { mending } from '../../scan/wording.js';
 import type { Report, RunRecord } from './evidence.js';
 import type { Work } from './work.js';
 
@@ -36,6 +38,8 @@ export interface Facts {
   tasksFileTouched: boolean;
   /** Unset where no fix is registered. */
   fixes: { kept: number; lost: string[]; rewritten: string[] } | undefined;
+  /** The earlier commits that it takes back by what looks like an accident. */
+  undone: LostFix[];
 }
 
 const ADD_A_COMMAND = 'Add your tests to "commands", or let `witness init` write a config, and start the task anew';
@@ -102,6 +106,14 @@ const CONDITIONS: Record<string, (facts: Facts) => Outcome | undefined> = {
       [fixes.lost.length > 0 && `newly regressed: ${sample(fixes.lost)}`],
       `${counted(fixes.kept, 'registered fix', 'registered fixes')} kept${fixes.rewritten.length > 0 ? `; rewritten, for a person to judge: ${sample(fixes.rewritten)}` : ''}`,
     ),
+  'earlier-work-kept': ({ undone }) => {
+    const named = undone.map(
+      ({ fix, files, purpose }) =>
+        `${short(fix.commit)} "${fix.subject}" in ${sample(files, 3)}${purpose ? ` (${purpose})` : ''}`,
+    );
+    const remedy = `${mending('HEAD')}. If it is meant, have the task say: Revert <commit>`;
+    return undone.length > 0 ? failed(`it takes back ${sample(named)}. ${remedy}`) : undefined;
+  },
 };
 
 const CLAIMS_TESTS =

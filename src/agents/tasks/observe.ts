@@ -40,6 +40,7 @@ import { type Report, ReportSchema } from './evidence.js';
 import { leftoversOf, refuseLeftovers } from './leftovers.js';
 import { isDerived, workSince } from './own-writes.js';
 import { markOf, resetBox, type Tick, taskNow, tickFor } from './tick.js';
+import { undoneBy } from './undone.js';
 import { refuseVoidedRules } from './voided-rules.js';
 import { judgeWork } from './work.js';
 
@@ -60,7 +61,12 @@ export async function observeStart(workspace: Workspace, typed: string, id: stri
   await refuseLeftovers(workspace, baseline, unsurveyed);
   refuseVoidedRules(workspace, baseline);
   const records = await readRecords(workspace, workspace.config(), 'read');
-  const inspections = await inspect(workspace, workspace.tree, records.reconciled.fixes, records.lastSigned);
+  const inspections = await inspect(
+    workspace,
+    workspace.tree,
+    records.reconciled.fixes.filter(({ tracked }) => !tracked),
+    records.lastSigned,
+  );
   const specs = (await statusOf(workspace)).specs.filter((spec) => bearsOn(workspace, spec, tasksFile));
   const paths = specs.map(({ path }) => path);
   const run: Omit<ActiveRun, 'reportPath'> = {
@@ -177,6 +183,10 @@ export async function observeEnd(
     breaches: [...new Set([...breaches, ...hidden])].filter((path) => path !== run.tasksFile),
     tasksFileTouched: afterWork.tasksSha256 !== run.tasksSha256 || steps.some(({ path }) => path === run.tasksFile),
     fixes,
+    undone:
+      baseline.head && !afterChecks.moved && steps.length > 0
+        ? await undoneBy(workspace, baseline.head, steps, brief.text)
+        : [],
   };
   return {
     ...facts,

@@ -2,11 +2,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { branchOf, commitsBetween, type HeadMove, headMovesSince } from '../../git/local-history.js';
+import { TRUNKS } from '../../git/refs.js';
 import { CommitTree } from '../../workspace/tree.js';
 import type { Flow } from './flow.js';
 import { ledgerPathOf } from './ledger-path.js';
 
-const TRUNKS = ['remotes/origin/HEAD', 'remotes/origin/main', 'remotes/origin/master', 'heads/main', 'heads/master'];
 const MAKES_COMMIT =
   /^(?:commit|cherry-pick|revert|am)\b|\((?:pick|reword|edit|squash|fixup|continue)\):|: Merge made by/;
 

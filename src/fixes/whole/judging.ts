@@ -5,14 +5,21 @@ import type { Located, PatchVerdict } from '../../match/decide.js';
 import { locate } from '../../match/find/in-tree.js';
 import { Judge } from '../../match/judge.js';
 import { shownHunks } from '../../match/shown.js';
+import type { FileSet } from '../../workspace/file-set.js';
 import type { Tree } from '../../workspace/tree.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Fix } from '../fix.js';
 import type { StoredHunk } from './store.js';
 import { asPatch, filesOf } from './stored-patch.js';
 
-export function judgingIn(workspace: Workspace, tree: Tree) {
-  const [judge, files] = [new Judge(), filesOf(workspace, tree)];
+/** What has been read of a tree. */
+export interface Judging {
+  judge: Judge;
+  files: FileSet;
+}
+
+export function judgingIn(workspace: Workspace, tree: Tree, shared?: Judging) {
+  const { judge, files } = shared ?? { judge: new Judge(), files: filesOf(workspace, tree) };
   return {
     async judge(fix: Fix, hunks: StoredHunk[]) {
       const { verdict, located } = await locate(judge, asPatch(hunks), files, 'none');

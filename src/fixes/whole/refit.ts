@@ -4,16 +4,14 @@ import { hunksBetween } from '../../match/cut/cut.js';
 import type { Hunk } from '../../match/cut/hunk.js';
 import { type Located, looksOf } from '../../match/decide.js';
 import { Source } from '../../source/source.js';
-import type { Fix } from '../fix.js';
-import type { Capture, Captured } from './capture.js';
+import type { Capture } from './capture.js';
 
-/** Undefined where none of its code is left. */
-export async function refitted(capture: Capture, fix: Fix, located: Located[]): Promise<Captured | undefined> {
+export async function refitted(capture: Capture, located: Located[]): Promise<Located[]> {
   const kept: Located[] = [...located];
   for (const { path, ...one } of located.filter(({ verdict }) => verdict === 'rewritten'))
     for (const hunk of await cutAnew(capture, { path, ...one }))
       kept.push({ hunk, path, verdict: looksOf(await capture.judge.inFile(hunk, capture.files, path)) });
-  return capture.of(kept, fix.commit);
+  return kept;
 }
 
 async function cutAnew({ judge, files }: Capture, { hunk, path, span }: Located): Promise<Hunk[]> {

@@ -11,7 +11,7 @@ import { entryOf, type Fix, type FixDefinition } from '../fix.js';
 import { inspect } from '../inspect.js';
 import { isLost } from '../inspection.js';
 import type { Records } from '../records.js';
-import { type AmendOptions, editList, type FixChange, requireNewId } from '../register.js';
+import { type AmendOptions, editList, type FixChange, newReason, requireNewId } from '../register.js';
 import { Capture, type Captured } from './capture.js';
 import { saveWhole } from './save.js';
 
@@ -42,9 +42,11 @@ export function addFromCommit(options: AddFromOptions, prover?: Prover): Promise
   return editList(options, async (workspace, records) => {
     const { commit, captured } = await captureCommit(workspace, options.from, 'added');
     const draft = definitionOf(commit, captured, options);
-    requireNewId(records, draft.id);
+    const isTakenOver = records.list?.entries.some(({ id, tracked }) => tracked && id === draft.id);
+    if (isTakenOver) draft.amended = newReason(records, draft.id, 'registered by a person');
+    else requireNewId(records, draft.id);
     const fix = (await prover?.(workspace, draft, captured)) ?? draft;
-    await saveWhole(workspace, records.list, [{ ...fix }], [captured.patch]);
+    await saveWhole(workspace, records.list, [{ ...fix, retired: undefined }], [captured.patch]);
     return { ok: true, fixes: [fix], notes: workspace.notes };
   });
 }
@@ -110,7 +112,7 @@ async function captureCommit(
 }
 
 /** The subject, except of a pull request's merge, which has the title in its next paragraph. */
-function titleOf({ subject, message }: Commit): string {
+export function titleOf({ subject, message }: Commit): string {
   return /^Merge pull request #.*\n\n(.+)/.exec(message)?.[1] ?? subject;
 }
 

@@ -117,7 +117,12 @@ export async function readPatch(
   digest: string,
   commits: (string | undefined)[] = [],
 ): Promise<StoredHunk[]> {
-  const { format, hunks } = (await findPatch(workspace, digest, commits)).check(PatchSchema);
+  return hunksIn((await findPatch(workspace, digest, commits)).check(PatchSchema));
+}
+
+export const hunksOfPatch = ({ text }: NewPatch) => hunksIn(JSON.parse(text));
+
+function hunksIn({ format, hunks }: v.InferOutput<typeof PatchSchema>): StoredHunk[] {
   // In version 1 a side without an echo cannot be known by itself.
   const defaults = format === FORMAT ? { inert: false } : { inert: false, echoes: {} };
   return hunks.map((hunk) => withTexts({ ...defaults, ...hunk }, (text) => Buffer.from(text).toString('latin1')));

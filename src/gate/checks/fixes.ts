@@ -92,7 +92,10 @@ export async function rewrittenFixes(gate: GateContext): Promise<Finding[]> {
 
 /** Once merged, a patch that is missing would leave its fix unchecked for everyone. */
 export async function damagedPatches({ workspace, list }: GateContext): Promise<Finding[]> {
-  const problems = await patchProblems(workspace, declaredBy(list).fixes);
+  const problems = await patchProblems(
+    workspace,
+    declaredBy(list).fixes.filter(({ tracked }) => !tracked),
+  );
   return findings(
     problems.map((problem) => ({ ...problem, line: null })),
     ({ id, message }) => inList(id, message),

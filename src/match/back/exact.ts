@@ -51,7 +51,7 @@ export async function exactSpots(
         !isText(file.path) &&
         (isNote || isSameCode(removed, added) || isMinor({ above: `${edit.raw.above.join('\n')}\n`, removed, added })),
       restores: fate === 'undone' ? reversedBy(mark) : undefined,
-      trace: traceOf(file.version, edit, went, came),
+      trace: traceOf(file, edit, went, came),
     });
   }
   const [first] = lost;

@@ -160,7 +160,7 @@ function spotOf(
     isGuard: lead !== undefined && isGuard(lead.mark),
     isMinor: isMinor(hunk),
     restores: lead && !isShelved ? reversedBy(lead.mark) : undefined,
-    trace: traceOf(here.after, edit, isShelved ? [] : went, isShelved ? [] : came),
+    trace: traceOf(here, edit, isShelved ? [] : went, isShelved ? [] : came),
     isJudged: true,
   };
 }

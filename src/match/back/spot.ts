@@ -2,12 +2,13 @@
 
 import { firstWhere } from '../../base/collections.js';
 import { memoized } from '../../base/memo.js';
-import type { LineEdit } from '../../git/patches.js';
+import type { FilePatch, LineEdit } from '../../git/patches.js';
 import { excerpt, type ShownHunk } from '../shown.js';
 import { AROUND, HALF, LIVES_ON, LONGEST_LINEAGE, MOST_LINES_KEPT, TRACES } from '../thresholds.js';
 import { type Edit, type Edits, keyOrNote, keysIn, phrasesIn, shareOf, unitsOf } from './edits.js';
 import { type FileLife, rewords, type Work } from './line-index.js';
 import { type Fate, unexplainedIn } from './reversal.js';
+import type { StepFile } from './step.js';
 
 export interface Spot {
   work: Work;
@@ -37,6 +38,8 @@ export interface Spot {
 
 /** What tells another version of the file with the loss from one without. */
 export interface Trace {
+  /** The file as it was before the step, with the work in it. */
+  from: Pick<FilePatch, 'oldPath' | 'before' | 'pointers'>;
   /** The blob that the step has left. Undefined if it deletes the file. */
   left: string | undefined;
   went: number[];
@@ -50,13 +53,24 @@ export function shownOf(file: string, { raw }: Edit, fixed: string[], found: str
 }
 
 /** Where no line has gone or come, since the work was moved or disabled, the order of the lines tells. */
-export function traceOf(left: string | undefined, edit: Edit, went: number[], came: number[]): Trace {
+export function traceOf(
+  { patch: { oldPath, before, pointers }, version: left }: StepFile,
+  edit: Edit,
+  went: number[],
+  came: number[],
+): Trace {
   const pairs = (side: 'removed' | 'added', { above, below, ...sides }: LineEdit) =>
     pairsOf([...above, ...sides[side], ...below]);
-  const place = edit.neighbours;
-  if (went.length + came.length > 0) return { left, went, came, place };
+  const [from, place] = [{ oldPath, before, pointers }, edit.neighbours];
+  if (went.length + came.length > 0) return { from, left, went, came, place };
   const [was, is] = [pairs('removed', edit.raw), pairs('added', edit.raw)];
-  return { left, went: was.filter((one) => !is.includes(one)), came: is.filter((one) => !was.includes(one)), place };
+  return {
+    from,
+    left,
+    went: was.filter((one) => !is.includes(one)),
+    came: is.filter((one) => !was.includes(one)),
+    place,
+  };
 }
 
 function pairsOf(lines: string[]): number[] {
@@ -86,8 +100,13 @@ export function countBeside(spots: Spot[], step: Edits): void {
         .flatMap((edit) => [...edit[side]].flatMap(([key, text]) => (key > 0 && !own.has(key) ? text : [])))
         .slice(0, MOST_LINES_KEPT);
     const words = spot.beside > 0 && spot.beside < MOST_LINES_KEPT ? phrasesIn(othersOn('come')).words : undefined;
-    // A reworded neighbour had its words before.
-    const lost = words ? ownWordsOf(spot.lost, spot.back, ...othersOn('gone')) : [];
+    // A reworded neighbour had its words before, and any new code there has those of the lines that stay.
+    const stay = words
+      ? near.flatMap(({ raw }) =>
+          raw.line <= line && line <= raw.line + raw.added.length ? [...raw.above, ...raw.below] : [],
+        )
+      : [];
+    const lost = words ? ownWordsOf(spot.lost, spot.back, ...othersOn('gone'), ...stay) : [];
     spot.isTakenOver = shareOf(lost, (word) => words?.has(word) === true) >= LIVES_ON;
   }
 }

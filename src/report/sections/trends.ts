@@ -20,7 +20,7 @@ export function trendsSection(subject: Subject): Html {
   const repaired = ({ seconds, amended }: (typeof repairs)[number]) =>
     html`after ${duration(seconds)}${amended && html`, by an amendment: ${redacted(amended, subject.root)}`}`;
   return html`${historyCaveat(subject)}<div class="charts">
-${chart('Registered fixes', 'registered', past.grid, ({ ids }) => ids.size)}
+${chart('Registered fixes', 'registered', past.grid, ({ ids }) => [...ids].length)}
 ${chart('Lost fixes', 'lost', past.grid, lostIn)}</div>
 <div class="lists">
 ${list('Lost in the newest snapshot', stillLost, ({ since, sinceCommit }) => `since ${short(sinceCommit)}, ${day(since)}`)}

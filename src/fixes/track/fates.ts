@@ -1,0 +1,93 @@
+// A tracked fix that is no longer as it was is lost only if the gate would have failed the commit that did it.
+import type { Located } from '../../match/decide.js';
+import { reasonFor } from '../../scan/announcement.js';
+import { landedLosses } from '../../scan/landed.js';
+import { nextCommit } from '../../scan/pending.js';
+import { messagesOf } from '../../scan/since-base.js';
+import type { Weighed } from '../../scan/weigh.js';
+import type { Tree } from '../../workspace/tree.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import type { Fix } from '../fix.js';
+import type { Inspection } from '../inspection.js';
+
+export interface Subject {
+  fix: Pick<Fix, 'commit' | 'lost'>;
+  located?: Located[];
+}
+
+/** `commit` is the one that did it, or that announced it, where the scan names one. */
+export type Fate =
+  { kind: 'lost' | 'accepted'; commit?: string } | { kind: 'announced'; commit: string; reason: string | undefined };
+
+/** One for each subject, by the commits from `base` to `head`. */
+export async function fatesOf(workspace: Workspace, base: string, head: string, subjects: Subject[]): Promise<Fate[]> {
+  if (subjects.length === 0) return [];
+  const said = await messagesOf(workspace.requireRepository('--track'), base, head);
+  const open = subjects.flatMap(({ fix, located = [] }) =>
+    fix.lost ? [] : located.filter(({ verdict }) => verdict !== 'present'),
+  );
+  const paths = new Set(open.flatMap(({ path, hunk }) => [path, hunk.file]));
+  const { losses } = paths.size > 0 ? await landedLosses(workspace, { base, head, said }, paths) : { losses: [] };
+  return subjects.map(({ fix: { commit = '', lost }, located = [] }): Fate => {
+    for (const [oid, message] of said) {
+      const reason = reasonFor(message, commit);
+      if (reason !== undefined) return { kind: 'announced', commit: oid, reason };
+    }
+    if (lost) return { kind: 'lost' };
+    const own = losses.filter((one) => one.work.oid === commit || hasLinesOf(one, located));
+    const [failing, announced] = [
+      own.findLast(({ standing }) => standing === 'fails'),
+      own.findLast(({ isAnnounced }) => isAnnounced),
+    ];
+    if (failing) return { kind: 'lost', commit: failing.undoer.oid };
+    return announced
+      ? { kind: 'announced', commit: announced.undoer.oid, reason: announced.reason }
+      : { kind: 'accepted' };
+  });
+}
+
+/** A fix that was reworded or picked again goes under the name of the commit that wrote its lines last. */
+function hasLinesOf({ spots }: Weighed, located: Located[]): boolean {
+  return located.some(
+    ({ verdict, path, hunk }) =>
+      verdict === 'absent' &&
+      spots.some(
+        ({ shown, lost }) =>
+          shown.file === path &&
+          hunk.added.split('\n').some((line) => /\w{3}/.test(line) && lost.includes(line.trim())),
+      ),
+  );
+}
+
+/** The commit from which the history up to `head` has not been tracked. Undefined where this clone cannot tell. */
+export async function untrackedSince(workspace: Workspace, trackedTo: string | undefined, head: string) {
+  const { repository } = workspace;
+  return repository && trackedTo && (await repository.resolve(trackedTo))
+    ? (await repository.backend()).mergeBase(trackedTo, head)
+    : undefined;
+}
+
+/** Gives tracked fixes that are not present the verdict that `regen --track` would come to. Without history, their text decides. */
+export async function settle(
+  workspace: Workspace,
+  tree: Tree,
+  open: Inspection[],
+  trackedTo: string | undefined,
+): Promise<void> {
+  const head = tree.commit ?? (await workspace.repository?.head());
+  const hasHistory =
+    (await workspace.repository?.backend())?.compare !== undefined && workspace.repository?.boundary().size === 0;
+  const base = head && hasHistory ? await untrackedSince(workspace, trackedTo, head) : undefined;
+  const fates =
+    head && base === trackedTo && base
+      ? await fatesOf(workspace, base, tree.commit ?? (await nextCommit(workspace, head)), open)
+      : [];
+  for (const [at, inspection] of open.entries()) {
+    const { fix, verdict } = inspection;
+    const kind = fates[at]?.kind ?? (fix.lost ? 'lost' : undefined);
+    if (!kind || !('hash' in verdict)) continue;
+    if (kind !== 'lost') inspection.verdict = { state: 'rewritten', hash: verdict.hash };
+    else if (verdict.state !== 'regressed')
+      inspection.verdict = { state: 'regressed', reason: 'absent', hash: verdict.hash };
+  }
+}

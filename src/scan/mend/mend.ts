@@ -1,0 +1,142 @@
+// A patch that puts lost work back. The step that lost it is mended as if it had been made on the version that had the
+// work, and that mending is then carried to the file as it is today.
+import { groupBy } from '../../base/collections.js';
+import { short } from '../../base/wording.js';
+import { filesOf, REGULAR, type Stored } from '../../git/checkout.js';
+import { Draft } from '../../git/draft.js';
+import type { Repository } from '../../git/repository.js';
+import { readBlob } from '../../workspace/change.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { isOld } from '../facts.js';
+import type { Weighed } from '../weigh.js';
+import { merge, type Wanted } from './merge.js';
+
+/** Some work that one step has taken out of one file. The versions are blobs or, with `pointer`, what a link or a submodule points to. */
+export interface Gap {
+  /** What messages call the work. */
+  name: string;
+  /** The file's names, the newest first. */
+  paths: string[];
+  /** A commit that has the file with the work in it, under one of those names. */
+  having: string;
+  /** The version before the work, the one with it, and the one that the step left. */
+  versions: Record<'old' | 'before' | 'left', string | undefined>;
+  /** Orders the works of one file. */
+  time: number;
+  lost: string;
+  back: string;
+  /** The file has gone back to `old` as a whole, so all that came since belongs back. */
+  isStale: boolean;
+}
+
+export interface Mending {
+  /** For `git apply`. Its text is in the encodings of the files. */
+  patch: Buffer;
+  /** What is not in it. */
+  unmerged: { file: string; line: number | null; work: string }[];
+}
+
+export async function gapsOf(
+  repository: Repository,
+  losses: Weighed[],
+  isWanted: (one: Weighed) => boolean,
+): Promise<Gap[]> {
+  const gaps: Gap[] = [];
+  const meant = new Set(
+    losses.flatMap((one) => (one.isAnnounced && !isWanted(one) ? one.spots : [])).map(({ shown }) => shown.file),
+  );
+  for (const { work, undoer, landings, spots } of losses.filter(isWanted))
+    for (const { shown, trace, lost, back, share, work: part } of spots) {
+      const age = undoer.time - Math.max(work.time, ...landings.map(({ time }) => time));
+      const old = work.parents[0] && (await repository.blobAt(work.parents[0], part.path));
+      gaps.push({
+        name: short(work.oid),
+        paths: part.life.names.includes(shown.file) ? part.life.names.toReversed() : [shown.file],
+        having: work.oid,
+        versions: { old, before: trace.from.before ?? trace.from.pointers?.[0], left: trace.left },
+        time: work.time,
+        lost,
+        back,
+        isStale: share >= 1 && !isOld({ age }) && !meant.has(shown.file),
+      });
+    }
+  return gaps;
+}
+
+/** `tip` is the commit that the patch is for. */
+export async function mend(workspace: Workspace, tip: string, gaps: Gap[]): Promise<Mending> {
+  if (gaps.length === 0) return { patch: Buffer.alloc(0), unmerged: [] };
+  const repository = workspace.requireRepository('--patch');
+  const draft = new Draft(repository, workspace.scratch());
+  const [today] = await Promise.all([filesOf(workspace.root, tip), draft.fromCommit(tip)]);
+  const textOf = async (blob: string | undefined) => (await readBlob(repository, blob))?.toString('latin1') ?? '';
+  const [files, unmerged] = [new Map<string, Stored | undefined>(), new Map<string, Mending['unmerged'][number]>()];
+
+  for (const [file, all] of groupBy(
+    gaps,
+    ({ paths }) => paths.find((path) => today.has(path)) ?? (paths[0] as string),
+  )) {
+    let now = today.get(file);
+    const steps = groupBy(
+      all.toSorted((a, b) => a.time - b.time),
+      ({ versions }) => `${versions.before} ${versions.left}`,
+    );
+    for (const some of steps.values()) {
+      const [{ versions, having, paths }] = some as [Gap];
+      const work = [...new Set(some.map(({ name }) => name))].join(', ');
+      const fail = (line: number | null = null) => unmerged.set(`${file} ${line} ${work}`, { file, line, work });
+      const mode = now?.mode ?? [...(await filesOf(workspace.root, having, paths)).values()][0]?.mode ?? REGULAR;
+      const isText = mode.startsWith('100');
+      const [old = '', before = '', left = '', ours = ''] = isText
+        ? await Promise.all([versions.old, versions.before, versions.left, now?.blob].map(textOf))
+        : [];
+      const isWhole =
+        !isText ||
+        !versions.left ||
+        before.includes('\0') ||
+        (!versions.before && some.every(({ lost }) => lost.trim() === ''));
+      if (isWhole || !now) {
+        if (now?.blob !== versions.left) fail();
+        else now = versions.before === undefined ? undefined : { mode, blob: versions.before };
+        continue;
+      }
+      const mended = merge(old, left, before, wantedBy(some));
+      const carried = merge(left, ours, mended.text);
+      let { text } = carried;
+      // Code that has come back unfixed in another file has no earlier version there.
+      if (mended.text === left && mended.conflicts.length === 0) for (const gap of some) text = inPlace(text, gap);
+      const conflicts = [...mended.conflicts, ...carried.conflicts];
+      for (const line of text === ours && conflicts.length === 0 ? [null] : conflicts) fail(line);
+      now = { mode, blob: await draft.write('blob', Buffer.from(text, 'latin1')) };
+    }
+    files.set([...repository.prefix, file].join('/'), now);
+  }
+  await draft.put(files, tip.length);
+  return { patch: await draft.patchFrom(tip), unmerged: [...unmerged.values()] };
+}
+
+const packed = (text: string) => text.replace(/[\s;,'"]/g, '');
+const tellingLines = (text: string) => text.split('\n').flatMap((line) => (/\w/.test(line) ? packed(line) : []));
+
+function wantedBy(gaps: Gap[]): Wanted {
+  if (gaps[0]?.isStale) return () => true;
+  const [lost = [], back = []] = (['lost', 'back'] as const).map((side) =>
+    gaps.flatMap((gap) => tellingLines(gap[side])),
+  );
+  const gains = (lines: string[], more: string, less: string) =>
+    lines.some((line) => more.includes(line) && more.split(line).length > less.split(line).length);
+  return (theirs, ours) => gains(lost, packed(theirs), packed(ours)) || gains(back, packed(ours), packed(theirs));
+}
+
+/** The lost lines in place of the old ones, if those stand there once. */
+function inPlace(text: string, { lost, back }: Gap): string {
+  const old = back
+    .trim()
+    .replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
+    .replace(/\s+/g, '\\s+');
+  const [found, other] = old === '' || old.length > 10_000 ? [] : text.matchAll(new RegExp(old, 'g'));
+  return found && !other ? text.slice(0, found.index) + lost.trim() + text.slice(found.index + found[0].length) : text;
+}
+
+export const describeUnmerged = ({ file, line, work }: Mending['unmerged'][number]) =>
+  `not in the patch: what ${work} had in ${file}${line === null ? '' : `:${line}`}, which has changed there since. Put it back by hand.`;
