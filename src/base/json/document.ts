@@ -140,7 +140,7 @@ export class JsonDocument {
 }
 
 /** Matches once for each key, and now and then in a string as well. */
-const KEY_ENDS = /(?<![^\\]\\)"\s*:/g;
+const KEY_ENDS = /"(?<![^\\]\\")\s*:/g;
 
 /** The quick way, for plain JSON. That it has a key for each thing that looks like one shows that none stands twice. */
 function parseIfPlain(text: string): unknown {

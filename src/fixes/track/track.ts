@@ -79,10 +79,9 @@ export async function planTracking(
   const judged = tracked.filter(({ id, commit }) => !damaged.has(id) && !persons.has(commit));
   for (const fix of tracked.filter(({ commit }) => persons.has(commit)))
     plan.retire(fix, head, `a person has registered it as ${persons.get(fix.commit)}`);
-  const signed = byId(records.lastSigned?.fixes ?? []);
   const options = { relyOnSigned: isSound, judging: plan.capture };
   const open: Open[] = [];
-  for (const inspection of await judgeWhole(workspace, tree, judged, signed, options)) {
+  for (const inspection of await judgeWhole(workspace, tree, judged, records.lastSigned, options)) {
     const { verdict, located = [] } = inspection;
     const fix = inspection.fix as Head;
     if (verdict.state === 'unreadable') throw verdict.error;
@@ -173,7 +172,7 @@ class Planner implements Plan {
     const commit = (await runGit(workspace.root, args)).trim() || this.head;
     const captured =
       (await this.capture.firmly(await this.locate(fix.commit), fix.commit)) ??
-      (await this.capture.of(lost, fix.commit));
+      (await this.capture.of(lost, fix.commit, true));
     if (captured) this.#define(fix, captured, 'restored', commit, `restored in ${short(commit)}`);
   }
 
@@ -189,7 +188,7 @@ class Planner implements Plan {
     if (fate.kind === 'lost') {
       if (fix.lost) return;
       const lost = (absent.length > 0 ? absent : changed).map((one) => ({ ...one, verdict: 'present' as const }));
-      const captured = await this.capture.of(lost, fix.commit);
+      const captured = await this.capture.of(lost, fix.commit, true);
       if (captured) return this.#define(fix, captured, 'lost', commit, `lost in ${at}`);
     }
     const captured = await this.capture.firmly(await refitted(this.capture, located), fix.commit);

@@ -62,15 +62,16 @@ export class Capture {
         found.located.flatMap(({ hunk, path, verdict }) => (verdict === 'present' && path === hunk.file ? [] : hunk)),
       );
       if (weak.size === 0) break;
-      captured = capturedOf(
+      captured = await this.#captured(
         hunks.filter((_, at) => !weak.has(patch.hunks[at] as Hunk)),
         commit,
+        true,
       );
     }
     return captured;
   }
 
-  /** Of the hunks that are present. Undefined if none is. A lean one has look-alikes only where they would hide an undo. */
+  /** Of the hunks that are present. Undefined if none is. A lean one is packed, and has look-alikes only where they would hide an undo. */
   async of(
     located: Pick<Located, 'hunk' | 'path' | 'line' | 'verdict'>[],
     commit: string | undefined,
@@ -88,7 +89,21 @@ export class Capture {
         further && looksOf(await this.judge.inFile(asStored({ ...bare, ...further }), this.files, path)) === 'present';
       hunks.push(isFound ? { ...bare, ...further } : bare);
     }
-    return capturedOf(hunks, commit);
+    return this.#captured(hunks, commit, isLean);
+  }
+
+  async #captured(hunks: StoredHunk[], commit: string | undefined, isLean: boolean): Promise<Captured | undefined> {
+    const sizes = new Map<string, number>();
+    for (const { file, added } of hunks) sizes.set(file, (sizes.get(file) ?? 0) + added.length + 1);
+    const [file] = [...sizes].sort((a, b) => b[1] - a[1])[0] ?? [];
+    if (file === undefined) return undefined;
+    const today = isLean ? (await this.judge.text(this.files, file))?.text : undefined;
+    const [marker] = hunks
+      .flatMap((hunk) => (today && hunk.file === file ? (hunk.added.match(/[!-~][ -~]{0,79}/g) ?? []) : []))
+      .sort((a, b) => b.length - a.length)
+      .filter((line) => today?.includes(line));
+    const patch = formatPatch(hunks, isLean ? (marker ? { file, marker } : null) : undefined);
+    return { terms: { file, commit, patch: patch.digest }, patch, hunks };
   }
 
   /** Whether it is found at its own place, and would not be found once that has the unfixed code again. */
@@ -123,11 +138,3 @@ export class Capture {
 }
 
 const asStored = (hunk: StoredHunk) => asPatch([hunk]).hunks[0] as Hunk;
-
-function capturedOf(hunks: StoredHunk[], commit: string | undefined): Captured | undefined {
-  const sizes = new Map<string, number>();
-  for (const { file, added } of hunks) sizes.set(file, (sizes.get(file) ?? 0) + added.length + 1);
-  const [file] = [...sizes].sort((a, b) => b[1] - a[1])[0] ?? [];
-  const patch = formatPatch(hunks);
-  return file === undefined ? undefined : { terms: { file, commit, patch: patch.digest }, patch, hunks };
-}

@@ -1,13 +1,16 @@
 // A whole fix's patch is the file `.witness/patches/<digest>.json`: `{"format": "git-witness/patch/v2", "hunks": […]}`.
+// A tracked fix's is `{"format": "git-witness/patch/v3", "packed": …, "sample": …}`, with the same hunks deflated.
 // The digest is the first 32 digits of the SHA-256 of its canonical form. The fix's entry holds it, so whatever signs
 // the entry signs the patch, and a checkout with other line endings changes nothing.
 
 import { rmSync } from 'node:fs';
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import * as v from 'valibot';
 import { canonicalJson, sha256 } from '../../../ledger/canonical.js';
 import { WitnessError } from '../../../ledger/errors.js';
 import { replaceFile } from '../../../ledger/replace.js';
 import { JsonDocument } from '../../base/json/document.js';
+import { ifReadable } from '../../base/lenient.js';
 import { DOCUMENT_LIMIT, tooLarge } from '../../base/limits.js';
 import { Count, RootPath } from '../../config/values.js';
 import type { Hunk } from '../../match/cut/hunk.js';
@@ -20,6 +23,7 @@ import { type Fix, patchPath } from '../fix.js';
 import type { SealProblem } from '../seal.js';
 
 const FORMAT = 'git-witness/patch/v2';
+const PACKED_FORMAT = 'git-witness/patch/v3';
 const TEXTS = ['above', 'removed', 'added', 'below', 'oldAbove', 'oldBelow', 'furtherAbove', 'furtherBelow'] as const;
 
 export interface StoredHunk extends Omit<Hunk, 'origin'>, Further {
@@ -56,6 +60,8 @@ const PatchSchema = v.object({
   ),
 });
 
+const PackedSchema = v.object({ format: v.literal(PACKED_FORMAT), packed: v.string() });
+
 const fileOf = (workspace: Workspace, digest: string): OwnFile => workspace.fileAt(patchPath(digest));
 const digestOf = (value: unknown) => sha256(canonicalJson(value)).slice(0, 32);
 
@@ -69,11 +75,21 @@ export interface NewPatch {
   text: string;
 }
 
-export function formatPatch(hunks: StoredHunk[]): NewPatch {
-  const value = { format: FORMAT, hunks: hunks.map((hunk) => withTexts(hunk, fromBytes)) };
-  const canonical = canonicalJson(
-    JSON.parse(JSON.stringify(value, (_, member) => (member === false ? undefined : member))),
-  );
+/** A line that a patch adds, which must be in its file for a signed verdict to be relied on. */
+export interface Sample {
+  file: string;
+  marker: string;
+}
+
+/** Thousands of tracked patches would fill the repository, and every search of it. So with a `sample`, or null, it is packed. */
+export function formatPatch(hunks: StoredHunk[], sample?: Sample | null): NewPatch {
+  const plain = (value: unknown) => JSON.stringify(value, (_, member) => (member === false ? undefined : member));
+  const stored = hunks.map((hunk) => withTexts(hunk, fromBytes));
+  const value =
+    sample === undefined
+      ? { format: FORMAT, hunks: stored }
+      : { format: PACKED_FORMAT, packed: deflateRawSync(plain(stored), { level: 9 }).toString('base64'), sample };
+  const canonical = canonicalJson(JSON.parse(plain(value)));
   // With its keys in canonical order it is quick to hash, which `verify` does for every patch.
   const text = `${JSON.stringify(JSON.parse(canonical), null, 2)}\n`;
   if (Buffer.byteLength(text) > DOCUMENT_LIMIT.bytes) throw tooLarge('the patch', { ...DOCUMENT_LIMIT, of: 'a patch' });
@@ -117,24 +133,35 @@ export async function readPatch(
   digest: string,
   commits: (string | undefined)[] = [],
 ): Promise<StoredHunk[]> {
-  return hunksIn((await findPatch(workspace, digest, commits)).check(PatchSchema));
+  return hunksIn(await findPatch(workspace, digest, commits));
 }
 
-export const hunksOfPatch = ({ text }: NewPatch) => hunksIn(JSON.parse(text));
+export const hunksOfPatch = ({ digest, text }: NewPatch) => hunksIn(new JsonDocument(digest, Buffer.from(text)));
 
-function hunksIn({ format, hunks }: v.InferOutput<typeof PatchSchema>): StoredHunk[] {
+function hunksIn(document: JsonDocument): StoredHunk[] {
+  const { value } = document;
+  const unpacked = (packed: string) =>
+    ifReadable(() =>
+      JSON.parse(inflateRawSync(Buffer.from(packed, 'base64'), { maxOutputLength: DOCUMENT_LIMIT.bytes }).toString()),
+    );
+  const { format, hunks } = document.check(
+    PatchSchema,
+    v.is(PackedSchema, value) ? { format: FORMAT, hunks: unpacked(value.packed) } : value,
+  );
   // In version 1 a side without an echo cannot be known by itself.
   const defaults = format === FORMAT ? { inert: false } : { inert: false, echoes: {} };
   return hunks.map((hunk) => withTexts({ ...defaults, ...hunk }, (text) => Buffer.from(text).toString('latin1')));
 }
 
 /** By digest: the longest line that a patch adds, with its file. */
-const samples = new Map<string, { file: string; marker: string }>();
+const samples = new Map<string, Sample>();
 
 /** Of a patch that `patchProblems` has found intact. Undefined also where it only deletes. */
 export const sampleOf = (digest: string) => samples.get(digest);
 
 function noteSample(digest: string, { value }: JsonDocument): void {
+  const { sample } = Object(value);
+  if (sample) samples.set(digest, { file: String(sample.file), marker: String(sample.marker) });
   for (const { file, added } of [Object(value).hunks ?? []].flat().map(Object))
     for (const line of String(added).split('\n'))
       if (line.trim().length > (samples.get(digest)?.marker.length ?? 0))
