@@ -63,10 +63,31 @@ function ask(git, kind, head, base, work) {
     const row = rows.get(name) ?? { count: 0, fails: 0, notice: 0, silent: 0, 'not checked': 0 };
     rows.set(name, { ...row, count: row.count + 1, [outcome]: row[outcome] + 1 });
   }
+  if (failing && kind.startsWith('real')) mend(git, head, base);
   if (!work && failing)
     remarks.push(
       `${git.project} ${head.slice(0, 9)} "${failing.undoneBy.subject}" takes back "${failing.fix.subject}"`,
     );
+}
+
+const mendings = {
+  failed: 0,
+  'the patch applies, and the gate then passes': 0,
+  'with nothing left to merge by hand': 0,
+};
+
+function mend(git, head, base) {
+  const scan = (...flags) =>
+    spawnSync(process.execPath, [CLI, 'scan', '--base', base, ...flags], { cwd: git.cwd, maxBuffer: 1 << 30 });
+  git(['read-tree', head]);
+  git(['checkout-index', '-a', '-u']);
+  // A clone may lack its largest files.
+  git(['update-index', '--skip-worktree', '-z', '--stdin'], { input: Buffer.from(git(['ls-files', '-dz']), 'latin1') });
+  const { stdout, stderr } = scan('--patch');
+  const isMended = git(['apply'], { input: stdout }) !== undefined && scan().status === 0;
+  const counts = [true, isMended, isMended && !stderr.includes('not in the patch')];
+  for (const [at, key] of Object.keys(mendings).entries()) mendings[key] += Number(counts[at]);
+  if (!isMended) remarks.push(`${git.project} ${head.slice(0, 9)} is not mended by its patch`);
 }
 
 /** In an order that is the same on every run, and has nothing to do with their content. */
@@ -170,4 +191,5 @@ for (const project of projects) {
   askSome(git, 'whole fix', fixesUndoneIn(git, commits, tip), Number(values.planted) / 2);
 }
 console.table(Object.fromEntries([...rows].sort()));
+if (values.accidents) console.table(mendings);
 for (const remark of remarks) console.log(remark);

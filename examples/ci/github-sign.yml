@@ -1,12 +1,15 @@
 # Save as .github/workflows/witness-sign.yml. Keep two secrets in an environment named `signing` that only the main
-# branch may use: WITNESS_SIGNING_KEY, and WITNESS_DEPLOY_KEY, the private half of a deploy key with write access. Put
-# "Deploy keys" on the bypass list of each ruleset that protects the branch.
+# branch and protected release tags may use: WITNESS_SIGNING_KEY, and WITNESS_DEPLOY_KEY, the private half of a deploy
+# key with write access. Put "Deploy keys" on the bypass list of each ruleset that protects the branch.
 # Add no step that builds or tests the project: its code could read both keys.
 name: Witness signing
 
 on:
+  schedule:
+    - cron: "17 3 * * *"
   push:
-    branches: [main]
+    tags: ["v*"]
+  workflow_dispatch:
 
 permissions:
   contents: read
@@ -33,10 +36,10 @@ jobs:
           echo '{}' >package.json
           npm install --allow-git=root --no-audit --no-fund "$WITNESS_SOURCE"
 
-      # The branch as it is now, which a run that has waited must sign. History lets regen follow moved fixes.
+      # The main branch as it is now, also for a tag, and all of its history.
       - uses: actions/checkout@v5
         with:
-          ref: ${{ github.ref }}
+          ref: main
           fetch-depth: 0
           # The job's own token cannot push to a protected branch.
           ssh-key: ${{ secrets.WITNESS_DEPLOY_KEY }}
@@ -46,18 +49,17 @@ jobs:
           WITNESS_SIGNING_KEY: ${{ secrets.WITNESS_SIGNING_KEY }}
         run: |
           : "${WITNESS_SIGNING_KEY:?is not set in the signing environment}"
-          "$RUNNER_TEMP/node_modules/.bin/git-witness" regen --if-needed
-
-      # A deploy key's push starts this workflow again. That run finds nothing to sign.
-      - name: Commit
-        run: |
-          git add --all
-          if git diff --cached --quiet; then exit 0; fi
-          git -c user.name='github-actions[bot]' -c user.email='41898282+github-actions[bot]@users.noreply.github.com' \
-            commit --quiet --message 'Sign the state of the fixes'
-          if git push --quiet origin "HEAD:$GITHUB_REF"; then exit 0; fi
-          # Only a branch that has moved on excuses the push: the run for that newer commit signs it.
-          git fetch --quiet origin "$GITHUB_REF"
-          if [ "$(git rev-parse FETCH_HEAD)" != "$(git rev-parse HEAD~1)" ]; then exit 0; fi
+          for _ in 1 2 3; do
+            "$RUNNER_TEMP/node_modules/.bin/git-witness" regen --track
+            git add --all
+            if git diff --cached --quiet; then exit 0; fi
+            git -c user.name='github-actions[bot]' -c user.email='41898282+github-actions[bot]@users.noreply.github.com' \
+              commit --quiet --message 'Sign the state of the fixes'
+            if git push --quiet origin HEAD; then exit 0; fi
+            # A branch that has moved on meanwhile is signed anew.
+            git fetch --quiet origin "$(git symbolic-ref HEAD)"
+            if [ "$(git rev-parse FETCH_HEAD)" = "$(git rev-parse HEAD~1)" ]; then break; fi
+            git reset --quiet --hard FETCH_HEAD
+          done
           echo '::error::The push was refused. Set WITNESS_DEPLOY_KEY, and let deploy keys bypass the rules of the branch.'
           exit 1

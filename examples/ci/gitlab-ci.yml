@@ -36,11 +36,13 @@ witness:
 
 # Add two variables that are protected, masked and limited to the environment `signing`: WITNESS_SIGNING_KEY, and
 # WITNESS_PUSH_TOKEN, an access token with the scope write_repository whose user is "Allowed to push and merge" to the
-# default branch. Add no line that builds or tests the project: its code could read both.
+# default branch. Add no line that builds or tests the project: its code could read both. Create a daily pipeline
+# schedule for the default branch, and protect the release tags.
 witness-sign:
   extends: .witness-install
   rules:
-    - if: $CI_PIPELINE_SOURCE == "push" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+    - if: $CI_PIPELINE_SOURCE == "schedule" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+    - if: $CI_COMMIT_TAG =~ /^v/ && $CI_COMMIT_REF_PROTECTED == "true"
   environment:
     name: signing
     action: prepare
@@ -51,21 +53,20 @@ witness-sign:
   dependencies: []
   variables:
     GIT_STRATEGY: clone
-    # History lets regen follow moved fixes.
     GIT_DEPTH: "0"
   script:
     - ': "${WITNESS_SIGNING_KEY:?is not set for the signing environment}"'
     - ': "${WITNESS_PUSH_TOKEN:?is not set for the signing environment}"'
-    # The branch as it is now, which a job that has waited must sign.
-    - git fetch --quiet origin "refs/heads/$CI_COMMIT_BRANCH"
-    - git checkout --quiet -B "$CI_COMMIT_BRANCH" FETCH_HEAD
-    - git-witness regen --if-needed
-    - git add --all
-    - if git diff --cached --quiet; then exit 0; fi
-    - git -c user.name=git-witness -c user.email="noreply@$CI_SERVER_HOST" commit --quiet --message 'Sign the state of the fixes'
-    # The push starts one more pipeline, which finds nothing to sign.
     - url="${CI_PROJECT_URL%%://*}://witness:$WITNESS_PUSH_TOKEN@${CI_PROJECT_URL#*://}.git"
-    - if git push --quiet "$url" "HEAD:refs/heads/$CI_COMMIT_BRANCH"; then exit 0; fi
-    # Only a branch that has moved on excuses the push: the job for that newer commit signs it.
-    - git fetch --quiet origin "refs/heads/$CI_COMMIT_BRANCH"
-    - test "$(git rev-parse FETCH_HEAD)" != "$(git rev-parse HEAD~1)"
+    # The default branch as it is now, also for a tag. One that moves on before the push is signed anew.
+    - |
+      for _ in 1 2 3; do
+        git fetch --quiet origin "refs/heads/$CI_DEFAULT_BRANCH"
+        git checkout --quiet -B "$CI_DEFAULT_BRANCH" FETCH_HEAD
+        git-witness regen --track
+        git add --all
+        if git diff --cached --quiet; then exit 0; fi
+        git -c user.name=git-witness -c user.email="noreply@$CI_SERVER_HOST" commit --quiet --message 'Sign the state of the fixes'
+        if git push --quiet "$url" "HEAD:refs/heads/$CI_DEFAULT_BRANCH"; then exit 0; fi
+      done
+      exit 1

@@ -56,6 +56,8 @@ export interface Case {
 
 export const isCode = ({ shown: { file } }: Spot) => !isText(file) && !file.endsWith('.svg');
 
+const linesIn = (spots: Spot[]) => spots.reduce((total, { lines }) => total + lines, 0);
+
 export function factsOf(one: Case) {
   const { work, undoer, landings, restored } = one;
   // A job that writes its state into the repository goes back and forth.
@@ -98,13 +100,13 @@ export function factsOf(one: Case) {
     isOldBack,
     isByOther,
     isFollowUp,
-    isReworked: one.reworked > MUCH * major.reduce((total, { lines }) => total + lines, 0),
+    isReworked: one.reworked > MUCH * linesIn(major),
     // An author's own commits may be rebased together, which says nothing of their order.
     isOvertaken: Date.parse(undoer.date) < (isByOther ? landed : Date.parse(work.date)),
     guard: one.isAside ? undefined : spots.find((spot) => spot.isGuard && isCode(spot)),
     isRepair:
       restored !== undefined &&
-      major.every(({ restores }) => restores) &&
+      linesIn(major.filter(({ restores }) => restores)) >= ALL * linesIn(major) &&
       work.time - restored.time < RECENT &&
       (one.about.weight >= NEARLY_ABOUT || mayHaveSlipped(one, restored)),
   };

@@ -1,5 +1,5 @@
 // What is not committed yet is scanned as the commit that it would be.
-import { lstatSync } from 'node:fs';
+import { lstatSync, readdirSync } from 'node:fs';
 import { ifExists } from '../../ledger/errors.js';
 import { changedPaths, untrackedPaths } from '../git/checkout.js';
 import { Draft, UNCOMMITTED } from '../git/draft.js';
@@ -27,6 +27,9 @@ export async function nextCommit(
   { isStaged, message }: Pending = {},
 ): Promise<string> {
   const repository = workspace.requireRepository('scan');
+  // A clone made with --no-checkout has not deleted its files.
+  if (!isStaged && readdirSync(repository.location.top).length === 1 && (await repository.filesOf(head)).size > 1)
+    return head;
   const [changed, untracked, merged] = await Promise.all([
     changedPaths(workspace.root, head, isStaged),
     isStaged ? [] : untrackedPaths(workspace.root),

@@ -112,8 +112,7 @@ async function scanOfBranch(workspace: Workspace, head: string, options: ScanOpt
 
 async function patchFor(workspace: Workspace, tip: string, losses: Weighed[], { strict }: ScanOptions) {
   const { gapsOf, mend } = await import('./mend/mend.js');
-  const isWanted = ({ standing }: Weighed) => standing === 'fails' || (strict === true && standing === 'notice');
-  return mend(workspace, tip, await gapsOf(workspace.requireRepository('--patch'), losses, isWanted));
+  return mend(workspace, tip, await gapsOf(workspace.requireRepository('--patch'), losses, strict));
 }
 
 /** A failure outranks what could not be checked. */

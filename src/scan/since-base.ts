@@ -6,6 +6,7 @@ import { sample } from '../base/wording.js';
 import type { GraphCommit } from '../git/graph.js';
 import type { Commit } from '../git/objects.js';
 import { type FilePatch, messages, patches } from '../git/patches.js';
+import { changesOf } from '../git/raw-diffs.js';
 import type { Repository } from '../git/repository.js';
 import { shareOf } from '../match/back/edits.js';
 import type { Spot } from '../match/back/spot.js';
@@ -66,6 +67,14 @@ export async function scanSince(
 
   const graph = said.size > 1 ? await past.graph() : undefined;
   const commits = graph?.commits.filter(({ oid }) => said.has(oid)).reverse() ?? [];
+  // A commit that puts a file back as the base has it may be a repair, which only that file's past can show.
+  const touched = graph
+    ? await changesOf(
+        repository.root,
+        commits.map(({ oid }) => oid),
+      )
+    : [];
+  await past.read(base, [...new Set(touched.flat().map(({ path }) => path))].filter(takeBack.wants), 0);
   const isAsked = (commit: string) => said.has(commit) || lost.has(commit);
   const ofSteps = graph
     ? await walk({ ...scene, graph, isAsked }, commits, ({ commit, parent }, some) =>

@@ -29,6 +29,7 @@ const GUIDES = [
   'specs',
   'supervised-build',
   'tasks',
+  'tracking',
   'workflows',
 ].map((name) => `docs/${name}.md`);
 

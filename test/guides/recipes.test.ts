@@ -186,7 +186,7 @@ test("the signing job signs a protected branch, and runs none of the project's c
   const newer = author.commit('Newer');
   origin.git('fetch', '-q', author.root, 'main:main');
   expectStatus(sign(seed, overtaken), 0);
-  expect(origin.head()).toBe(newer);
+  expect(origin.git('rev-parse', 'HEAD~')).toBe(newer);
 
   expect(expectStatus(sign(seed), 0)).not.toContain(seed);
   const signed = origin.head();
@@ -258,11 +258,11 @@ function signsOnGitLab(PATH) {
     // Only the address with the token leads to the repository, and nothing leaves this machine.
     job.git('config', `url.file://${origin.root}.insteadOf`, 'https://witness:token@host.invalid/team/shop.git');
     job.git('config', 'remote.origin.pushurl', job.path('read-only'));
-    const lines = GITLAB_SIGN.script.flatMap((line) => (line.startsWith('git add') ? [meanwhile, line] : line));
+    const lines = GITLAB_SIGN.script.map((lines) => lines.replace('git add', `${meanwhile}\ngit add`));
     const variables = {
       PATH,
       GIT_ALLOW_PROTOCOL: 'file',
-      CI_COMMIT_BRANCH: 'main',
+      CI_DEFAULT_BRANCH: 'main',
       CI_SERVER_HOST: 'host.invalid',
       CI_PROJECT_URL: 'https://host.invalid/team/shop',
       WITNESS_SIGNING_KEY: seed,
@@ -277,7 +277,7 @@ function signsOnGitLab(PATH) {
   expect(expectStatus(sign({ MAY_PUSH: '' }), 1)).toContain('declined');
   const newer = author.commit('Newer');
   expectStatus(sign({}, `git -C '${origin.root}' fetch -q '${author.root}' main:main`), 0);
-  expect(origin.head()).toBe(newer);
+  expect(origin.git('rev-parse', 'HEAD~')).toBe(newer);
 
   expect(expectStatus(sign({}), 0)).not.toContain(seed);
   const signed = origin.head();

@@ -177,7 +177,7 @@ test.for([
     'sarif',
     '',
     'bash zsh',
-    'install uninstall pre-commit claude',
+    'install uninstall pre-commit commit-msg claude',
     '--source-only',
     '',
   ]);

@@ -73,7 +73,7 @@ describe('a merge without conflicts', () => {
     const repo = withSide(Sandbox.signed(), { 'src/cart.js': BROKEN });
     chmodSync(repo.write({ '.git/hooks/pre-commit': '#!/bin/sh\ntrue\n' }).path('.git/hooks/pre-commit'), 0o755);
     symlinkSync('pre-commit', repo.path(MERGE_HOOK));
-    expect(repo.json(0, 'hook', 'install', 'git').files.map(({ changed }) => changed)).toEqual([true, false]);
+    expect(repo.json(0, 'hook', 'install', 'git').files.map(({ changed }) => changed)).toEqual([true, false, true]);
     expect(merge(repo)).toContain('CART-1');
   });
 });
@@ -96,7 +96,7 @@ describe('a hook manager', () => {
     const repo = Sandbox.signed().write({ [sign]: '' });
     if (sign.endsWith('/_/h')) repo.git('config', 'core.hooksPath', sign.slice(0, -2));
     const { managers } = repo.json(0, 'hook', 'install', 'git');
-    expect(managers).toMatchObject([{ name, files }]);
+    expect(managers[0]).toMatchObject({ name, files });
     expect(repo.ok('hook', 'install', 'git').stdout).toContain(`\n${managers[0].entry}\n`);
     repo.ok('hook', 'uninstall', 'git');
     const statuses = () => new Set(commandsOf(managers[0].entry).map((line) => repo.run('sh', ['-ec', line]).status));

@@ -111,7 +111,7 @@ describe('hook install claude', () => {
     const repo = started().write({ [SETTINGS]: theirs });
     expect([1, 2].map(() => repo.json(0, 'hook', 'install', 'claude').changed)).toEqual([true, false]);
     const { hooks } = repo.readJson(SETTINGS);
-    expect([hooks.Stop.length, hooks.PreToolUse[0].matcher]).toEqual([2, 'Edit|Write|MultiEdit|NotebookEdit']);
+    expect([hooks.Stop.length, hooks.PreToolUse[0].matcher]).toEqual([2, 'Edit|Write|MultiEdit|NotebookEdit|Delete']);
     expect(hooks.PreToolUse[1]).toEqual({ ...hooks.PreToolUse[0], matcher: 'CronCreate|ScheduleWakeup|SendMessage' });
 
     const input = JSON.stringify({
@@ -277,11 +277,11 @@ describe('PreToolUse', () => {
       expect(other).toMatch(/^2 .*is protected/);
   });
 
-  test('blocks on its own errors in an active workflow, and only there', () => {
+  test('blocks on an event that it cannot read, and on its own errors in an active workflow', () => {
     const garbage = (repo) => repo.run(process.execPath, [CLI, 'hook', 'claude'], { input: 'not json' });
     expect(garbage(started()).status).toBe(2);
     expect(write(implementing().write({ [CONFIG]: '{' }), 'src/a.js')).toMatch(/^2 .*could not/);
-    expect(garbage(project())).toMatchObject({ status: 0, stdout: expect.stringContaining('systemMessage') });
+    expect(garbage(project())).toMatchObject({ status: 2, stderr: expect.stringContaining('the hook event') });
     expect(['src/a.js', '.kiro/specs/a.md'].map((path) => write(project(), path, 999))).toEqual(['silent', 'silent']);
   });
 });

@@ -157,9 +157,9 @@ describe('the scan of a change', () => {
     expect(repo.json(0, 'scan', '--base', 'main').lost).toEqual([]);
   });
 
-  test('says that it has not seen what is not committed', () => {
+  test('sees what is not committed', () => {
     const repo = fixedView().branch('work').write(UNDO);
-    expect(repo.json(0, 'ci', '--base', 'main', '--scan').notes[0]).toContain('not scanned');
+    expect(repo.json(1, 'ci', '--base', 'main').undone[0].undoneBy.subject).toBe('Not committed yet');
     repo.commit('Tidy');
     expect(repo.json(1, 'ci', '--base', 'main', '--scan').notes).toEqual([]);
   });

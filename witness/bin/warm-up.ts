@@ -34,6 +34,9 @@ async function warmUp(): Promise<void> {
     commit();
     await run('add B --from HEAD', 'regen', 'verify', 'scan --base HEAD~');
     commit();
+    writeFileSync('a.js', '/* a */ guard(items); // a\ncheck(limit, most);\n');
+    spawnSync('git', ['add', '-A']);
+    await run('hook pre-commit', 'hook commit-msg spec.md');
     await run('baseline', 'flow start a --spec spec.md', 'spec approve spec.md');
     writeFileSync('a.test.js', 'check();\n');
     await run('flow red', 'flow phase phase6_implement');

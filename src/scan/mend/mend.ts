@@ -7,7 +7,7 @@ import { Draft } from '../../git/draft.js';
 import type { Repository } from '../../git/repository.js';
 import { readBlob } from '../../workspace/change.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { isOld } from '../facts.js';
+import { type Facts, factsOf, isOld, isOpen, NEARLY_ABOUT, YOUNG } from '../facts.js';
 import type { Weighed } from '../weigh.js';
 import { merge, type Wanted } from './merge.js';
 
@@ -36,28 +36,34 @@ export interface Mending {
   unmerged: { file: string; line: number | null; work: string }[];
 }
 
-export async function gapsOf(
-  repository: Repository,
-  losses: Weighed[],
-  isWanted: (one: Weighed) => boolean,
-): Promise<Gap[]> {
+/** Those of what fails, and of what has gone in the same accident with nothing to show that it was meant. */
+export async function gapsOf(repository: Repository, losses: Weighed[], strict = false): Promise<Gap[]> {
   const gaps: Gap[] = [];
+  const accidents = new Set(losses.flatMap(({ standing, undoer }) => (standing === 'fails' ? undoer.oid : [])));
+  const goesAlong = (one: Facts) =>
+    accidents.has(one.undoer.oid) && isOpen(one) && one.age < YOUNG && one.about < NEARLY_ABOUT;
+  const isWanted = (one: Weighed) =>
+    one.standing === 'fails' || (one.standing === 'notice' && (strict || goesAlong(factsOf(one))));
   const meant = new Set(
     losses.flatMap((one) => (one.isAnnounced && !isWanted(one) ? one.spots : [])).map(({ shown }) => shown.file),
   );
   for (const { work, undoer, landings, spots } of losses.filter(isWanted))
     for (const { shown, trace, lost, back, share, work: part } of spots) {
       const age = undoer.time - Math.max(work.time, ...landings.map(({ time }) => time));
-      const old = work.parents[0] && (await repository.blobAt(work.parents[0], part.path));
+      const [isOwnFile, before] = [
+        part.life.names.includes(trace.from.oldPath),
+        trace.from.before ?? trace.from.pointers?.[0],
+      ];
+      const old = isOwnFile && work.parents[0] ? await repository.blobAt(work.parents[0], part.path) : before;
       gaps.push({
         name: short(work.oid),
         paths: part.life.names.includes(shown.file) ? part.life.names.toReversed() : [shown.file],
         having: work.oid,
-        versions: { old, before: trace.from.before ?? trace.from.pointers?.[0], left: trace.left },
+        versions: { old, before, left: trace.left },
         time: work.time,
         lost,
         back,
-        isStale: share >= 1 && !isOld({ age }) && !meant.has(shown.file),
+        isStale: isOwnFile && share >= 1 && !isOld({ age }) && !meant.has(shown.file),
       });
     }
   return gaps;
@@ -105,6 +111,8 @@ export async function mend(workspace: Workspace, tip: string, gaps: Gap[]): Prom
       let { text } = carried;
       // Code that has come back unfixed in another file has no earlier version there.
       if (mended.text === left && mended.conflicts.length === 0) for (const gap of some) text = inPlace(text, gap);
+      // Half of a block is worse than none.
+      if (depthOf(before) === depthOf(left) && depthOf(text) !== depthOf(ours)) text = ours;
       const conflicts = [...mended.conflicts, ...carried.conflicts];
       for (const line of text === ours && conflicts.length === 0 ? [null] : conflicts) fail(line);
       now = { mode, blob: await draft.write('blob', Buffer.from(text, 'latin1')) };
@@ -114,6 +122,10 @@ export async function mend(workspace: Workspace, tip: string, gaps: Gap[]): Prom
   await draft.put(files, tip.length);
   return { patch: await draft.patchFrom(tip), unmerged: [...unmerged.values()] };
 }
+
+/** How many blocks a text leaves open. */
+const depthOf = (text: string) =>
+  text.split(/\{|^[ \t]*#[ \t]*if/m).length - text.split(/\}|^[ \t]*#[ \t]*endif/m).length;
 
 const packed = (text: string) => text.replace(/[\s;,'"]/g, '');
 const tellingLines = (text: string) => text.split('\n').flatMap((line) => (/\w/.test(line) ? packed(line) : []));

@@ -70,11 +70,14 @@ function settled({ base, ours, theirs }: Region): string | undefined {
   if (ours === base || ours === theirs) return theirs;
   if (theirs === base) return ours;
   if (base === '') return joined(ours, theirs);
-  // Each side has changed other words of the same lines.
-  const parts = regionsOf(wordsOf, base, ours, theirs).map((one) =>
-    one.ours === one.base ? one.theirs : one.theirs === one.base || one.theirs === one.ours ? one.ours : undefined,
-  );
-  return parts.includes(undefined) ? undefined : parts.join('');
+  // Each side has changed other words of the same lines, with some between them that both have left.
+  const parts = regionsOf(wordsOf, base, ours, theirs).filter((one) => one.base + one.ours + one.theirs !== '');
+  const changes = (side: Side, at: number) =>
+    parts[at]?.[side] !== parts[at]?.base && parts[at]?.ours !== parts[at]?.theirs;
+  const collides = (at: number) => changes('theirs', at) && [at - 1, at, at + 1].some((near) => changes('ours', near));
+  return parts.some((_, at) => collides(at))
+    ? undefined
+    : parts.map((one) => (one.ours === one.base ? one.theirs : one.ours)).join('');
 }
 
 /** Two insertions at one place. What both start or end with alike is the same code, if it says something. */
