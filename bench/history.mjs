@@ -1,6 +1,6 @@
 import { deepStrictEqual, ok } from 'node:assert';
 import { git, job, nodeStart, run, witness } from './measure.mjs';
-import { emptyRepository, filler, importCommits, markerOf, range, writeList } from './projects.mjs';
+import { commitAll, emptyRepository, filler, importCommits, markerOf, range, write, writeList } from './projects.mjs';
 
 const [FILES, LOST] = [200, 50];
 const pathOf = (file) => `src/part${file % 10}/${file}.js`;
@@ -98,4 +98,51 @@ export function* backports(scratch, scale) {
   ok(results.length > 300 && results.every(({ verdict }) => verdict !== 'present'));
   const against = job(root, ['git', 'log', '-p', '-U0']);
   yield { name: `backports, ${2000 * scale} commits`, ours, unit: 'git log -p -U0', against, mostMegabytes: 300 };
+}
+
+/** Ten fixes in each file. A day has 30 commits, of which a third are fixes, and two reword an older one. */
+export function* track(scratch, scale) {
+  const [root, files, day] = [emptyRepository(scratch), FILES * scale, 30];
+  const blocks = range(files).map((file) => filler(file, 6000));
+  const change = (message, file) => ({ message, files: { [pathOf(file)]: blocks[file].join('') } });
+  const edit = (message, number, from, to) => {
+    const [file, block] = [number % files, 2 * Math.floor(number / files)];
+    blocks[file][block] = blocks[file][block].replace(from, to);
+    return change(message, file);
+  };
+  const fix = (number) => edit(`fix: reject order ${number}`, number, '  return', `  ${markerOf(number)};\n  return`);
+  const start = {
+    message: 'Start',
+    files: Object.fromEntries(blocks.map((all, file) => [pathOf(file), all.join('')])),
+  };
+  const later = (at) =>
+    at % 3 === 0
+      ? fix(10 * files + at)
+      : at % 10 === 1
+        ? edit(`Reject order ${at} by its policy`, at, markerOf(at), `policies.enforce(order.kind, rule${at}, order)`)
+        : edit(`Tune page size ${at}`, 12 * files + at, /\/ \d+;/, `/ ${at + 1000};`);
+  importCommits(root, [start, ...range(10 * files).map(fix), ...range(day).map(later)]);
+  git(root, 'checkout', '-q', '-B', 'signed', `main~${day}`);
+  witness(root, ['regen', '--track']).work();
+  commitAll(root, 'Sign');
+  const [count, unit] = [`${10 * files} tracked fixes`, 'node -e 0'];
+  deepStrictEqual(witness(root, ['verify']).json().summary.pass, 10 * files);
+  yield { name: `verify, ${count}`, ours: witness(root, ['verify']), unit, against: nodeStart, most: 10 };
+
+  git(root, 'cherry-pick', `main~${day}..main`);
+  const before = () => [git(root, 'reset', '-q', '--hard'), git(root, 'clean', '-qfd')];
+  const ours = witness(root, ['regen', '--track'], { before });
+  deepStrictEqual(ours.json().tracked.length, day / 3 + 2);
+  yield { name: `regen --track after ${day} commits, ${count}`, ours, unit, against: nodeStart, most: 50 };
+
+  commitAll(root, 'Sign');
+  write(root, pathOf(0), edit('', 12 * files, /\/ \d+;/, '/ 7;').files[pathOf(0)]);
+  git(root, 'add', '-A');
+  const hooks = {
+    'pre-commit': witness(root, ['hook', 'pre-commit', '--no-scan']),
+    'commit-msg': witness(root, ['hook', 'commit-msg', '.git/COMMIT_EDITMSG']),
+    Stop: witness(root, ['hook', 'claude'], { input: '{"hook_event_name": "Stop"}' }),
+  };
+  for (const [name, hook] of Object.entries(hooks))
+    yield { name: `the ${name} hook, ${count}`, ours: hook, unit, against: nodeStart, most: 10 };
 }

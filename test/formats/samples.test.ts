@@ -120,6 +120,22 @@ describe('what 0.2 has stored of work that is under way', () => {
   });
 });
 
+describe('what 0.4 has stored', () => {
+  test('tracked fixes with packed patches, and a history of their changes', () => {
+    const repo = restored('0.4');
+    const { problems, results } = repo.json(1, 'verify');
+    expect([problems, results.map(({ desc, status }) => `${desc}: ${status}`).sort()]).toEqual([
+      [],
+      ['Fix: name the platform: regressed', 'Fix: never refund more than was paid: pass'],
+    ]);
+    const { id } = results.find(({ status }) => status === 'regressed');
+    expect(repo.json(0, 'history', 'timeline', '--id', id).map(({ status }) => status)).toEqual(['pass', 'regressed']);
+    expect(repo.json(0, 'history', 'audit').entries).toBe(2);
+    repo.write({ 'pay.js': repo.read('pay.js').replace('Math.min(request.amount, order.paid)', 'request.amount') });
+    expect(repo.json(1, 'verify').summary.regressed).toBe(2);
+  });
+});
+
 describe('what 0.3 has stored', () => {
   test('a whole fix without a marker, whose patch tells its place from a twin', () => {
     const repo = restored('0.3');
