@@ -66,7 +66,10 @@ export class Cases {
       if (spots.length === 0 || work.parents.length === 0 || repository.boundary().has(commit)) continue;
       const landings = await this.#landingsOf(commit, oid);
       const restored = spots.find(({ restores }) => restores)?.restores?.commit;
-      const reason = [...said, ...this.#scene.trailed].map((message) => reasonFor(message, commit)).find(Boolean);
+      const named = [work, ...landings.filter(({ message }) => !mergeOf(message).isPull)];
+      const reason = [...said, ...this.#scene.trailed]
+        .flatMap((message) => named.map(({ oid }) => reasonFor(message, oid)))
+        .find(Boolean);
       cases.push({
         work,
         undoer,

@@ -6,7 +6,7 @@ import { messages } from '../git/patches.js';
 import type { Repository } from '../git/repository.js';
 
 const FIX_SUBJECT =
-  /\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bug|security|vulnerabilit(?:y|ies)|CVE-\d+|regression)\b|^(?:(?!feat|perf|docs?\b|test|style|refactor)\S+: )?(?:prevent|correct|resolve[sd]?|avoid)\b|^(?:(?!feat|perf|docs?\b|test|style|refactor|chore|ci\b)[^:]{1,30}: )?do(?:n't| not)\b/i;
+  /\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bug|security|vulnerabilit(?:y|ies)|CVE-\d+|regression)\b|^(?:(?!feat|perf|docs?\b|test|style|refactor)\S+: )?(?:prevent|correct|resolve[sd]?|avoid|restore|(?:bring|put) (?:\S+ ){0,6}back)\b|^(?:(?!feat|perf|docs?\b|test|style|refactor|chore|ci\b)[^:]{1,30}: )?do(?:n't| not)\b/i;
 const SECURITY_SUBJECT =
   /\b(?:security|vulnerab\w+|exploit\w*|xss|csrf|ssrf|rce|(?:re|d)?dos|injection|traversal|smuggling|pollution|use.after.free|out.of.bounds|(?:buffer|heap) overflow)\b/i;
 const COSMETIC =
@@ -56,7 +56,8 @@ export async function readMessages(
 }
 
 export function readingOf(message: string, pattern: RegExp | undefined): Reading {
-  const subject = subjectOf(message);
+  // To revert a revert is to do the thing again.
+  const subject = subjectOf(message).replace(/^(?:Revert "Revert ")+/, '');
   const reverts = message.match(/(?<=^This reverts commit )[0-9a-f]{40,}/gm) ?? undefined;
   return pattern
     ? { isFix: pattern.test(message), mergesFixes: pattern.test(subject), isRevert: false, reverts }

@@ -1,5 +1,6 @@
 // What is not committed yet is scanned as the commit that it would be.
-import { lstatSync, readdirSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { ifExists } from '../../ledger/errors.js';
 import { changedPaths, untrackedPaths } from '../git/checkout.js';
 import { Draft, UNCOMMITTED } from '../git/draft.js';
@@ -30,9 +31,11 @@ export async function nextCommit(
   // A clone made with --no-checkout has not deleted its files.
   if (!isStaged && readdirSync(repository.location.top).length === 1 && (await repository.filesOf(head)).size > 1)
     return head;
-  const [changed, untracked, merged] = await Promise.all([
+  const [changed, untracked, pointers, merged] = await Promise.all([
     changedPaths(workspace.root, head, isStaged),
     isStaged ? [] : untrackedPaths(workspace.root),
+    // A submodule counts as it is staged. Its checkout is often just behind.
+    existsSync(join(repository.location.top, '.gitmodules')) ? changedPaths(workspace.root, head, true) : [],
     beingMerged(repository),
   ]);
   const isSmall = (path: string) => {
@@ -41,7 +44,7 @@ export async function nextCommit(
   };
   // A new file takes nothing back, unless it holds code that had been deleted.
   const paths = [...changed, ...untracked.filter((path) => workspace.kindOf(path) !== 'generated' && isSmall(path))];
-  if (merged.length === 0 && paths.every((path) => workspace.kindOf(path) === 'own')) return head;
+  if (merged.length === 0 && [...paths, ...pointers].every((path) => workspace.kindOf(path) === 'own')) return head;
 
   const draft = new Draft(repository, workspace.scratch());
   draft.fromIndex();

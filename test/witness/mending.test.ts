@@ -68,6 +68,28 @@ describe('scan --base --patch', () => {
     expect([repo.git('diff', '--cached', 'HEAD~'), statSync(repo.path('run.sh')).mode & 0o100]).toEqual(['', 0o100]);
   });
 
+  test('puts back two commits that have changed one line, and an empty file', () => {
+    const both = refund('Math.max(0, Math.min(request.amount, order.paid))');
+    const works = {
+      [FIX]: { 'refund.js': CAPPED },
+      'Fix: no negative sums': { 'refund.js': both },
+      'Add wallets': { 'w/a.js': WALLET, 'w/empty': '' },
+    };
+    const repo = stale(works, { 'refund.js': refund(), w: null });
+    expect(mend(repo, 'scan', '--base', 'main')).toBe('');
+    expect([repo.read('refund.js'), repo.has('w/empty')]).toEqual([both, true]);
+  });
+
+  test('does not write again what a later commit has added beside the lost code', () => {
+    const [own, later] = ['refunds', 'errors'].map(
+      (name) => `test('${name}', () => {\n  const shop = open();\n  check(shop.${name}());\n});\n\n`,
+    );
+    const works = { [FIX]: { 'refund.js': CAPPED + own }, 'Test errors': { 'refund.js': CAPPED + own + later } };
+    const repo = stale(works, { 'refund.js': refund() + later });
+    mend(repo, 'scan', '--base', 'main');
+    expect(repo.read('refund.js')).toBe(CAPPED + own + later);
+  });
+
   test('mends code that has come back unfixed in another file', () => {
     const repo = stale(
       { [FIX]: { 'refund.js': CAPPED } },
@@ -101,6 +123,25 @@ describe('an older loss', () => {
     repo.commit('Take the sum from the form', { 'refund.js': refund('form.field("sum").value') });
     expect(mend(repo, 'history', 'regressions')).toMatch(/not in the patch: what fix-\w+ had in refund\.js:3/);
     expect(repo.git('status', '--short')).toBe('');
+  });
+
+  test('is left alone where a name that it needs is gone', () => {
+    const repo = lost({ 'refund.js': refund().replaceAll('order', 'sale') });
+    expect(mend(repo, 'history', 'regressions')).toContain('not in the patch');
+    expect(repo.git('status', '--short')).toBe('');
+  });
+
+  test("comes back with the fix's imports and tests", () => {
+    const fixed = {
+      'refund.js': `import { least } from './sums.js';\n${refund('least(request.amount, order.paid)')}`,
+      'refund.test.js': 'check(refund);\n',
+    };
+    const repo = shop();
+    on(repo, 0).commit(FIX, fixed);
+    repo.sign('--track');
+    on(repo, 1, 'Bob').commit('Tidy', { 'refund.js': refund(), 'refund.test.js': null });
+    mend(repo, 'history', 'regressions');
+    expect(Object.keys(fixed).map((path) => repo.read(path))).toEqual(Object.values(fixed));
   });
 
   test('of a marker is put back, committed or not', () => {

@@ -209,6 +209,25 @@ describe("a person's entry", () => {
   });
 });
 
+test('a fix that is reverted and applied again is tracked again', () => {
+  const { repo } = tracked();
+  repo.git('revert', '--no-edit', 'HEAD~');
+  track(repo);
+  repo.git('revert', '--no-edit', 'HEAD~');
+  const again = repo.head();
+  expect(track(repo)).toEqual([['registered', idOf(again), again]]);
+});
+
+test('an undo in one of many twin files is no move', () => {
+  const twins = (text) =>
+    Object.fromEntries(['a', 'b', 'c', 'd', 'e', 'f'].map((name) => [`${name}.js`, text.replaceAll('refund', name)]));
+  const repo = shop(twins(refund()));
+  const id = idOf(on(repo, 0).commit(FIX, twins(CAPPED)));
+  track(repo);
+  const culprit = on(repo, 1, 'Bob').commit('Tidy', { 'b.js': twins(refund())['b.js'] });
+  expect(track(repo)).toEqual([['lost', id, culprit]]);
+});
+
 test('a patch that has been deleted is made anew', () => {
   const { repo } = tracked();
   repo.commit('Clean up', { '.witness': null });
@@ -222,9 +241,12 @@ test('a squash of the branch that has tracked loses nothing', () => {
   const id = idOf(on(repo, 0).commit(FIX, { 'refund.js': CAPPED }));
   track(repo);
   repo.checkout('main').git('merge', '--squash', 'work');
-  on(repo, 1).commit(FIX);
+  const squash = on(repo, 1).commit(FIX);
   const culprit = on(repo, 2, 'Bob').commit('Tidy', UNDO);
-  expect(track(repo.clone('--single-branch', '--no-local'))).toContainEqual(['lost', id, culprit]);
+  expect(track(repo.clone('--single-branch', '--no-local'))).toEqual([
+    ['retired', id, squash],
+    ['lost', idOf(squash), culprit],
+  ]);
 });
 
 describe('a day that follows one fix and loses another', () => {

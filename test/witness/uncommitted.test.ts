@@ -41,6 +41,21 @@ describe('scan --base', () => {
     repo.write({ 'pay/back.js': refund() }).in('pay').json(1, 'scan', '--base', 'HEAD');
   });
 
+  test('sees a submodule that is staged at an earlier commit', () => {
+    const repo = shop({ '.gitmodules': '' });
+    const point = (digit) => repo.git('update-index', '--add', '--cacheinfo', `160000,${digit.repeat(40)},lib`);
+    for (const [digit, subject] of [
+      ['1', 'Add lib'],
+      ['2', 'Fix the crash in lib'],
+    ]) {
+      point(digit);
+      repo.git('commit', '-qm', subject);
+    }
+    repo.write({ 'lib/.keep': '' });
+    point('1');
+    expect(repo.json(1, 'scan', '--base', 'HEAD').lost).toMatchObject([{ files: ['lib'] }]);
+  });
+
   test('takes a clone without a checkout for its commit', () => {
     const { repo } = fixed();
     expect(repo.clone('--no-checkout').json(0, 'scan', '--base', 'HEAD~').lost).toEqual([]);

@@ -22,7 +22,7 @@ import { judgeWhole, type WholeFix } from '../whole/inspect.js';
 import { newcomersAmong } from '../whole/newcomers.js';
 import { refitted } from '../whole/refit.js';
 import { titleOf } from '../whole/register.js';
-import { type NewPatch, patchProblems } from '../whole/store.js';
+import { type NewPatch, patchProblems, readPatch } from '../whole/store.js';
 import { type Fate, fatesOf, untrackedSince } from './fates.js';
 import { LANDED } from './states.js';
 
@@ -76,11 +76,28 @@ export async function planTracking(
     records.declared.fixes.flatMap(({ commit, id, patch, tracked }) => (patch && !tracked ? [[commit, id]] : [])),
   );
   const damaged = byId(await patchProblems(workspace, tracked));
-  const judged = tracked.filter(({ id, commit }) => !damaged.has(id) && !persons.has(commit));
+  const readings = await readMessages(repository, head, since ? [since] : [], undefined);
+  const landed = readings.size > 0 ? [...fixCommits(await graph(), readings)] : [];
+  const open: Open[] = [];
+  // After a squash or a rebase of the branch that has tracked, its fixes are there under other commits.
+  const orphans = new Map<string, Head>();
+  for (const fix of since === records.lastSigned?.trackedTo ? [] : tracked)
+    if (!damaged.has(fix.id) && !(await graph()).get(fix.commit))
+      for (const { added, removed } of await readPatch(workspace, fix.patch)) orphans.set(`${added}\0${removed}`, fix);
+  for await (const { id, commit, located } of newcomersAmong(plan.capture, records, landed, { onProgress })) {
+    const fix = { id, desc: titleOf(commit), commit: commit.oid };
+    for (const twin of new Set(located.flatMap(({ hunk }) => orphans.get(`${hunk.added}\0${hunk.removed}`) ?? [])))
+      plan.retire(twin, commit.oid, `it has landed as ${short(commit.oid)}`);
+    // What was undone before the first run is for `scan` to tell.
+    if (since && !isIntact(located)) open.push({ fix, located });
+    else if (!located.some(({ verdict }) => verdict === 'absent')) await plan.register(fix, located);
+  }
+
   for (const fix of tracked.filter(({ commit }) => persons.has(commit)))
     plan.retire(fix, head, `a person has registered it as ${persons.get(fix.commit)}`);
+  const staying = tracked.filter(({ id }) => !plan.retired.has(id));
+  const judged = staying.filter(({ id }) => !damaged.has(id));
   const options = { relyOnSigned: isSound, judging: plan.capture };
-  const open: Open[] = [];
   for (const inspection of await judgeWhole(workspace, tree, judged, records.lastSigned, options)) {
     const { verdict, located = [] } = inspection;
     const fix = inspection.fix as Head;
@@ -89,17 +106,8 @@ export async function planTracking(
     else if (!isIntact(located) || located.some(({ path, hunk }) => path !== hunk.file)) open.push({ fix, located });
     else if (isClean) plan.settled.push(inspection);
   }
-  for (const fix of tracked.filter(({ id, commit }) => damaged.has(id) && !persons.has(commit)))
+  for (const fix of staying.filter(({ id }) => damaged.has(id)))
     open.push({ fix, located: await plan.locate(fix.commit) });
-
-  const readings = await readMessages(repository, head, since ? [since] : [], undefined);
-  const landed = readings.size > 0 ? [...fixCommits(await graph(), readings)] : [];
-  for await (const { id, commit, located } of newcomersAmong(plan.capture, records, landed, { onProgress })) {
-    const fix = { id, desc: titleOf(commit), commit: commit.oid };
-    // What was undone before the first run is for `scan` to tell.
-    if (since && !isIntact(located)) open.push({ fix, located });
-    else if (!located.some(({ verdict }) => verdict === 'absent')) await plan.register(fix, located);
-  }
 
   const fates = await fatesOf(workspace, since ?? head, head, open);
   const gone = open.map(({ located }) => {
@@ -124,16 +132,12 @@ export async function planTracking(
 async function baseOf(workspace: Workspace, { lastSigned }: Records, head: string): Promise<string | undefined> {
   if (!lastSigned?.trackedTo) return undefined;
   const since = await untrackedSince(workspace, lastSigned.trackedTo, head);
-  const args = [
-    '--literal-pathspecs',
-    'rev-list',
-    '-1',
-    '--parents',
-    head,
-    '--',
-    workspace.files().manifest.path ?? '.',
-  ];
-  return since ?? (await runGit(workspace.root, args)).match(/\w+/g)?.slice(0, 2).at(-1);
+  if (since) return since;
+  const manifest = workspace.files().manifest.path ?? '.';
+  const bringer = (
+    await runGit(workspace.root, ['--literal-pathspecs', 'rev-list', '-1', head, '--', manifest])
+  ).trim();
+  return bringer ? ((await workspace.repository?.commit(bringer))?.parents[0] ?? bringer) : undefined;
 }
 
 class Planner implements Plan {
@@ -141,6 +145,7 @@ class Planner implements Plan {
   readonly entries: ListEntry[] = [];
   readonly patches: NewPatch[] = [];
   readonly settled: Inspection[] = [];
+  readonly retired = new Set<string>();
   readonly capture: Capture;
   readonly head: string;
   readonly #records: Records;
@@ -199,6 +204,9 @@ class Planner implements Plan {
   }
 
   retire({ id, desc, commit: own }: Head, commit: string, reason: string): void {
+    if (this.retired.has(id)) return;
+    this.retired.add(id);
+    this.#taken.delete(this.#listed.get(id)?.patch);
     const entry = entryOf({ id, desc, file: '', commit: own, tracked: true, changedIn: commit });
     this.entries.push({ ...entry, file: undefined, retired: reason });
     this.changes.push({ id, change: 'retired', commit, reason });

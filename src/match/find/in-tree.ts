@@ -130,7 +130,8 @@ function isVendored(path: string, file: string): boolean {
 async function inOtherFiles(search: Search, hunk: Hunk, nearest: Sighting | undefined): Promise<Sighting[]> {
   const { judge, patch, files, copies } = search;
   const outdoes = (one: Sighting, own: Sighting) =>
-    looksOf(one) === 'present' ||
+    // Where the unfixed code still stands among all that was around it, a fixed place like it is a twin.
+    (looksOf(one) === 'present' && (one.isAlone || looksOf(own) !== 'absent' || shareOf(own) < shareOf(one))) ||
     (looksOf(one) === 'absent' && (one.isAlone || shareOf(one) > shareOf(own) || isFirm(one)));
   const isSure = (one: Sighting) => isKnown(one) && (!nearest || outdoes(one, nearest));
   // One short line in another file does not show that the fix went there, and neither is it plainly gone.

@@ -4,12 +4,20 @@ import { groupBy } from '../../base/collections.js';
 import { short } from '../../base/wording.js';
 import { filesOf, REGULAR, type Stored } from '../../git/checkout.js';
 import { Draft } from '../../git/draft.js';
+import { runGit } from '../../git/process.js';
+import { changesOf } from '../../git/raw-diffs.js';
 import type { Repository } from '../../git/repository.js';
+import { keyOf } from '../../match/back/edits.js';
+import { differences } from '../../match/code/diff.js';
 import { readBlob } from '../../workspace/change.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { type Facts, factsOf, isOld, isOpen, NEARLY_ABOUT, YOUNG } from '../facts.js';
 import type { Weighed } from '../weigh.js';
 import { merge, type Wanted } from './merge.js';
+
+const MOST_VERSIONS = 12;
+const KEYWORD =
+  /^(?:\d+|if|else|for|while|return|const|let|var|not|and|or|in|is|true|false|null|nil|none|new|throw|raise|try|await)$/i;
 
 /** Some work that one step has taken out of one file. The versions are blobs or, with `pointer`, what a link or a submodule points to. */
 export interface Gap {
@@ -19,8 +27,8 @@ export interface Gap {
   paths: string[];
   /** A commit that has the file with the work in it, under one of those names. */
   having: string;
-  /** The version before the work, the one with it, and the one that the step left. */
-  versions: Record<'old' | 'before' | 'left', string | undefined>;
+  /** Those before and after the work's own commit, the one before the step, and the one that the step left. */
+  versions: Record<'old' | 'made' | 'before' | 'left', string | undefined>;
   /** Orders the works of one file. */
   time: number;
   lost: string;
@@ -59,13 +67,34 @@ export async function gapsOf(repository: Repository, losses: Weighed[], strict =
         name: short(work.oid),
         paths: part.life.names.includes(shown.file) ? part.life.names.toReversed() : [shown.file],
         having: work.oid,
-        versions: { old, before, left: trace.left },
+        versions: {
+          old,
+          made: isOwnFile ? await repository.blobAt(work.oid, part.path) : before,
+          before,
+          left: trace.left,
+        },
         time: work.time,
         lost,
         back,
         isStale: isOwnFile && share >= 1 && !isOld({ age }) && !meant.has(shown.file),
       });
     }
+  // An empty file has no lines to lose, and may be what makes a folder a package.
+  for (const { work } of losses.filter((one) => isWanted(one) && one.spots.some(({ trace }) => !trace.left)))
+    for (const { path, before, after } of await repository.changedFiles(work.parents[0], work.oid))
+      if (!before && (await readBlob(repository, after))?.length === 0) {
+        const versions = { old: undefined, made: after, before: after, left: undefined };
+        gaps.push({
+          name: short(work.oid),
+          paths: [path],
+          having: work.oid,
+          versions,
+          time: 0,
+          lost: '',
+          back: '',
+          isStale: true,
+        });
+      }
   return gaps;
 }
 
@@ -102,17 +131,33 @@ export async function mend(workspace: Workspace, tip: string, gaps: Gap[]): Prom
         before.includes('\0') ||
         (!versions.before && some.every(({ lost }) => lost.trim() === ''));
       if (isWhole || !now) {
+        if (now?.blob === versions.before || (now && versions.before && !versions.left && before === '' && isText))
+          continue;
         if (now?.blob !== versions.left) fail();
         else now = versions.before === undefined ? undefined : { mode, blob: versions.before };
         continue;
       }
-      const mended = merge(old, left, before, wantedBy(some));
+      // The step is taken to have been made on the version that is most like what it left.
+      const mendedOn = (bases: string[]) => merge(nearest(bases, left), left, before, wantedBy(some));
+      let without = before;
+      for (const key of new Set(some.toReversed().map(({ versions: { made, old } }) => `${made ?? ''} ${old ?? ''}`))) {
+        const [made = '', earlier = ''] = await Promise.all(key.split(' ').map((blob) => textOf(blob || undefined)));
+        without = merge(made, without, earlier).text;
+      }
+      const bases = without === before ? [old] : [old, without];
+      let mended = mendedOn(bases);
+      if (mended.conflicts.length > 0)
+        mended = mendedOn([
+          ...bases,
+          ...(await Promise.all((await versionsUpTo(repository, having, paths)).map(textOf))),
+        ]);
       const carried = merge(left, ours, mended.text);
       let { text } = carried;
       // Code that has come back unfixed in another file has no earlier version there.
       if (mended.text === left && mended.conflicts.length === 0) for (const gap of some) text = inPlace(text, gap);
       // Half of a block is worse than none.
       if (depthOf(before) === depthOf(left) && depthOf(text) !== depthOf(ours)) text = ours;
+      if (usesWhatIsGone(text, left, ours)) text = ours;
       const conflicts = [...mended.conflicts, ...carried.conflicts];
       for (const line of text === ours && conflicts.length === 0 ? [null] : conflicts) fail(line);
       now = { mode, blob: await draft.write('blob', Buffer.from(text, 'latin1')) };
@@ -121,6 +166,35 @@ export async function mend(workspace: Workspace, tip: string, gaps: Gap[]): Prom
   }
   await draft.put(files, tip.length);
   return { patch: await draft.patchFrom(tip), unmerged: [...unmerged.values()] };
+}
+
+function nearest(texts: string[], to: string): string {
+  const lines = to.split('\n');
+  const distances = texts.map((text) =>
+    differences(text.split('\n'), lines).reduce((sum, { was, is }) => sum + was.end - was.start + is.end - is.start, 0),
+  );
+  return texts[distances.indexOf(Math.min(...distances))] ?? '';
+}
+
+/** The last few blobs that a file has had. */
+async function versionsUpTo(repository: Repository, commit: string, paths: string[]): Promise<(string | undefined)[]> {
+  const listed = await runGit(repository.root, [
+    '--literal-pathspecs',
+    'rev-list',
+    `-${MOST_VERSIONS}`,
+    commit,
+    '--',
+    ...paths,
+  ]);
+  return (await changesOf(repository.root, listed.match(/\w+/g) ?? [], paths)).flat().map(({ before }) => before);
+}
+
+/** Whether the code that is put back has a name which the file has lost since the step, as by a rename. */
+function usesWhatIsGone(text: string, left: string, ours: string): boolean {
+  const namesIn = (one: string) =>
+    new Set(one.split('\n').flatMap((line) => (keyOf(line) && line.match(/\w+/g)) || []));
+  const [was, is] = left === ours ? [] : [left, ours].map(namesIn);
+  return [...namesIn(text)].some((name) => was?.has(name) && !is?.has(name) && !KEYWORD.test(name));
 }
 
 /** How many blocks a text leaves open. */
