@@ -92,7 +92,7 @@ function plant(one) {
     if (spawnSync('git', ['apply', '--index'], { cwd, input }).status === 0)
       return { id: fix.id, oid: land(one, 'Tidy') };
   }
-  throw new Error('no fix can be undone cleanly');
+  return undefined;
 }
 
 git(cwd, 'checkout', '-q', '-B', 'main', start.oid);
@@ -102,10 +102,11 @@ for (const [at, one] of commits.entries()) {
   if (one.date.slice(0, 10) !== last.date.slice(0, 10)) sign(last);
   git(cwd, 'read-tree', '-m', '-u', last.oid, one.oid);
   land(one, one.message.replace(/^Merge pull request (#\d+) .*\n\n(.*)/, '$2 ($1)'));
-  if (at === Math.floor(commits.length * 0.8)) planted = plant(one);
+  if (at >= commits.length * 0.8 && at % 10 === 0) planted ??= plant(one);
   last = one;
 }
 sign(last);
+if (!planted) throw new Error('no fix can be undone cleanly');
 
 const sizeOf = (path) =>
   statSync(path).isDirectory()

@@ -100,6 +100,7 @@ export { addFromCommit, amendFix } from './proof/register.js';
 export type { Containment } from './releases/answer.js';
 export { type Backport, type BackportsOptions, type BackportsResult, backports } from './releases/backports.js';
 export { type ContainsOptions, type ContainsResult, contains } from './releases/contains.js';
+export { type AddFromFileOptions, addFromFile } from './releases/register.js';
 export { type ReportOptions, type ReportResult, report } from './report/report.js';
 export { type ResolveOptions, type ResolveResult, resolve } from './resolve/resolve.js';
 export type { LostFix } from './scan/lost-fix.js';

@@ -48,7 +48,7 @@ async function main(top: Group, argv: string[]): Promise<number> {
     if ('commands' in found) throw misuse(`name a command: ${found.commands.map(({ name }) => name).join(', ')}`, path);
     const { json: flag, format } = args as Record<string, unknown>;
     json = flag === true || format === 'json';
-    return await answer(found, args, json);
+    return await answer(found, { ...args, typed: words }, json);
   } catch (error) {
     return reportError(error, json);
   }

@@ -46,6 +46,9 @@ export interface Output {
   raw?: string | Buffer;
 }
 
+/** The words after the command's name, for where their order matters. */
+type Typed = { typed?: string[] };
+
 export interface Command<O extends Options = Options, R = unknown> {
   name: string;
   summary: string;
@@ -57,7 +60,7 @@ export interface Command<O extends Options = Options, R = unknown> {
   /** The label of a progress line, for which `run` is given `onProgress`. */
   progress?: string;
   /** Imports the engine itself, so that no command pays for loading another. */
-  run(args: Arguments<O> & Supervision & ProgressOption): Promise<R>;
+  run(args: Arguments<O> & Supervision & ProgressOption & Typed): Promise<R>;
   text?(result: R, args: Arguments<O>): Block | Promise<Block>;
   output?(result: R, args: Arguments<O>): Output | Promise<Output>;
 }

@@ -14,6 +14,7 @@ export const DOCUMENT_LIMIT: SizeLimit = { bytes: 64 * MIB, of: 'a fix list, con
 export const SOURCE_LIMIT: SizeLimit = { bytes: 256 * MIB, of: 'a witnessed file' };
 export const ARCHIVE_LIMIT: SizeLimit = { bytes: 2048 * MIB, of: 'an unpacked archive' };
 export const MAX_ARCHIVE_ENTRIES = 200_000;
+export const MAX_ARCHIVE_DEPTH = 3;
 
 export const MARKDOWN_LIMIT: SizeLimit = { bytes: 16 * MIB, of: 'a Markdown file' };
 export const MAX_OUTPUT_BYTES = 16 * MIB;

@@ -1,6 +1,5 @@
 // The manifest as the predicate of an in-toto Statement (v1), in a DSSE envelope with one Ed25519 signature.
 import { sha256 } from '../../ledger/canonical.js';
-import { preAuthentication } from '../../ledger/entry.js';
 import { WitnessError } from '../../ledger/errors.js';
 import { selfAttestedKey } from '../../ledger/keys.js';
 import { groupBy } from '../base/collections.js';
@@ -9,11 +8,10 @@ import { sample } from '../base/wording.js';
 import type { Manifest } from '../fixes/manifest.js';
 import { readHistory, readManifest } from '../fixes/records.js';
 import { checkSeal } from '../fixes/seal.js';
+import { type Attestation, type Envelope, envelopeOf } from '../signing/envelope.js';
 import { type KeyOption, signerFor } from '../signing/private-keys.js';
 import { type PinOption, policyOf } from '../signing/trust.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
-
-const PAYLOAD_TYPE = 'application/vnd.in-toto+json';
 
 export interface InTotoOptions extends WorkspaceOptions, KeyOption, PinOption {}
 
@@ -22,7 +20,7 @@ export interface InTotoResult extends Noted {
   /** Of the envelope's signature. */
   authenticity: 'self-attested' | 'external-key';
   publicKey: string;
-  envelope: { payloadType: string; payload: string; signatures: { keyid: string; sig: string }[] };
+  envelope: Envelope;
 }
 
 /** Refuses a manifest that does not verify, to which a new signature would lend what it lacks. */
@@ -35,18 +33,12 @@ export function exportInToto(options: InTotoOptions = {}): Promise<InTotoResult>
     const absent = manifest.fixes.filter((fix) => !fix.markerVerified).map(({ id }) => id);
     if (absent.length > 0) workspace.note(`The manifest records ${sample(absent)} as lost or not checked.`);
 
-    const payload = JSON.stringify(statementOf(manifest, workspace.files().manifest.path));
-    const { publicKey, sign } = key ?? selfAttestedKey();
-    const sig = Buffer.from(sign(preAuthentication(PAYLOAD_TYPE, payload)), 'hex').toString('base64');
+    const signer = key ?? selfAttestedKey();
     return {
       ok: true,
       authenticity: key ? 'external-key' : 'self-attested',
-      publicKey,
-      envelope: {
-        payloadType: PAYLOAD_TYPE,
-        payload: Buffer.from(payload).toString('base64'),
-        signatures: [{ keyid: publicKey, sig }],
-      },
+      publicKey: signer.publicKey,
+      envelope: envelopeOf(statementOf(manifest, workspace.files().manifest.path), signer),
       notes: workspace.notes,
     };
   });
@@ -66,7 +58,7 @@ function verifiedManifest(workspace: Workspace, options: PinOption): Manifest {
 }
 
 /** A policy may ask only whether an artifact has a statement, so nothing with a lost or unchecked fix is a subject. */
-function statementOf({ document, version, fixes, gitCommit }: Manifest, path: string | undefined) {
+function statementOf({ document, version, fixes, gitCommit }: Manifest, path: string | undefined): Attestation {
   const { manifest: predicate } = document.value as { manifest: { dirty?: unknown[] } };
   const places = fixes.flatMap(({ file, movedTo, sha256, otherFiles = [], markerVerified }) =>
     [{ file: movedTo ?? file, sha256 }, ...otherFiles].map((place) => ({ ...place, markerVerified })),
@@ -82,7 +74,6 @@ function statementOf({ document, version, fixes, gitCommit }: Manifest, path: st
     predicate.dirty?.length === 0 && /[1-9a-f]/.test(gitCommit) && fixes.every((fix) => fix.markerVerified);
   const text = document.hasBom ? `\ufeff${document.text.slice(1)}` : document.text;
   return {
-    _type: 'https://in-toto.io/Statement/v1',
     subject: [
       { name: path, digest: { sha256: sha256(text) } },
       ...(ofCommit ? [{ digest: { gitCommit } }] : []),

@@ -41,3 +41,11 @@ export async function refsOf(repository: Repository): Promise<Ref[]> {
   }
   return refs;
 }
+
+/** Their addresses, without a user's name and password. That of `origin` comes first. */
+export async function remotesOf(repository: Repository): Promise<string[]> {
+  const listed = await runGit(repository.root, ['config', '--get-regexp', '^remote\\..*\\.url$'], { accept: [1] });
+  return [...listed.matchAll(/^remote\.(.*?)\.url (.*)$/gm)]
+    .sort((a, b) => Number(b[1] === 'origin') - Number(a[1] === 'origin'))
+    .map(([, , url = '']) => url.replace(/(?<=:\/\/)[^/]*@/, ''));
+}

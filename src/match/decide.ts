@@ -3,6 +3,7 @@ import { groupBy } from '../base/collections.js';
 import type { Span } from '../source/text.js';
 import { lex, totalWeight, wordsOf } from './code/tokens.js';
 import type { Hunk } from './cut/hunk.js';
+import { DEFINITION, workingOf } from './cut/support.js';
 import type { Evidence } from './find/evidence.js';
 import * as T from './thresholds.js';
 
@@ -19,7 +20,7 @@ export interface Finding {
   isAlone?: boolean;
   /** The fixed code is there, and does not run. */
   isShelved?: boolean;
-  /** Some of what the fix added stands in another place. */
+  /** Some of what the fix added stands in another place, or under the name of what it replaced. */
   hasStrayed?: boolean;
   /** It is as the fix left it, with no need to look: its file is still deleted, or the step has not touched it. */
   isKept?: boolean;
@@ -56,14 +57,21 @@ export function decide(sightings: Sighting[]): Decision {
   for (const one of doubted) one.verdict = 'rewritten';
 
   const { present, absent, rewritten, 'no-code': gone } = sizesOf(seen);
+  let verdict: PatchVerdict = present + rewritten > 0 ? 'rewritten' : 'no-code';
+  if (absent > 0) verdict = present > 0 ? 'partial' : 'absent';
+  else if (isMostlyPresent(seen) && sizesOf([...doubted]).rewritten < T.MOST_DOUBTED * present) {
+    const working = rewritten + gone > 0 && new Set(workingOf([...new Set(seen.map(({ hunk }) => hunk))]));
+    if (!working || isMostlyPresent(seen.filter(({ hunk }) => working.has(hunk)))) verdict = 'present';
+  }
+  return { verdict, located: seen };
+}
+
+function isMostlyPresent(seen: Located[]): boolean {
+  const { present, rewritten, 'no-code': gone } = sizesOf(seen);
   const isCorroborated = new Set(seen.flatMap(({ verdict, hunk }) => (verdict === 'present' ? hunk : []))).size > 1;
   // Code that a fix deletes is also missing from a tree that never had it.
   const isAdded = seen.some(({ verdict, evidence }) => verdict === 'present' && evidence && adds(evidence));
-  const against = rewritten * (isCorroborated ? T.REWRITTEN_COUNTS : 1) + gone * (isAdded ? T.GONE_COUNTS : 1);
-  let verdict: PatchVerdict = present + rewritten > 0 ? 'rewritten' : 'no-code';
-  if (absent > 0) verdict = present > 0 ? 'partial' : 'absent';
-  else if (present > against && sizesOf([...doubted]).rewritten < T.MOST_DOUBTED * present) verdict = 'present';
-  return { verdict, located: seen };
+  return present > rewritten * (isCorroborated ? T.REWRITTEN_COUNTS : 1) + gone * (isAdded ? T.GONE_COUNTS : 1);
 }
 
 /** Whether a hunk that looks unfixed by itself is, taken with the others, part of a rewrite. */
@@ -81,10 +89,6 @@ function reworkIn(seen: Located[]): (one: Located) => boolean {
   return (one) =>
     one.hasStrayed || isSliver || (present > 0 && !isFirm(one)) || isOrphan(one, lostUses) || goesWithMore(one);
 }
-
-/** Starts with a keyword that defines a name or, as in C, with a function's head in the first column. */
-export const DEFINITION =
-  /^(?:\s*(?:\w+ )*(?:def|func|fn|function|class|const|var|type|struct|# ?define) |\w+[ *]+[\w *:]+\()/;
 
 /** A helper that is gone, while the code that used it is rewritten. */
 function isOrphan({ hunk, evidence }: Located, lostUses: Set<number>): boolean {
@@ -109,7 +113,7 @@ export function worstOf(findings: { verdict: HunkVerdict }[]): HunkVerdict {
   return WORST_FIRST.find((verdict) => findings.some((one) => one.verdict === verdict)) ?? 'no-code';
 }
 
-export const isUnfixed = (verdict: PatchVerdict) => verdict === 'absent' || verdict === 'partial';
+export const isUnfixed = (verdict: string) => verdict === 'absent' || verdict === 'partial';
 
 /** Of several copies of a hunk the worst counts. A long hunk counts not much more than a short one. */
 function sizesOf(located: Located[]): Record<HunkVerdict, number> {
@@ -197,5 +201,7 @@ export function isKnown(finding: Finding): boolean {
   // All that a small file has.
   if (evidence.share === 1 && looks !== 'rewritten') return weight >= T.HALF * T.KNOWN_WEIGHT;
   const least = looks === 'present' ? T.KNOWN_SHARE : T.COPY_SHARE;
-  return (isFirm(finding) || evidence.share >= least) && weight >= T.KNOWN_WEIGHT;
+  // That nothing stands at a place is no sign of whose place it is.
+  const showsItself = isFirm(finding) && (looks === 'present' || restores(evidence));
+  return (showsItself || evidence.share >= least) && weight >= T.KNOWN_WEIGHT;
 }

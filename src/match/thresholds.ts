@@ -140,6 +140,19 @@ export const TELLING_TEXT = 40;
 /** Of the files that a step writes, these many are searched for code that has left its own. */
 export const MOST_DESTINATIONS = 100;
 
+// Following a line back
+
+/** The likeness of a line to the one that stood in its place, and to one that stood elsewhere if it has so many parts. */
+export const REWORDED_LINE = 0.5;
+export const MOVED_LINE = 0.8;
+export const TELLING_PARTS = 5;
+/** Of so many hunks, so many removed lines are followed back, or so many lines that an insertion guards. */
+export const TRACED_HUNKS = 12;
+export const TRACED_REMOVED = 6;
+export const TRACED_GUARDED = 3;
+/** The bug is as old as this share of those lines. The very oldest is often a line that the fix merely touches. */
+export const OLDEST_SHARE = 0.25;
+
 // Following a marker
 
 /** A file with this share of another's lines is a backup of it, if the other keeps as many, and at least so many. */

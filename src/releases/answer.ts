@@ -1,37 +1,46 @@
 // One fix in one tree, as `contains` and `backports` give it.
 import type { Outcome } from '../base/outcome.js';
 import type { Fix } from '../fixes/fix.js';
-import { type HunkVerdict, isUnfixed, type PatchVerdict, worstOf } from '../match/decide.js';
+import { type Decision, type HunkVerdict, worstOf } from '../match/decide.js';
 import { isSameBelow, namesakes, wordsShared } from '../match/find/candidates.js';
 import { type Copies, locate } from '../match/find/in-tree.js';
 import type { Judge } from '../match/judge.js';
 import { livePlaces, presence } from '../match/marker/presence.js';
 import { type ShownHunk, shownHunks } from '../match/shown.js';
-import { HALF } from '../match/thresholds.js';
+import { HALF, TRACES } from '../match/thresholds.js';
 import { lineAt } from '../source/lines.js';
 import { Source } from '../source/source.js';
 import type { FileSet } from '../workspace/file-set.js';
+import type { Affected, Facts, Verdict } from './affected.js';
 import type { Question } from './questions.js';
 
-export interface Containment {
+export interface Containment extends Affected {
   fix: string;
-  /** The commit's subject, or the entry's description. Empty for a range or a patch file. */
+  /** The commit's subject, or the entry's or the advisory's description. Empty for a range or a patch file. */
   subject: string;
   target: string;
   /** The author's date of the target's commit. Null for a folder or an archive. */
   date: string | null;
-  verdict: PatchVerdict;
+  verdict: Verdict;
+  /** The commit that brought the bug in. Null where it is not known, or was not worked out. */
+  introduced: string | null;
+  /** The fix's commit, or its backport, if that leads to the target. Null also where it was not worked out. */
+  fixedBy: string | null;
   /** One for each hunk and copy, in the target. With `no-code`, the file and the line are the fix's own. */
   hunks: { file: string; line: number; verdict: HunkVerdict }[];
   /** The lines behind the hunks that are absent. */
   unfixed: ShownHunk[];
 }
 
-type Answer = Pick<Containment, 'verdict' | 'hunks' | 'unfixed'>;
+export type Answer = Pick<Containment, 'verdict' | 'hunks' | 'unfixed'> & Pick<Facts, 'hasWordsOfFix'>;
+
+/** Of a fix's forms, that speaks which the target is nearest to. */
+const NEAREST_FIRST: Verdict[] = ['present', 'absent', 'partial', 'rewritten', 'no-code'];
 
 export async function answerTo(judge: Judge, question: Question, files: FileSet, copies: Copies): Promise<Answer> {
-  if ('marked' in question) return byMarker(judge, question.marked, files);
-  const { verdict, located } = await locate(judge, question.patch, files, copies);
+  if (question.marked) return byMarker(judge, question.marked, files);
+  const { verdict = 'not-checked', located = [] } = (await decisionOn(judge, question, files, copies)) ?? {};
+  const telling = located.flatMap(({ evidence }) => (evidence?.fixed.hasWords ? evidence.fixed.words : []));
   return {
     verdict,
     hunks: located.map(({ path, line, hunk, verdict }) => ({ file: path, line: line ?? hunk.line, verdict })),
@@ -40,6 +49,29 @@ export async function answerTo(judge: Judge, question: Question, files: FileSet,
       files,
       located.filter(({ verdict }) => verdict === 'absent'),
     ),
+    hasWordsOfFix: telling.filter((share) => share > HALF).length > telling.length * TRACES,
+  };
+}
+
+/** Undefined for a fix that has no form. */
+export async function decisionOn(judge: Judge, { forms = [] }: Question, files: FileSet, copies: Copies) {
+  const decisions: Decision[] = [];
+  for (const form of forms) {
+    const parts: Decision[] = [];
+    for (const { patch } of form) parts.push(await locate(judge, patch, files, copies));
+    decisions.push(sumOf(parts.filter(({ located }) => located.length > 0)));
+  }
+  return decisions.sort((a, b) => NEAREST_FIRST.indexOf(a.verdict) - NEAREST_FIRST.indexOf(b.verdict))[0];
+}
+
+/** Every part must be there. */
+function sumOf(parts: Decision[]): Decision {
+  const verdicts = new Set(parts.map(({ verdict }) => verdict));
+  const [only = 'no-code'] = verdicts;
+  const isMixed = verdicts.has('partial') || (verdicts.has('absent') && verdicts.has('present'));
+  return {
+    verdict: verdicts.size < 2 ? only : isMixed ? 'partial' : verdicts.has('absent') ? 'absent' : 'rewritten',
+    located: parts.flatMap(({ located }) => located),
   };
 }
 
@@ -79,6 +111,7 @@ async function byMarker(judge: Judge, fix: Fix, files: FileSet): Promise<Answer>
   });
   return {
     verdict: worstOf(hunks),
+    hasWordsOfFix: false,
     hunks: hunks.length > 0 ? hunks : [{ file: fix.file, line: 1, verdict: 'no-code' }],
     unfixed: hunks.filter(({ verdict }) => verdict === 'absent').map(shown),
   };
@@ -86,6 +119,6 @@ async function byMarker(judge: Judge, fix: Fix, files: FileSet): Promise<Answer>
 
 /** A failure outranks "cannot tell". */
 export function outcomeOf(results: Containment[]): Outcome['outcome'] {
-  if (results.some(({ verdict }) => isUnfixed(verdict))) return 'failed';
-  return results.some(({ verdict }) => verdict === 'rewritten') ? 'not-run' : 'passed';
+  if (results.some(({ affected }) => affected)) return 'failed';
+  return results.some(({ affected }) => affected === null) ? 'not-run' : 'passed';
 }

@@ -2,23 +2,26 @@ import { WitnessError } from '../../ledger/errors.js';
 import { groupBy, mapPooled } from '../base/collections.js';
 import { type ProgressOption, requireText } from '../base/options.js';
 import { counted, sample, short } from '../base/wording.js';
-import { CommitGraph, type GraphCommit } from '../git/graph.js';
-import type { FileChange } from '../git/objects.js';
 import { changesOf } from '../git/raw-diffs.js';
 import { refsOf } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import type { Hunk } from '../match/cut/hunk.js';
 import { patchOf } from '../match/cut/of-commits.js';
-import type { Patch } from '../match/cut/patch.js';
+import { type Patch, standingOf } from '../match/cut/patch.js';
 import { decide, isUnfixed, type Sighting } from '../match/decide.js';
 import { hasAdded } from '../match/find/in-file.js';
 import { sightingsOf } from '../match/find/in-tree.js';
 import { Judge } from '../match/judge.js';
-import { fixCommits, isSecurityFix, readMessages, revertedBy } from '../scan/fix-commits.js';
+import { AROUND } from '../match/thresholds.js';
+import { isSecurityFix } from '../scan/fix-commits.js';
+import { landedLosses } from '../scan/landed.js';
+import { messagesOf } from '../scan/since-base.js';
 import { Source } from '../source/source.js';
 import { commitFiles, type FileSet } from '../workspace/file-set.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
+import { affectedBy } from './affected.js';
 import { answerTo, type Containment, outcomeOf } from './answer.js';
+import { type Candidate, candidatesFor, type Line } from './candidates.js';
 import type { ContainsResult } from './contains.js';
 import { Picks } from './picks.js';
 import { dateOf, matchesGlob, prefetchIn, targetsOf } from './targets.js';
@@ -36,7 +39,12 @@ export interface BackportsOptions extends WorkspaceOptions, ProgressOption {
 }
 
 export interface Backport extends Containment {
+  kind: Candidate['kind'];
   security: boolean;
+  /** It changes only docs, tests, examples or the settings of tools such as CI. */
+  peripheral: boolean;
+  /** The commit by which `from` has lost the fix itself, by accident. */
+  lostIn: string | null;
   /** Whether `git cherry-pick` would meet no conflict. Null where the fix is there, or has no code to fix. */
   applies: boolean | null;
   /** The config's reason why this line does not get it. Such a result decides nothing. */
@@ -44,25 +52,12 @@ export interface Backport extends Containment {
 }
 
 export interface BackportsResult extends ContainsResult {
-  /** What is lacking first, with security fixes on top, and otherwise the oldest first. */
+  /** What is lacking first, with security fixes on top and peripheral changes last, and otherwise the oldest first. */
   results: Backport[];
 }
 
 /** While one waits for Git, another is judged. */
 const FIXES_AT_ONCE = 4;
-
-interface Line {
-  name: string;
-  commit: string;
-}
-
-interface Asked {
-  oid: string;
-  files: FileChange[];
-  /** The indexes of the lines that had parted before it. */
-  wanting: number[];
-  isReverted: boolean;
-}
 
 /** Judges in each release line every fix that `from` has had since the two parted. */
 export function backports(options: BackportsOptions): Promise<BackportsResult> {
@@ -76,13 +71,17 @@ export function backports(options: BackportsOptions): Promise<BackportsResult> {
         'name one branch to take fixes from, and then the release lines, as in: witness backports main stable',
       );
     await noteUnknownLines(workspace, repository, lines);
-    const fixes = await fixesFor(repository, from, lines, options);
+    const fixes = await candidatesFor(repository, from, lines, options);
     const given = { from, lines, fixes: byFile(workspace, fixes) };
     const job = await backportsJob(workspace, given);
     const judged = await spread(workspace, { name: 'backports', given }, job, options.onProgress);
     const ofFix = new Map(given.fixes.map((fix, index) => [fix, judged[index]]));
     const textless = fixes.flatMap((fix) => (ofFix.get(fix) ? [] : short(fix.oid)));
-    const results = fixes.flatMap((fix) => ofFix.get(fix) ?? []);
+    const results = await withAccidents(
+      workspace,
+      from,
+      fixes.flatMap((fix) => ofFix.get(fix) ?? []),
+    );
     if (textless.length > 0)
       workspace.note(
         `Not judged, since they change no text: ${counted(textless.length, 'fix', 'fixes')} (${sample(textless, 3)}).`,
@@ -119,55 +118,16 @@ async function noteUnknownLines(workspace: Workspace, repository: Repository, li
       workspace.note(`backports.notWanted names "${glob}", which matches no branch or tag in this clone.`);
 }
 
-/** Each fix commit, oldest first. */
-async function fixesFor(
-  repository: Repository,
-  from: Line,
-  lines: Line[],
-  { grep, since }: BackportsOptions,
-): Promise<Asked[]> {
-  const start = since === undefined ? [] : [await repository.requireCommit(since)];
-  const graph = await CommitGraph.of(
-    repository,
-    from.commit,
-    lines.map(({ commit }) => commit),
-  );
-  const owns = lines.map((line) => {
-    const [tip, other] = [graph.tip, graph.get(line.commit) as GraphCommit];
-    if (graph.mergeBase(tip, other)) return new Set(graph.exclusive(tip, other).map(({ oid }) => oid));
-    const remedy =
-      repository.boundary().size > 0 ? 'This is a shallow clone: run `git fetch --unshallow`.' : 'Check the names.';
-    throw new WitnessError('no-base', `${from.name} and ${line.name} have no commit in common. ${remedy}`);
-  });
-  const inRange = new Set(owns.flatMap((own) => [...own]));
-  const ends = graph.commits.flatMap(({ oid, parents }) =>
-    inRange.has(oid) ? parents.map((parent) => parent.oid) : [],
-  );
-  const older = [...ends, from.commit].filter((oid) => !inRange.has(oid));
-  const readings = await readMessages(repository, from.commit, [...older, ...start], grep);
-  const [fixes, reverted] = [fixCommits(graph, readings), new Set(revertedBy(readings))];
-  const asked = graph.commits.toReversed().flatMap(({ oid }): Asked | [] => {
-    const wanting = fixes.has(oid) ? [...owns.keys()].filter((line) => owns[line]?.has(oid)) : [];
-    return wanting.length > 0 ? { oid, wanting, files: [], isReverted: reverted.has(oid) } : [];
-  });
-  const changes = await changesOf(
-    repository.root,
-    asked.map(({ oid }) => oid),
-  );
-  await repository.prefetch(changes.flat().flatMap(({ before, after }) => [before, after]));
-  return asked.map((one, index) => ({ ...one, files: changes[index] ?? [] }));
-}
-
 /** Those that change the same file follow each other, so that they find it read. */
-function byFile(workspace: Workspace, fixes: Asked[]): Asked[] {
-  const sourceOf = ({ files }: Asked) => files.find(({ path }) => workspace.kindOf(path) === 'source')?.path ?? '';
+function byFile(workspace: Workspace, fixes: Candidate[]): Candidate[] {
+  const sourceOf = ({ files }: Candidate) => files.find(({ path }) => workspace.kindOf(path) === 'source')?.path ?? '';
   return [...groupBy(fixes, sourceOf).values()].flat();
 }
 
 /** For each fix, its result in each line that wants it. Undefined for a fix that changes no text. */
 export async function backportsJob(
   workspace: Workspace,
-  { from, lines, fixes }: { from: Line; lines: Line[]; fixes: Asked[] },
+  { from, lines, fixes }: { from: Line; lines: Line[]; fixes: Candidate[] },
 ): Promise<Job<Backport[] | undefined>> {
   const repository = workspace.requireRepository('backports');
   const [judge, source] = [new Judge(), commitFiles(repository, from.commit)];
@@ -177,14 +137,24 @@ export async function backportsJob(
     picks: new Picks(repository, line.commit),
   }));
   await prefetchIn(workspace, [from, ...lines], new Set(fixes.flatMap(({ files }) => files.map(({ path }) => path))));
-  const resultsOf = async ({ oid, files, wanting, isReverted }: Asked) => {
+  const resultsOf = async ({ oid, kind, files, wanting, isReverted }: Candidate) => {
     const [commit, whole] = await Promise.all([repository.commit(oid), patchOf(workspace, judge, files, oid)]);
-    const patch = await standingPart(judge, whole, source, isReverted);
+    const standing = await standingPart(judge, whole, source, isReverted);
+    const isUndone = standing.hunks.length === 0 && !isReverted;
+    const patch = isUndone ? whole : standing;
+    const peripheral = files.every(({ path }) => standingOf(path, (one) => workspace.kindOf(one)) !== 'source');
     const results: Backport[] = [];
     for (const line of patch.hunks.length > 0 ? wanting : []) {
       const tree = trees[line] as (typeof trees)[number];
-      const answer = await answerTo(judge, { name: oid, subject: commit.subject, patch }, tree.files, 'namesakes');
-      const isOpen = answer.verdict !== 'present' && answer.verdict !== 'no-code';
+      const question = { name: oid, subject: commit.subject, forms: [[{ patch }]] };
+      const { hasWordsOfFix, ...answer } = await answerTo(judge, question, tree.files, 'namesakes');
+      const { verdict } = answer;
+      if (isUndone && !isUnfixed(verdict)) continue;
+      const isSame = !isUndone && (await isSameCode(judge, answer, tree.files, source));
+      const state = isSame
+        ? { affected: false, why: `it has the same code as ${from.name}` }
+        : affectedBy({ verdict, unopened: [], hasSource: true, hasWordsOfFix });
+      const isOpen = state.affected !== false;
       const note = workspace
         .config()
         .backports.notWanted.find((one) => oid.startsWith(one.fix) && isNamed(tree, one.in));
@@ -194,7 +164,13 @@ export async function backportsJob(
         target: tree.name,
         date: await dateOf(workspace, tree),
         ...answer,
+        ...state,
+        introduced: null,
+        fixedBy: null,
+        kind,
         security: isSecurityFix(commit),
+        peripheral,
+        lostIn: isUndone ? from.commit : null,
         applies: isOpen ? await tree.picks.isClean(commit, files) : null,
         notWanted: (isOpen && note?.reason) || null,
       });
@@ -204,7 +180,7 @@ export async function backportsJob(
   return {
     size: fixes.length,
     isWide: true,
-    run: (indexes) => mapPooled(indexes, FIXES_AT_ONCE, (index) => resultsOf(fixes[index] as Asked)),
+    run: (indexes) => mapPooled(indexes, FIXES_AT_ONCE, (index) => resultsOf(fixes[index] as Candidate)),
   };
 }
 
@@ -224,7 +200,37 @@ async function standingPart(judge: Judge, patch: Patch, source: FileSet, isRever
   return { ...patch, hunks: isGone ? [] : patch.hunks.filter((hunk) => !undone.has(hunk)) };
 }
 
-function urgencyOf({ verdict, security, notWanted }: Backport): number {
-  if (notWanted !== null || verdict === 'present' || verdict === 'no-code') return Number(notWanted !== null);
-  return (isUnfixed(verdict) ? 4 : 2) + Number(security);
+/** Whether each place that is not as the fix left it stands so in the source too, where later commits have changed it. */
+async function isSameCode(judge: Judge, { hunks }: Pick<Containment, 'hunks'>, line: FileSet, source: FileSet) {
+  const open = hunks.filter(({ verdict }) => verdict === 'absent' || verdict === 'rewritten');
+  for (const { file, line: number } of open) {
+    const [own, theirs] = await Promise.all([line, source].map(async (files) => (await judge.text(files, file))?.text));
+    const place = own?.split('\n', number + AROUND).slice(Math.max(0, number - AROUND));
+    if (!place || !theirs?.includes(place.join('\n'))) return false;
+  }
+  return open.length > 0;
+}
+
+/** Of the fixes that the source has taken back in silence, only those stay whose undo the gate would have failed. */
+async function withAccidents(workspace: Workspace, from: Line, results: Backport[]): Promise<Backport[]> {
+  const undone = results.filter(({ lostIn }) => lostIn !== null);
+  if (undone.length === 0) return results;
+  const repository = workspace.requireRepository('backports');
+  const [base = ''] = (await repository.commit(undone[0]?.fix ?? '')).parents;
+  const range = { base, head: from.commit, said: await messagesOf(repository, base, from.commit) };
+  const changes = await changesOf(repository.root, [...new Set(undone.map(({ fix }) => fix))]);
+  const paths = changes.flat().flatMap(({ path }) => (workspace.kindOf(path) === 'source' ? path : []));
+  const { losses } = await landedLosses(workspace, range, new Set(paths));
+  const culprits = new Map(
+    losses.flatMap(({ standing, work, undoer }) => (standing === 'fails' ? [[work.oid, undoer.oid]] : [])),
+  );
+  return results.flatMap((one) => {
+    const lostIn = culprits.get(one.fix) ?? null;
+    return one.lostIn === null || lostIn ? { ...one, lostIn } : [];
+  });
+}
+
+function urgencyOf({ affected, security, peripheral, notWanted }: Backport): number {
+  if (notWanted !== null || affected === false) return Number(notWanted !== null);
+  return 2 + (peripheral ? 0 : 4) + (affected ? 2 : 0) + Number(security);
 }

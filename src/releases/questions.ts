@@ -1,45 +1,86 @@
 // From what a person names to the fixes that are asked about.
-
+import { join } from 'node:path';
 import { WitnessError } from '../../ledger/errors.js';
 import { DOCUMENT_LIMIT } from '../base/limits.js';
+import { once } from '../base/memo.js';
 import { requireText } from '../base/options.js';
+import { sample, short } from '../base/wording.js';
 import type { Fix } from '../fixes/fix.js';
 import { declaredBy } from '../fixes/reconcile.js';
 import { readList, readManifest } from '../fixes/records.js';
 import { readPatch } from '../fixes/whole/store.js';
 import { asPatch } from '../fixes/whole/stored-patch.js';
-import { parentOf, patchBetween } from '../match/cut/of-commits.js';
-import type { Patch } from '../match/cut/patch.js';
 import { patchInFile } from '../match/cut/patch-file.js';
 import type { Judge } from '../match/judge.js';
+import { entriesUnder } from '../workspace/entries.js';
 import { readFile } from '../workspace/files.js';
 import type { Workspace } from '../workspace/workspace.js';
+import type { Advisory, RecordFile } from './advisories.js';
+import { type Form, formsOf, type Part, partOf, summed, typedPart } from './parts.js';
 import { onDisk } from './targets.js';
 
-export type Question = { name: string; subject: string } & ({ patch: Patch } | { marked: Fix });
-
-/** Without `typed`, every registered fix. */
-export async function questionsOf(workspace: Workspace, judge: Judge, typed: string | undefined): Promise<Question[]> {
-  const found = typed === undefined ? undefined : await onDisk(workspace, requireText(typed, 'the fix'));
-  if (typed !== undefined && found && !found.isFolder) {
-    const bytes = readFile(found.path, typed, { ...DOCUMENT_LIMIT, of: 'a patch' }) ?? Buffer.alloc(0);
-    return [withHunks({ name: typed, subject: '', patch: await patchInFile(typed, bytes) })];
-  }
-  workspace.requireIfExplicit(workspace.files().fixes);
-  const fixes = declaredBy(readList(workspace), readManifest(workspace)).fixes.filter(({ id }) => id === (typed ?? id));
-  if (typed !== undefined && fixes.length === 0) return [withHunks(await ofRevision(workspace, judge, typed))];
-  if (fixes.length === 0)
-    throw new WitnessError(
-      'not-found',
-      'nothing is registered, so name the fix: a revision, a range or a patch file. See `witness contains --help`.',
-    );
-  const questions: Question[] = [];
-  for (const fix of fixes) questions.push(await ofEntry(workspace, judge, fix));
-  return questions;
+/** It has forms, or else only a marker, or else a reason why it is not checked. */
+export interface Question {
+  name: string;
+  subject: string;
+  forms?: Form[];
+  marked?: Fix;
+  notChecked?: string;
+  advisory?: Advisory;
 }
 
-function withHunks(question: Question & { patch: Patch }): Question {
-  if (question.patch.hunks.length > 0) return question;
+const PATCH = /\.(?:patch|diff)$/i;
+const RECORD = /\.(?:json|ya?ml)$/i;
+
+/** With nothing `typed`, every registered fix. */
+export async function questionsOf(workspace: Workspace, judge: Judge, typed: string[]): Promise<Question[]> {
+  const registered = once(() => {
+    workspace.requireIfExplicit(workspace.files().fixes);
+    return declaredBy(readList(workspace), readManifest(workspace)).fixes;
+  });
+  const [questions, records] = [[] as Question[], [] as RecordFile[]];
+  if (typed.length === 0) for (const fix of registered()) questions.push(await ofEntry(workspace, judge, fix));
+  for (const name of new Set(typed)) {
+    const found = await onDisk(workspace, requireText(name, 'the fix'));
+    const fix = !found || found.isFolder ? registered().find(({ id }) => id === name) : undefined;
+    if (fix) questions.push(await ofEntry(workspace, judge, fix));
+    else if (!found) questions.push(withHunks(await ofRevisions(workspace, judge, name)));
+    else
+      for (const file of found.isFolder ? filesUnder(found.path, name) : [{ path: found.path, name, isNamed: true }])
+        if (RECORD.test(file.name)) records.push(file);
+        else questions.push(withHunks(await ofPatchFile(file)));
+  }
+  if (records.length > 0)
+    for (const advisory of await (await import('./advisories.js')).advisoriesIn(workspace, records))
+      questions.push(await ofAdvisory(workspace, judge, advisory));
+  if (questions.length > 0) return questions;
+  throw new WitnessError(
+    'not-found',
+    records.length > 0
+      ? `not checked: ${sample(typed)} has no record in force that is about this repository. ${workspace.notes.join(' ')} Run it in a clone that has the fix's commits.`
+      : 'nothing is registered, so name the fix: a revision, a range, a patch file or an advisory. See `witness contains --help`.',
+  );
+}
+
+function filesUnder(folder: string, typed: string): RecordFile[] {
+  const paths = entriesUnder(folder)
+    .map(({ path }) => path)
+    .filter((path) => (PATCH.test(path) || RECORD.test(path)) && !/(?:^|\/)\./.test(path));
+  if (paths.length === 0)
+    throw new WitnessError(
+      'not-found',
+      `${typed} has no .patch or .diff file, and no advisory. A target goes after --in.`,
+    );
+  return paths.map((path) => ({ path: join(folder, path), name: join(typed, path), isNamed: false }));
+}
+
+async function ofPatchFile({ path, name }: RecordFile): Promise<Question> {
+  const bytes = readFile(path, name, { ...DOCUMENT_LIMIT, of: 'a patch' }) ?? Buffer.alloc(0);
+  return { name, subject: '', forms: [[{ patch: await patchInFile(name, bytes) }]] };
+}
+
+function withHunks(question: Question): Question {
+  if (question.forms?.flat().every(({ patch }) => patch.hunks.length > 0)) return question;
   throw new WitnessError(
     'invalid-input',
     `${question.name} changes no text, so there is nothing to look for. It is empty, or only renames files or changes binary ones.`,
@@ -48,34 +89,37 @@ function withHunks(question: Question & { patch: Patch }): Question {
 
 /** An entry's marker is the last resort, since it knows nothing of the unfixed code. */
 async function ofEntry(workspace: Workspace, judge: Judge, fix: Fix): Promise<Question> {
-  if (fix.patch !== undefined)
-    return { name: fix.id, subject: fix.desc, patch: asPatch(await readPatch(workspace, fix.patch)) };
-  const { repository } = workspace;
-  const oid = fix.commit === undefined || fix.amended !== undefined ? undefined : await repository?.resolve(fix.commit);
-  const patch = oid && !repository?.boundary().has(oid) ? (await ofRevision(workspace, judge, oid)).patch : undefined;
-  return { name: fix.id, subject: fix.desc, ...(patch?.hunks.length ? { patch } : { marked: fix }) };
+  const [{ repository }, head] = [workspace, { name: fix.id, subject: fix.desc }];
+  const found = fix.commit === undefined ? undefined : await repository?.resolve(fix.commit);
+  const commit = found && !repository?.boundary().has(found) ? found : undefined;
+  if (fix.patch !== undefined) {
+    const base = commit && (await repository?.commit(commit))?.parents[0];
+    return { ...head, forms: [[{ patch: asPatch(await readPatch(workspace, fix.patch)), commit, base }]] };
+  }
+  const part = commit && fix.amended === undefined ? await partOf(workspace, judge, commit) : undefined;
+  return part?.patch.hunks.length ? { ...head, forms: [[part]] } : { ...head, marked: fix };
 }
 
-async function ofRevision(workspace: Workspace, judge: Judge, typed: string): Promise<Question & { patch: Patch }> {
-  const { repository } = workspace;
-  const [, start, end = typed] = /^(.*?)\.{2,3}([^./].*|)$/.exec(typed) ?? [];
-  const tip = await repository?.resolveTyped((end || 'HEAD').replace(/\^!$/, ''));
-  if (!repository || !tip) {
-    const hint = repository?.boundary().size ? ' This is a shallow clone: run `git fetch --unshallow`.' : '';
-    throw new WitnessError('not-found', `"${typed}" is no revision, registered id or patch file.${hint}`);
+/** A tag may have a `+` in its own name. */
+async function ofRevisions(workspace: Workspace, judge: Judge, typed: string): Promise<Question> {
+  const whole = await typedPart(workspace, judge, typed);
+  const parts: Part[] = whole ? [whole] : [];
+  for (const name of whole ? [] : typed.split('+')) {
+    const part = name && name !== typed ? await typedPart(workspace, judge, name) : undefined;
+    const hint = workspace.repository?.boundary().size ? ' This is a shallow clone: run `git fetch --unshallow`.' : '';
+    if (!part)
+      throw new WitnessError('not-found', `"${name || typed}" is no revision, registered id or patch file.${hint}`);
+    parts.push(part);
   }
-  const commit = await repository.commit(tip);
-  if (start === undefined)
-    return {
-      name: typed,
-      subject: commit.subject,
-      patch: await patchBetween(workspace, judge, await parentOf(repository, commit), tip),
-    };
-  const base = await (await repository.backend()).mergeBase(await repository.requireCommit(start || 'HEAD'), tip);
-  if (!base)
-    throw new WitnessError(
-      'no-base',
-      `the two ends of ${typed} have no commit in common in this clone. Check the range.`,
-    );
-  return { name: typed, subject: '', patch: await patchBetween(workspace, judge, base, tip) };
+  const commit = typed.includes('..') ? undefined : await workspace.repository?.commit(parts[0]?.commit ?? '');
+  return { name: typed, subject: commit?.subject ?? '', forms: [await summed(workspace, judge, parts)] };
+}
+
+async function ofAdvisory(workspace: Workspace, judge: Judge, advisory: Advisory): Promise<Question> {
+  const { id, summary, commits, lacking } = advisory;
+  const [head, forms] = [{ name: id, subject: summary, advisory }, await formsOf(workspace, judge, commits)];
+  const lacks = `this clone lacks ${sample(lacking.map(short), 3)}. Run: git fetch --all --tags`;
+  if (forms.length > 0) return { ...head, forms, notChecked: lacking.length > 0 ? lacks : undefined };
+  const why = commits.length > 0 ? 'its commits change no text' : 'the record names no commit as its fix';
+  return { ...head, notChecked: lacking.length > 0 ? lacks : why };
 }

@@ -7,9 +7,8 @@ import { memoized } from '../base/memo.js';
 import { requireText } from '../base/options.js';
 import { shellWord } from '../base/wording.js';
 import { type Ref, refsOf } from '../git/refs.js';
-import { archiveFiles, isArchive } from '../workspace/archive.js';
-import { commitFiles, type FileSet, folderFiles } from '../workspace/file-set.js';
-import type { Workspace } from '../workspace/workspace.js';
+import { isArchive } from '../workspace/archive.js';
+import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { byVersion } from './versions.js';
 
 /** A commit, or else a folder or an archive at `path`. */
@@ -18,17 +17,6 @@ export interface Target {
   commit?: string;
   path?: string;
   isFolder?: boolean;
-}
-
-/** Of an archive, only the `wanted` files are kept. */
-export async function filesIn(
-  workspace: Workspace,
-  target: Target,
-  wanted: (path: string) => boolean,
-): Promise<FileSet> {
-  const { name, commit, path = '', isFolder } = target;
-  if (commit) return commitFiles(workspace.requireRepository('a revision'), commit);
-  return isFolder ? folderFiles(path) : workspace.closeLater(await archiveFiles(path, name, wanted));
 }
 
 /** No ref has one of these in its name. */
@@ -69,6 +57,13 @@ export async function onDisk(workspace: Workspace, typed: string) {
   }
   return stats && { path, isFolder: stats.isDirectory() };
 }
+
+/** Whether a name is a path, and no revision. */
+export const isFile = (options: WorkspaceOptions, typed: string) =>
+  Workspace.use(options, async (workspace) => {
+    const isThere = ifExists(() => statSync(resolve(workspace.cwd, typed))) !== undefined;
+    return isThere && (/^\.{0,2}\/|\/$/.test(typed) || !(await workspace.repository?.resolveTyped(typed)));
+  });
 
 async function named(workspace: Workspace, name: string): Promise<Target[]> {
   const found = await onDisk(workspace, name);

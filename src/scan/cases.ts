@@ -10,7 +10,7 @@ import { type Fate, linesOf } from '../match/back/reversal.js';
 import { rewordingsOf, type Spot, Versions } from '../match/back/spot.js';
 import { linesOf as linesOfBlob } from '../match/back/step.js';
 import type { Past, TakeBack, Undo } from '../match/back/take-back.js';
-import { DEFINITION } from '../match/decide.js';
+import { DEFINITION } from '../match/cut/support.js';
 import { canTakeOver } from '../match/find/moves.js';
 import { MOST_CANDIDATES } from '../match/thresholds.js';
 import { sidesThatLost } from '../match/trace/merge-blame.js';

@@ -1,10 +1,7 @@
-// All the files of a commit, a folder or an archive, for searches by content. No link is followed.
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+// All the files of a commit, a folder or an archive, for searches by content.
 import { SOURCE_LIMIT } from '../base/limits.js';
 import { memoized, once } from '../base/memo.js';
 import type { Repository } from '../git/repository.js';
-import { readFile } from './files.js';
 
 export interface Part {
   /** The same only for the same content. */
@@ -61,18 +58,4 @@ export function listedFiles(paths: () => string[] | Promise<string[]>, read: Fil
   const set = sets++;
   const list = once(async () => new Map((await paths()).map((path) => [path, `${set} ${path}`])));
   return { list, keyOf: async (path) => `${set} ${path}`, read };
-}
-
-/** Installed packages are part of it, since they may hold a copy. */
-export function folderFiles(folder: string): FileSet {
-  const walk = (inner: string): string[] =>
-    readdirSync(join(folder, inner), { withFileTypes: true }).flatMap((entry) => {
-      if (entry.isDirectory()) return entry.name === '.git' ? [] : walk(`${inner}${entry.name}/`);
-      return entry.isFile() ? inner + entry.name : [];
-    });
-  const paths = once(() => new Set(walk('')));
-  return listedFiles(
-    () => [...paths()],
-    async (path) => (paths().has(path) ? readFile(join(folder, path), path, SOURCE_LIMIT) : undefined),
-  );
 }

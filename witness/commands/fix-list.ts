@@ -46,7 +46,7 @@ export const FIX_LIST = [
     options: {
       id: { type: 'string', positional: true, describe: "The fix's id; with --from it may be left out" },
       ...DEFINITION,
-      from: { type: 'string', describe: 'Guard the whole patch of the commit that made the fix' },
+      from: { type: 'string', describe: 'Guard a whole patch: of a commit, a patch file or an OSV record' },
       pin,
       prove: { type: 'boolean', describe: "Run the commit's tests, and keep those that prove the fix" },
       key,
@@ -60,6 +60,11 @@ export const FIX_LIST = [
           (key) => key !== 'desc' && args[key as keyof typeof DEFINITION] !== undefined,
         );
         if (clash) throw new WitnessError('usage', `--from guards the whole patch, and does not go with --${clash}`);
+        if (await (await import('../../src/releases/targets.js')).isFile(args, from)) {
+          if (args.prove)
+            throw new WitnessError('usage', '--prove runs the tests of a commit, so name one with --from');
+          return (await import('../../src/releases/register.js')).addFromFile({ ...args, from });
+        }
         const { addFromCommit } = await import('../../src/proof/register.js');
         return supervisedIf(args.prove, (run) => addFromCommit({ ...args, ...run, from }));
       }

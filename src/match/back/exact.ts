@@ -1,6 +1,6 @@
 import { isText } from '../../source/role.js';
 import { IMPORT, isMinor, isSameCode } from '../cut/minor.js';
-import { DEFINITION } from '../decide.js';
+import { DEFINITION } from '../cut/support.js';
 import { HALF, LIVES_ON, MOST_LINES_KEPT, NEAR_LINES, TRACES } from '../thresholds.js';
 import { type Edits, holdsAll, keyOf, phrasesIn, shareOf } from './edits.js';
 import type { Contact } from './line-index.js';

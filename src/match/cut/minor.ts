@@ -46,10 +46,10 @@ const onlyCasts = ({ removed, added, exact }: Texts) =>
   areSame([removed, added].map((text) => text.replace(CAST, '').replace(/[()]/g, ' '))) &&
   !bracketsOnly(removed + added);
 
-/** A release number goes up along with a fix. */
+/** A release number goes up along with a fix, and so does a keyword of CVS. */
 const onlyBumps = ({ removed, added }: Texts) =>
-  /^(?:\W*\w+ )*\W*\w*version_*\b/i.test(added) &&
-  areSame([removed, added].map((text) => text.replace(/\d+\.\d[\w.-]*/g, '')));
+  /^(?:\W*\w+ )*\W*\w*version_*\b|\$(?:Id|Revision): /i.test(added) &&
+  areSame([removed, added].map((text) => text.replace(/\$\w+: [^$]*\$|\d+\.\d[\w.-]*/g, '')));
 
 export const isMinor = (edit: Texts) => [onlyDeclares, onlyCasts, onlyBumps].some((applies) => applies(edit));
 

@@ -13,19 +13,49 @@ const INSTALLED = /^(?:.*\/)?node_modules\/(?:@[^/]+\/)?[^/]+\//;
 
 /** `name` is what messages call the file. */
 export async function patchInFile(name: string, bytes: Buffer): Promise<Patch> {
-  const files = parsed(name, sourceText(name, bytes).text).filter(({ hunks }) => hunks.length > 0);
+  const { text } = sourceText(name, bytes);
+  const all = parsed(name, text);
+  refuseCutOff(name, text, all);
+  const files = all.filter(({ hunks }) => hunks.length > 0);
   if (files.length === 0)
     throw new WitnessError(
       'invalid-input',
       `${name} is not a unified diff, or changes no text. Make it with \`git format-patch\` or \`diff -u\`.`,
     );
+  const changed = [...groupBy(files, (file) => pathOf(name, file))].map(([path, diffs]) =>
+    changedFile(name, path, diffs),
+  );
+  const isBuilt = ({ path }: ChangedFile) => kindInPatch(path) === 'generated' && !path.endsWith('.map');
+  const hunks = await hunksOf(changed, kindInPatch);
+  // Beside the source a patch of a package changes what is built from it. That is what runs, where the target has it.
+  const others = changed.filter((file) => isBuilt(file) && !hunks.some((hunk) => hunk.file === file.path));
+  const built = new Set(await hunksOf(others, () => 'source'));
   return {
-    hunks: await hunksOf(
-      [...groupBy(files, (file) => pathOf(name, file))].map(([path, diffs]) => changedFile(name, path, diffs)),
-      kindInPatch,
-    ),
+    hunks: [...hunks, ...built],
     isLookAlike: async () => false,
+    counts: (hunk, looks) => !built.has(hunk) || looks !== 'no-code',
   };
+}
+
+/** The parser notices a hunk that ends early, and not a cut between two hunks or files. */
+function refuseCutOff(name: string, text: string, files: StructuredPatch[]): void {
+  const tail = text.slice(Math.max(0, text.lastIndexOf('\ndiff '), text.lastIndexOf('\n@@ ')));
+  const hasNoHunk = /^(?:new file|deleted file|new) mode|^(?:rename|copy) to |^(?:GIT b|B)inary /m.test(tail);
+  const endsInHeader = /\n--- .*\n\+\+\+ .*(?:\n@[^\n]*)?\s*$/.test(tail) || (tail.startsWith('\ndiff ') && !hasNoHunk);
+  const stated = [...text.matchAll(/^ \d+ files? changed(?:, (\d+) insertion\S*)?(?:, (\d+) deletion)?/gm)].reduce(
+    (sum, [, added = 0, removed = 0]) => sum + Number(added) + Number(removed),
+    0,
+  );
+  const changed = files
+    .flatMap(({ hunks }) => hunks.flatMap(({ lines }) => lines))
+    .filter((line) => /^[-+]/.test(line));
+  // A cover letter counts the series once more.
+  const isShort = changed.length < stated && !/\n-- ?\r?\n\S+.*\s*$|^Subject: \[.* 0+\//m.test(text);
+  if (endsInHeader || isShort)
+    throw new WitnessError(
+      'invalid-input',
+      `${name} is cut off: ${endsInHeader ? 'it ends in the header of a file' : `it has ${changed.length} of the ${stated} changed lines that its summary counts`}. Get it again${endsInHeader ? '' : ' or, if it was trimmed on purpose, delete the line with "changed"'}.`,
+    );
 }
 
 function parsed(name: string, text: string): StructuredPatch[] {

@@ -16,6 +16,8 @@ export interface Patch {
   isLookAlike(hunk: Hunk, path: string): Promise<boolean>;
   /** The files of the fix's own tree, where that is at hand. None of them is a copy. */
   siblings?(): Promise<Map<string, unknown>>;
+  /** Whether a hunk that looks so has a say. By default each has. */
+  counts?(hunk: Hunk, looks: string): boolean;
 }
 
 /** A file that a fix changes. Its versions are read only if it may carry weight. */

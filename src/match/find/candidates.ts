@@ -7,7 +7,7 @@ import type { FileSet, Part } from '../../workspace/file-set.js';
 import { likeness, pairsOf, type Sketch, sketchOf } from '../code/sketch.js';
 import { lex, wordsOf } from '../code/tokens.js';
 import type { Judge } from '../judge.js';
-import { ENOUGH_PAIRS, MOST_CANDIDATES } from '../thresholds.js';
+import { COPY_SHARE, ENOUGH_PAIRS, MOST_CANDIDATES } from '../thresholds.js';
 
 const FILES_AT_ONCE = 16;
 
@@ -66,13 +66,15 @@ export interface Wanted {
   texts: string[];
   /** Only a file with all of a text will do, and every such file is wanted, of any type. */
   isWhole?: boolean;
+  /** Beside the best few, every file that may have a copy is wanted. */
+  isEvery?: boolean;
 }
 
 /** The files that have most of one of the texts, the best first. */
 export async function byContent(
   judge: Judge,
   files: FileSet,
-  { from, kinds, suits, texts, isWhole }: Wanted,
+  { from, kinds, suits, texts, isWhole, isEvery }: Wanted,
 ): Promise<string[]> {
   const { byType } = await indexOf(files);
   const entries = (isWhole ? [...byType.values()].flat() : (byType.get(traitsOf(from).type) ?? [])).filter(
@@ -91,15 +93,18 @@ export async function byContent(
         : [sketchOf(Buffer.from(gained, 'latin1'))];
   });
   const sought = [...new Set(texts)].map(pairsOf).filter(({ length }) => length > 0);
-  const found: { path: string; share: number }[] = [];
+  const found: { path: string; share: number; sketches: Sketch[] }[] = [];
   for (const { path, sketches = [] } of entries) {
     let share = Number(isWhole === true && sought.length === 0);
     for (const sketch of sketches) share = Math.max(share, likeness(sketch, sought, isWhole ? 1 : ENOUGH_PAIRS));
-    if (share > 0) found.push({ path, share });
+    if (share > 0) found.push({ path, share, sketches });
   }
   return found
     .sort((a, b) => b.share - a.share)
-    .slice(0, isWhole ? undefined : MOST_CANDIDATES)
+    .filter(
+      ({ sketches }, at) =>
+        at < MOST_CANDIDATES || isWhole || (isEvery && sketches.some((one) => likeness(one, sought, COPY_SHARE) > 0)),
+    )
     .map(({ path }) => path);
 }
 

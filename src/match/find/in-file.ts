@@ -45,6 +45,8 @@ export function findHunk(hunk: Hunk, file: SourceText, { isRunning }: Given = {}
 
   const own = exactPlace(hunk, code) ?? nearestPlace(hunk, code);
   const finding = own ? findingOf(own) : NOTHING;
+  if (own && restores(own) && looksOf(finding) === 'absent' && isAliased(hunk, file.text))
+    return { ...finding, hasStrayed: true };
   if (isFinal(finding)) return finding;
   const barred = looksOf(finding) === 'absent' ? own?.span : undefined;
   for (const side of SIDES) {
@@ -62,6 +64,17 @@ export function findHunk(hunk: Hunk, file: SourceText, { isRunning }: Given = {}
       return { ...finding, hasStrayed: true };
   }
   return finding;
+}
+
+/** Whether the fix swaps one name for another, and the file imports the new one under the old. */
+function isAliased({ removed, added }: Hunk, text: string): boolean {
+  const [was, is] = [removed, added].map((side) => new Set(side.match(/\w+/g))) as [Set<string>, Set<string>];
+  const [[old, ...gone], [name, ...come]] = [
+    [...was].filter((one) => !is.has(one)),
+    [...is].filter((one) => !was.has(one)),
+  ];
+  if (!old || !name || gone.length + come.length > 0) return false;
+  return new RegExp(String.raw`\b${name} as ${old}\b|\b${name}: ${old}\b[^{};]*\}\s*=`).test(text);
 }
 
 /** Whether what it adds is in the file token for token, and not by chance. That is a tenth of the work of finding it. */

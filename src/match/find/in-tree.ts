@@ -2,15 +2,17 @@
 
 import { WitnessError } from '../../../ledger/errors.js';
 import { groupBy } from '../../base/collections.js';
+import { once } from '../../base/memo.js';
 import { languageOf } from '../../source/languages.js';
 import { isData, isParkedCopy, roleOf } from '../../source/role.js';
 import { attempt } from '../../workspace/committed.js';
 import type { FileSet } from '../../workspace/file-set.js';
 import { type Hunk, SIDES } from '../cut/hunk.js';
 import type { Patch } from '../cut/patch.js';
+import { workingOf } from '../cut/support.js';
 import { type Decision, decide, isFinal, isFirm, isKnown, looksOf, type Sighting, shareOf } from '../decide.js';
 import type { Judge } from '../judge.js';
-import { CLOSE_CALL, COPY_SHARE, COPY_WORDS, HALF, MOST_PLACES, NAMESAKE_SHARE } from '../thresholds.js';
+import { CLOSE_CALL, COPY_SHARE, COPY_WORDS, HALF, MOST_PLACES, NAMESAKE_SHARE, UNMISTAKABLE } from '../thresholds.js';
 import { byContent, isSameBelow, nameOf, namesakes, type Wanted, wordsShared } from './candidates.js';
 import { echoOf } from './look-alikes.js';
 import { canTakeOver, destinations } from './moves.js';
@@ -27,7 +29,8 @@ interface Search {
 
 /** Whether a tree has a patch. */
 export async function locate(judge: Judge, patch: Patch, files: FileSet, copies: Copies): Promise<Decision> {
-  return decide(await sightingsOf({ judge, patch, files, copies }));
+  const sightings = await sightingsOf({ judge, patch, files, copies });
+  return decide(sightings.filter((one) => patch.counts?.(one.hunk, looksOf(one)) ?? true));
 }
 
 /** At least one for each hunk, in the patch's order. */
@@ -87,15 +90,15 @@ async function inCopies(search: Search, file: string, own: Sighting[]): Promise<
   const paths = new Set(await namesakes(files, file));
   const siblings = copies === 'all' ? await patch.siblings?.() : undefined;
   for (const hunk of copies === 'all' ? hunks.slice(0, MOST_PLACES) : [])
-    for (const path of await byContent(
-      judge,
-      files,
-      wantedFor(hunk, (path) => !siblings?.has(path)),
-    ))
+    for (const path of await byContent(judge, files, {
+      ...wantedFor(hunk, (path) => !siblings?.has(path)),
+      kinds: ['source', 'generated', roleOf(file)],
+      isEvery: true,
+    }))
       paths.add(path);
   paths.delete(own[0]?.path ?? file);
 
-  const found: Sighting[] = [];
+  const [found, working] = [[] as Sighting[], once(() => workingOf(patch.hunks))];
   for (const path of paths) {
     const role = roleOf(path);
     const isAside = (role === 'test' || role === 'doc') && role !== roleOf(file);
@@ -108,15 +111,24 @@ async function inCopies(search: Search, file: string, own: Sighting[]): Promise<
         : shareOf(one) >= COPY_SHARE && (isNamesake || isKnown(one)),
     );
     const [first] = known;
+    // Every package has an index.js, and that a helper is missing from it says nothing.
+    if (role === 'generated' && known.every((one) => looksOf(one) !== 'present' && !working().includes(one.hunk)))
+      continue;
     if (!first || known.length < HALF * (atHome.length || here.length)) continue;
     const original = (atHome[0] ?? found[0])?.path;
-    if (copies === 'none' || !isVendored(path, file)) {
+    // A bundle leaves out much of a file, and the fix's own tree may have a stale one.
+    const isBuilt = copies === 'all' && role === 'generated' && !siblings?.has(path);
+    const isPlainCopy =
+      isBuilt && known.some((one) => isFirm(one) && isKnown(one) && (one.evidence?.weight ?? 0) >= UNMISTAKABLE);
+    if (!isPlainCopy && (copies === 'none' || !isVendored(path, file))) {
       // Beside the file itself, another is a copy only if it is like it as a whole, and did not merely look alike already.
       const changed = hunks.map(({ removed, added }) => `${removed}\n${added}`).join('\n');
       if (original !== undefined && (await wordsShared(judge, files, [original, path], changed)) < COPY_WORDS) continue;
       if (await patch.isLookAlike(first.hunk, path)) continue;
     }
-    found.push(...here);
+    // A compiler rewrites what it builds, fixed or not.
+    const isCompiled = (one: Sighting) => looksOf(one) === 'rewritten' && (one.evidence?.fixed.words ?? 0) >= HALF;
+    found.push(...here.filter((one) => !(isBuilt && atHome.length > 0 && isCompiled(one))));
   }
   return found;
 }

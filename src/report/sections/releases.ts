@@ -1,17 +1,18 @@
 import { groupBy } from '../../base/collections.js';
 import { type Html, html } from '../../base/html.js';
-import type { PatchVerdict } from '../../match/decide.js';
+import type { Verdict } from '../../releases/affected.js';
 import type { Subject } from '../gather.js';
 import { Unread } from '../part.js';
 import { redacted } from '../redact.js';
 import { badge, blank, statement, type Tone } from '../widgets.js';
 
-const TONES: Record<PatchVerdict, Tone> = {
+const TONES: Record<Verdict, Tone> = {
   present: 'passed',
   absent: 'failed',
   partial: 'failed',
   rewritten: 'not-run',
   'no-code': 'other',
+  'not-checked': 'not-run',
 };
 
 const LEGEND =

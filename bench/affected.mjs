@@ -1,0 +1,46 @@
+// How well does `contains` tell the releases that a bug affects?
+//
+//   npm run build && node bench/affected.mjs <questions.jsonl> <clones> [--introduced] [--every N]
+//
+// A line of the questions is {id, repo, fix: [commits], introduced, all: [tags], affected: [tags]}.
+// docs/releases.md describes the method. The clones are only read.
+import { readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { contains } from '../dist/src/index.js';
+
+const { values, positionals } = parseArgs({
+  options: { introduced: { type: 'boolean' }, every: { type: 'string', default: '1' } },
+  allowPositionals: true,
+});
+const questions = readFileSync(positionals[0], 'utf8')
+  .trim()
+  .split('\n')
+  .map((line) => JSON.parse(line))
+  .filter((one, at) => at % Number(values.every) === 0 && (!values.introduced || one.introduced));
+
+const sum = { exact: 0, right: 0, extra: 0, missed: 0, present: 0 };
+for (const { id, repo, fix, introduced, all, affected } of questions) {
+  const { results } = await contains({
+    cwd: join(positionals[1], basename(repo)),
+    fix: fix.join('+'),
+    in: all,
+    introduced: values.introduced ? introduced : undefined,
+  });
+  const [truly, others] = [true, false].map((is) => results.filter(({ target }) => affected.includes(target) === is));
+  const [missed, extra] = [truly.filter((one) => !one.affected), others.filter((one) => one.affected)];
+  const present = missed.filter(({ verdict }) => verdict === 'present');
+  sum.exact += Number(missed.length + extra.length === 0);
+  sum.right += truly.length - missed.length;
+  sum.missed += missed.length;
+  sum.extra += extra.length;
+  sum.present += present.length;
+  for (const [name, some] of Object.entries({ missed, extra, present }))
+    if (some.length > 0) console.log(`${id} ${name} ${some.length}, such as ${some.at(-1).target}: ${some.at(-1).why}`);
+}
+console.table({
+  vulnerabilities: questions.length,
+  'exactly right': sum.exact,
+  'F1 over releases': ((2 * sum.right) / (2 * sum.right + sum.extra + sum.missed)).toFixed(3),
+  '`present` in an affected release': sum.present,
+});
