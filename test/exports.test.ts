@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 test.each([
   [
     'git-witness',
-    `WitnessError abortTask acceptTask addFix addFromCommit amendFix approveSpecs auditSpec auditTasks backports baseline checkSpecs
+    `WitnessError abortTask acceptTask addFix addFromCommit addFromFile amendFix approveSpecs auditSpec auditTasks backports baseline checkSpecs
      ci completeFlow contains diff exportCsv exportInToto finishTask flowStats flowStatus historyAudit historyDisown
      historyList historyRegressions historySimilar historySummary historyTimeline historyTrends init lint
      listFixes listFlows listKeys listTasks newKey nextDirective prove ratifySpec regen repin report resolve retireFix

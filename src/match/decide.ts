@@ -1,9 +1,9 @@
 // From what was found to the verdict. It is pure, and `decide` has the last word: nothing overrules it.
 import { groupBy } from '../base/collections.js';
 import type { Span } from '../source/text.js';
-import { lex, totalWeight, wordsOf } from './code/tokens.js';
+import { lex, totalWeight } from './code/tokens.js';
 import type { Hunk } from './cut/hunk.js';
-import { DEFINITION, workingOf } from './cut/support.js';
+import { workingOf } from './cut/support.js';
 import type { Evidence } from './find/evidence.js';
 import * as T from './thresholds.js';
 
@@ -85,26 +85,24 @@ function reworkIn(seen: Located[]): (one: Located) => boolean {
     !isShelved &&
     !isOldCodeBack &&
     (rewritten + gone > 0 || (path === hunk.file && (evidence?.share ?? 0) < shareOf(earlier) - T.SLACK));
-  const lostUses = namesIn(seen.filter(({ verdict }) => verdict === 'rewritten' || verdict === 'no-code'));
+  // A helper that is gone, while no code that used it is unfixed again, has been renamed or is no longer needed.
+  const working = new Set(workingOf([...new Set(seen.map(({ hunk }) => hunk))]));
+  const isAtWork = seen.some(({ verdict, hunk }) => verdict === 'absent' && working.has(hunk));
   return (one) =>
-    one.hasStrayed || isSliver || (present > 0 && !isFirm(one)) || isOrphan(one, lostUses) || goesWithMore(one);
+    one.hasStrayed || isSliver || (present > 0 && !isFirm(one)) || (!isAtWork && !one.isShelved) || goesWithMore(one);
 }
 
-/** A helper that is gone, while the code that used it is rewritten. */
-function isOrphan({ hunk, evidence }: Located, lostUses: Set<number>): boolean {
-  if (!evidence || restores(evidence) || !DEFINITION.test(hunk.added)) return false;
-  const around = wordsOf(lex(hunk.above + hunk.below));
-  return [...wordsOf(lex(hunk.added.split('\n', 1)[0] ?? ''))].some((name) => !around.has(name) && lostUses.has(name));
-}
-
-/** The words that these hunks bring in. */
-function namesIn(some: Located[]): Set<number> {
-  return new Set(
-    some.flatMap(({ hunk }) => {
-      const old = wordsOf(lex(hunk.removed));
-      return [...wordsOf(lex(hunk.added))].filter((name) => !old.has(name));
-    }),
-  );
+/** Whether the verdict rests on code that stands almost to the letter, and not on much that has changed around it. */
+export function isPlain({ verdict, located }: Decision): boolean {
+  if (verdict === 'present') return located.every((one) => one.verdict === 'present' && (isFirm(one) || one.isKept));
+  const working = new Set(workingOf([...new Set(located.map(({ hunk }) => hunk))]));
+  const own = located.filter(({ hunk }) => working.has(hunk));
+  const isBack = (one: Located) =>
+    isFirm(one) || (one.evidence && restores(one.evidence) && one.evidence.unfixed.share === 1);
+  const { present, rewritten, 'no-code': gone } = sizesOf(own);
+  const back = own.filter((one) => one.verdict === 'absent' && isBack(one));
+  if (back.length > 0 && sizesOf(back).absent >= T.HALF * (present + rewritten + gone)) return true;
+  return rewritten + gone === 0 && back.some((one) => shareOf(one) === 1);
 }
 
 const WORST_FIRST: HunkVerdict[] = ['absent', 'rewritten', 'present', 'no-code'];
@@ -169,7 +167,8 @@ function hasUnfixed(seen: Evidence): boolean {
   return unfixed.share >= T.RESTORED && unfixed.words >= T.HALF && !(mostlyInserts && foreign > 0);
 }
 
-function isToTheLetter({ unlike, unfixed, share }: Evidence): boolean {
+function isToTheLetter({ unlike, unfixed, share, fillsFile }: Evidence): boolean {
+  if (fillsFile && unlike === 0) return true;
   return unfixed.isFlanked || (share >= T.FIRM_SHARE && unlike <= 1 + unfixed.own / T.WEIGHT_PER_ODD_TOKEN);
 }
 
@@ -201,7 +200,5 @@ export function isKnown(finding: Finding): boolean {
   // All that a small file has.
   if (evidence.share === 1 && looks !== 'rewritten') return weight >= T.HALF * T.KNOWN_WEIGHT;
   const least = looks === 'present' ? T.KNOWN_SHARE : T.COPY_SHARE;
-  // That nothing stands at a place is no sign of whose place it is.
-  const showsItself = isFirm(finding) && (looks === 'present' || restores(evidence));
-  return (showsItself || evidence.share >= least) && weight >= T.KNOWN_WEIGHT;
+  return (isFirm(finding) || evidence.share >= least) && weight >= T.KNOWN_WEIGHT;
 }

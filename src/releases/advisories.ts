@@ -37,14 +37,16 @@ export async function advisoriesIn(workspace: Workspace, files: RecordFile[]): P
   const clone = await cloneOf(repository);
   const slugs = new Set((await remotesOf(repository)).map(slugOf));
   const [records, unread] = [new Map<RecordFile, OsvRecord>(), new Set(files)];
+  const left = { others: 0, withdrawn: 0, strays: 0 };
   // Parsing thousands takes seconds, and most have neither one of our commits nor our name.
   const parseWhere = async (mayBeOurs: (text: string) => boolean) => {
     for (const file of unread) {
       const bytes = readFile(file.path, file.name, { ...DOCUMENT_LIMIT, of: 'an advisory' }) ?? Buffer.alloc(0);
-      const text = bytes.toString('latin1').toLowerCase();
-      if (!file.isNamed && /\bmodified\b/.test(text) && !mayBeOurs(text)) continue;
-      if (file.isNamed || /\b(?:affected|references|modified)["']?\s*:|\0/.test(text))
-        records.set(file, await parseRecord(file.name, bytes));
+      // One in UTF-16 shows nothing, and the parser will say so.
+      if (!file.isNamed && !bytes.includes(0) && !mayBeOurs(bytes.toString('latin1').toLowerCase())) continue;
+      const record = await parseRecord(file.name, bytes, file.isNamed);
+      if (record) records.set(file, record);
+      else left.strays++;
       unread.delete(file);
     }
   };
@@ -56,8 +58,10 @@ export async function advisoriesIn(workspace: Workspace, files: RecordFile[]): P
   const isOurs = (url: string) => slugs.has(slugOf(url)) || basename(slugOf(url)) === folder;
   await parseWhere((text) => [...slugs, ...(folder ? [folder] : [])].some((slug) => text.includes(slug)));
 
-  const [advisories, left] = [new Map<string, Advisory>(), { others: unread.size, withdrawn: 0 }];
-  for (const [file, record] of [...records].sort(([a], [b]) => files.indexOf(a) - files.indexOf(b))) {
+  const advisories = new Map<string, Advisory>();
+  left.others = unread.size;
+  for (const [file, record] of files.map((one) => [one, records.get(one)] as const)) {
+    if (!record) continue;
     const [commits, lacking] = [new Set<string>(), [] as Pointer[]];
     for (const fix of record.fixes) {
       const own = fix.request ? isOurs(fix.url) && (await clone.landingOf(fix.request)) : await clone.resolve(fix);
@@ -78,6 +82,7 @@ export async function advisoriesIn(workspace: Workspace, files: RecordFile[]): P
   }
   if (left.others > 0) workspace.note(`Passed over: ${counted(left.others, 'record')} of other repositories.`);
   if (left.withdrawn > 0) workspace.note(`Passed over: ${counted(left.withdrawn, 'withdrawn record')}.`);
+  if (left.strays > 0) workspace.note(`Passed over: ${counted(left.strays, 'file')} in another format than OSV.`);
   return [...advisories.values()];
 }
 

@@ -14,6 +14,8 @@ export interface Facts {
   verdict: Verdict;
   /** Why the fix, or some of it, could not be looked for. */
   notChecked?: string;
+  /** Whether the code that the verdict rests on stands almost to the letter. */
+  isPlain: boolean;
   /** What could not be read of the target. */
   unopened: string[];
   /** Whether it has any file of the types that the fix changes. */
@@ -53,6 +55,8 @@ function byCode(facts: Facts): Affected {
   if (verdict === 'not-checked') return said(null, `not checked: ${facts.notChecked}`);
   if (verdict === 'present') return said(false, 'it has the fix');
   if (isBeforeBug && origin?.isStated) return said(false, `it does not have ${bug}`);
+  if (fixedBy && isUnfixed(verdict) && !facts.isPlain)
+    return said(null, `it comes after ${short(fixedBy)}, but some of the fix has gone in a rework`);
   if (isUnfixed(verdict))
     return said(
       true,

@@ -1,7 +1,7 @@
 // One fix in one tree, as `contains` and `backports` give it.
 import type { Outcome } from '../base/outcome.js';
 import type { Fix } from '../fixes/fix.js';
-import { type Decision, type HunkVerdict, worstOf } from '../match/decide.js';
+import { type Decision, type HunkVerdict, isPlain, worstOf } from '../match/decide.js';
 import { isSameBelow, namesakes, wordsShared } from '../match/find/candidates.js';
 import { type Copies, locate } from '../match/find/in-tree.js';
 import type { Judge } from '../match/judge.js';
@@ -32,14 +32,15 @@ export interface Containment extends Affected {
   unfixed: ShownHunk[];
 }
 
-export type Answer = Pick<Containment, 'verdict' | 'hunks' | 'unfixed'> & Pick<Facts, 'hasWordsOfFix'>;
+export type Answer = Pick<Containment, 'verdict' | 'hunks' | 'unfixed'> & Pick<Facts, 'hasWordsOfFix' | 'isPlain'>;
 
 /** Of a fix's forms, that speaks which the target is nearest to. */
 const NEAREST_FIRST: Verdict[] = ['present', 'absent', 'partial', 'rewritten', 'no-code'];
 
 export async function answerTo(judge: Judge, question: Question, files: FileSet, copies: Copies): Promise<Answer> {
   if (question.marked) return byMarker(judge, question.marked, files);
-  const { verdict = 'not-checked', located = [] } = (await decisionOn(judge, question, files, copies)) ?? {};
+  const decision = await decisionOn(judge, question, files, copies);
+  const { verdict = 'not-checked', located = [] } = decision ?? {};
   const telling = located.flatMap(({ evidence }) => (evidence?.fixed.hasWords ? evidence.fixed.words : []));
   return {
     verdict,
@@ -49,6 +50,7 @@ export async function answerTo(judge: Judge, question: Question, files: FileSet,
       files,
       located.filter(({ verdict }) => verdict === 'absent'),
     ),
+    isPlain: decision !== undefined && isPlain(decision),
     hasWordsOfFix: telling.filter((share) => share > HALF).length > telling.length * TRACES,
   };
 }
@@ -112,6 +114,7 @@ async function byMarker(judge: Judge, fix: Fix, files: FileSet): Promise<Answer>
   return {
     verdict: worstOf(hunks),
     hasWordsOfFix: false,
+    isPlain: true,
     hunks: hunks.length > 0 ? hunks : [{ file: fix.file, line: 1, verdict: 'no-code' }],
     unfixed: hunks.filter(({ verdict }) => verdict === 'absent').map(shown),
   };

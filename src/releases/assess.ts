@@ -1,7 +1,6 @@
 // Gathers the facts by which `affectedBy` goes. The history is asked only where the verdict leaves the answer open.
 
 import { patchBetween } from '../match/cut/of-commits.js';
-import { isUnfixed } from '../match/decide.js';
 import { namesakes } from '../match/find/candidates.js';
 import { locate } from '../match/find/in-tree.js';
 import type { Judge } from '../match/judge.js';
@@ -14,7 +13,7 @@ import { Descent } from './descent.js';
 import { blamedIn, type Origin, originsOf, packed } from './origin.js';
 import type { Part } from './parts.js';
 import type { Question } from './questions.js';
-import type { Target } from './targets.js';
+import { dateOf, type Target } from './targets.js';
 
 export interface Asking {
   workspace: Workspace;
@@ -37,8 +36,12 @@ const isOpen = ({ verdict }: Facts) => verdict === 'rewritten' || verdict === 'n
 /** With `isShown`, the commit that brought the bug in is wanted also where no answer depends on it. */
 export async function assess(asking: Asking, all: Case[], isShown: boolean): Promise<void> {
   const { workspace, judge, targets } = asking;
-  const cases = all.filter(({ facts }) =>
-    facts.some((one, at) => isOpen(one) || (isUnfixed(one.verdict) && (isShown || targets[at]?.commit))),
+  const cases = all.filter(({ facts, introduced }) =>
+    facts.some((one, at) =>
+      one.verdict === 'present'
+        ? targets[at]?.commit && (isShown || !one.isPlain || introduced.length > 0)
+        : isOpen(one) || isShown || targets[at]?.commit,
+    ),
   );
   const descent = await Descent.of(
     workspace.repository,
@@ -55,7 +58,11 @@ export async function assess(asking: Asking, all: Case[], isShown: boolean): Pro
       one.introduced = await blamedIn(workspace.requireRepository('a revision'), descent.graph, parts);
     for (const at of targets.keys()) await byDescent(asking, descent, one, at);
     const isWanted = (facts: Facts) => isOpen(facts) && !facts.fixedBy && facts.hasOrigin === undefined;
-    if (one.facts.some(isWanted) || (isShown && one.introduced.length === 0)) traced.push({ one, parts });
+    if (
+      one.facts.some(isWanted) ||
+      (isShown && one.introduced.length === 0 && one.facts.some(({ verdict }) => verdict !== 'present'))
+    )
+      traced.push({ one, parts });
   }
   const origins = await originsOf(
     workspace,
@@ -87,8 +94,15 @@ async function byDescent(asking: Asking, descent: Descent, { question, facts, in
     const copies = await Promise.all(form.map((part) => part.commit && descent.copyIn(part.commit, commit)));
     if (copies.every(Boolean)) own.fixedBy ??= copies.at(-1);
   }
-  if (own.verdict === 'present') return;
   own.isBeforeFix = !own.fixedBy && commitsOf(question).some((fix) => descent.leadsTo(commit, fix));
+  // Before the fix, code that only resembles it is no fix, and neither is any code once the bug is known to be in.
+  if (
+    own.verdict === 'present' &&
+    own.isBeforeFix &&
+    (!own.isPlain || introduced.some((one) => descent.leadsTo(one, commit)))
+  )
+    own.verdict = 'rewritten';
+  if (own.verdict === 'present' || own.fixedBy) return;
   for (const origin of introduced.filter((one) => descent.areRelated(one, commit))) {
     own.origin = { commit: origin, isStated: true };
     own.hasOrigin =
@@ -100,7 +114,11 @@ async function byDescent(asking: Asking, descent: Descent, { question, facts, in
 
 /** Whether a line has taken over what a commit did, without saying so. */
 async function hasChange({ workspace, judge, open }: Asking, commit: string, target: Target): Promise<boolean> {
-  const [parent] = (await workspace.requireRepository('a revision').commit(commit)).parents;
+  const {
+    parents: [parent],
+    date,
+  } = await workspace.requireRepository('a revision').commit(commit);
+  if (Date.parse((await dateOf(workspace, target)) ?? '') < Date.parse(date)) return false;
   const patch = await patchBetween(workspace, judge, parent, commit);
   const { verdict } = await locate(judge, patch, await open(target), 'none');
   return verdict === 'present' || verdict === 'partial';

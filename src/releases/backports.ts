@@ -59,6 +59,9 @@ export interface BackportsResult extends ContainsResult {
 /** While one waits for Git, another is judged. */
 const FIXES_AT_ONCE = 4;
 
+/** What the source lacks as well is only shown, unless it is a security fix. */
+const counts = ({ notWanted, lostIn, security }: Backport) => notWanted === null && (lostIn === null || security);
+
 /** Judges in each release line every fix that `from` has had since the two parted. */
 export function backports(options: BackportsOptions): Promise<BackportsResult> {
   return Workspace.use(options, async (workspace) => {
@@ -86,7 +89,7 @@ export function backports(options: BackportsOptions): Promise<BackportsResult> {
       workspace.note(
         `Not judged, since they change no text: ${counted(textless.length, 'fix', 'fixes')} (${sample(textless, 3)}).`,
       );
-    const outcome = outcomeOf(results.filter(({ notWanted }) => notWanted === null));
+    const outcome = outcomeOf(results.filter(counts));
     results.sort((a, b) => urgencyOf(b) - urgencyOf(a));
     return { ok: outcome === 'passed', outcome, results, notes: workspace.notes };
   });
@@ -147,14 +150,16 @@ export async function backportsJob(
     for (const line of patch.hunks.length > 0 ? wanting : []) {
       const tree = trees[line] as (typeof trees)[number];
       const question = { name: oid, subject: commit.subject, forms: [[{ patch }]] };
-      const { hasWordsOfFix, ...answer } = await answerTo(judge, question, tree.files, 'namesakes');
+      const { hasWordsOfFix, isPlain, ...answer } = await answerTo(judge, question, tree.files, 'namesakes');
       const { verdict } = answer;
       if (isUndone && !isUnfixed(verdict)) continue;
       const isSame = !isUndone && (await isSameCode(judge, answer, tree.files, source));
       const state = isSame
         ? { affected: false, why: `it has the same code as ${from.name}` }
-        : affectedBy({ verdict, unopened: [], hasSource: true, hasWordsOfFix });
+        : affectedBy({ verdict, unopened: [], hasSource: true, hasWordsOfFix, isPlain });
       const isOpen = state.affected !== false;
+      // Mostly the line never had what was reverted.
+      if (kind === 'revert' && !isOpen) continue;
       const note = workspace
         .config()
         .backports.notWanted.find((one) => oid.startsWith(one.fix) && isNamed(tree, one.in));

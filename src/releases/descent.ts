@@ -38,7 +38,8 @@ export class Descent {
   }
 
   areRelated(a: string, b: string): boolean {
-    return this.graph.mergeBase(this.graph.get(a) as GraphCommit, this.graph.get(b) as GraphCommit) !== undefined;
+    const [one, other] = [a, b].map((oid) => this.graph.get(oid)) as [GraphCommit, GraphCommit];
+    return this.leadsTo(a, b) || this.leadsTo(b, a) || this.graph.mergeBase(one, other) !== undefined;
   }
 
   /** `commit` if it leads to the target, or else a commit that does and is its copy on another line. */

@@ -35,9 +35,11 @@ export interface OsvRecord {
   introduced: string[];
 }
 
-export async function parseRecord(name: string, bytes: Buffer): Promise<OsvRecord> {
+/** Undefined for a document of another kind, unless it `mustBe` a record. */
+export async function parseRecord(name: string, bytes: Buffer, mustBe: boolean): Promise<OsvRecord | undefined> {
   const value = /\.json$/i.test(name) ? new JsonDocument(name, bytes).value : await parseYaml(name, bytes);
   const { success, output, issues } = v.safeParse(Schema, value, { abortEarly: true });
+  if (!success && !mustBe && !('modified' in Object(value))) return undefined;
   if (!success)
     throw new WitnessError(
       'invalid-input',

@@ -89,7 +89,8 @@ test('an entry that skips the schemas is one that they would accept unchanged', 
       { ...fix, sha256: '', markerVerified: true, ...change },
     ];
     if (isAsWritten(written, AS_WRITTEN)) expect(v.parse(FixSchema, written)).toEqual(written);
-    if (isAsWritten(signed, AS_SIGNED)) expect(v.parse(SignedFixSchema, signed)).toEqual({ ...signed, marker: signed.marker || undefined });
+    if (isAsWritten(signed, AS_SIGNED))
+      expect(v.parse(SignedFixSchema, signed)).toEqual({ ...signed, marker: signed.marker || undefined });
   });
   fc.assert(property, { numRuns: 1000 });
 });

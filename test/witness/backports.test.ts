@@ -29,13 +29,14 @@ const parted = () =>
 
 const rows = ({ results }) => results.map(({ subject, verdict, applies }) => [subject.split(' ')[1], verdict, applies]);
 
-test('lists what is lacking first, security on top, and leaves out what was taken back', () => {
+test('lists what is lacking first, security on top, and leaves out what was reverted', () => {
   const repo = parted();
   const answer = repo.json(1, 'backports', 'main', 'stable');
   expect(rows(answer)).toEqual([
     ['unsafe', 'absent', true],
     ['lacking', 'absent', true],
     ['clashing', 'absent', false],
+    ['undone', 'absent', true],
     ['adapted', 'present', null],
     ['novel', 'no-code', null],
   ]);
@@ -45,13 +46,13 @@ test('lists what is lacking first, security on top, and leaves out what was take
 test('its commands work as it says', () => {
   const repo = parted().checkout('stable');
   const picks = [...repo.witness('backports', 'main', 'stable').stdout.matchAll(/git (cherry-pick -x \w+) {2}# (.*)/g)];
-  expect(picks.map(([, command, fit]) => [fit, repo.tryGit(...command.split(' ')).status])).toEqual([
+  expect(picks.slice(0, 3).map(([, command, fit]) => [fit, repo.tryGit(...command.split(' ')).status])).toEqual([
     ['applies cleanly', 0],
     ['applies cleanly', 0],
     ['conflicts', 1],
   ]);
   expect(rows(repo.json(1, 'backports', 'main', 'stable')).filter(([, verdict]) => verdict === 'absent')).toHaveLength(
-    1,
+    2,
   );
 });
 
@@ -59,6 +60,7 @@ test('code that a line does not have is no failure, and --grep and --since choos
   const repo = parted();
   expect(rows(repo.json(0, 'backports', 'main', 'stable', '--grep', 'novel'))).toEqual([['novel', 'no-code', null]]);
   expect(rows(repo.json(0, 'backports', 'main', 'stable', '--since', 'clashing'))).toEqual([
+    ['undone', 'absent', true],
     ['novel', 'no-code', null],
   ]);
 });
@@ -98,4 +100,75 @@ test('refuses a line that has no history in common, or none at all', () => {
   repo.git('checkout', '-q', '--orphan', 'alone');
   repo.commit('Begin');
   expect(repo.json(2, 'backports', 'main', 'alone').error.code).toBe('no-base');
+});
+
+/** `stable` leaves main with these files. */
+function forked(files) {
+  const repo = Sandbox.repository(files);
+  repo.git('branch', 'stable');
+  return repo;
+}
+const listed = (repo, status = 1) =>
+  repo
+    .json(status, 'backports', 'main', 'stable')
+    .results.flatMap(({ subject, kind, applies }) => (applies === null ? [] : `${kind}: ${subject}`));
+
+test('lists the revert of what the line has', () => {
+  const repo = Sandbox.repository({ 'a.js': guarded('a') });
+  repo.commit('Skip the check', { 'a.js': code('a') });
+  repo.git('branch', 'stable');
+  repo.git('revert', '--no-edit', 'HEAD');
+  expect(listed(repo)).toEqual(['revert: Revert "Skip the check"']);
+});
+
+test('lists follow-ups by their trailer or their lines, and a fix that names its fault only further down', () => {
+  const repo = forked({ 'a.js': code('a'), 'b.js': code('b'), 'c.js': code('c'), 'd.js': code('d') });
+  const [root, taken] = [repo.head(), repo.commit('Fix a', { 'a.js': guarded('a') })];
+  repo.checkout('stable').git('cherry-pick', '-x', taken);
+  repo.checkout('main').commit('Let zero through', { 'a.js': guarded('a').replace('!aValue', 'aValue === undefined') });
+  repo.commit(`Tighten b\n\nFixes: ${root.slice(0, 12)} ("Start")`, { 'b.js': guarded('b') });
+  repo.commit('Stop early in c\n\nIt crashed on empty input.', { 'c.js': guarded('c') });
+  repo.commit('Rename the last step', { 'd.js': code('d', '', 'close') });
+  expect(listed(repo)).toEqual(['follow-up: Let zero through', 'follow-up: Tighten b', 'fix: Stop early in c']);
+});
+
+test('a change to docs or CI comes last, whatever its message says', () => {
+  const steps = (name) => `jobs:\n  test:\n    steps:\n      - run: npm run ${name} --workspaces --if-present\n`;
+  const repo = forked({ 'a.js': code('a'), '.github/workflows/ci.yml': steps('tset') });
+  repo.commit('Fix the security scan', { '.github/workflows/ci.yml': steps('test') });
+  repo.commit('Fix a', { 'a.js': guarded('a') });
+  expect(listed(repo)).toEqual(['fix: Fix a', 'fix: Fix the security scan']);
+});
+
+test('a line that has the same code at the place lacks nothing', () => {
+  const rest = `\n${NAMES.map((name) => code(name)).join('\n')}`;
+  const repo = forked({ 'a.js': code('a') + rest });
+  repo.commit('Fix a', { 'a.js': guarded('a') + rest });
+  const reworked = code('a', '  schema.assertPresent(rules.first, context);\n') + rest;
+  repo.commit('Use the schema', { 'a.js': reworked });
+  repo.checkout('stable').commit('Catch up', { 'a.js': `${reworked}export const line = 1;\n` });
+  expect(listed(repo, 0)).toEqual([]);
+  expect(repo.ok('backports', 'main', 'stable').stdout).toContain('1 the same in both');
+});
+
+test.each([
+  ['Fix a', 0],
+  ['Security fix: check a', 1],
+])('"%s", which main has lost by accident, is shown with its culprit', (subject, status) => {
+  const repo = forked({ 'a.js': code('a') });
+  const fix = repo.commit(subject, { 'a.js': guarded('a') });
+  const culprit = repo.commit('Sync', { 'a.js': code('a') });
+  expect(repo.json(status, 'backports', 'main', 'stable').results).toMatchObject([{ fix, lostIn: culprit }]);
+  repo.commit(`Explain\n\nUndoes-Fix: ${fix} the caller checks it`);
+  expect(repo.json(0, 'backports', 'main', 'stable').results).toEqual([]);
+});
+
+test('unfixed code that has a small file of its own in the line is absent', () => {
+  const rest = NAMES.map((name) => code(name)).join('\n');
+  const repo = forked({ 'all.js': `${rest}\n${code('price')}\n${code('last')}` });
+  repo.commit('Fix the price', { 'all.js': `${rest}\n${guarded('price')}\n${code('last')}` });
+  repo.checkout('stable').commit('Split', { 'all.js': `${rest}\n${code('last')}`, 'price.js': code('price') });
+  expect(repo.json(1, 'backports', 'main', 'stable').results).toMatchObject([
+    { verdict: 'absent', hunks: [{ file: 'price.js' }] },
+  ]);
 });

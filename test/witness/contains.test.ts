@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { byVersion } from '../../src/releases/versions.js';
+import { byVersion, versionIn } from '../../src/releases/versions.js';
 import { BROKEN, FIXED, LIST, MARKER, Sandbox } from '../support/sandbox.js';
 
 const REWRITTEN = BROKEN.replace('\n', '\n  schema.validate(payload, rules.order);\n');
@@ -99,7 +99,7 @@ test('the archives that a shell makes of a pattern are targets, wherever the fix
 test.each([
   [0, ['v1.10.0']],
   [0, ['v1.10.0', 'v0.1.0']],
-  [2, ['v0.1.0']],
+  [0, ['v0.1.0']],
   [2, ['v1.10.0', 'next']],
   [1, ['next', 'v2.0.0']],
 ])('exits %i for %j', (exit, targets) => {
@@ -111,6 +111,31 @@ test.each([
 test('sorts versions as people do', () => {
   const sorted = ['v1.0.0-alpha', '1.0.0-rc.2', 'v1.0.0-rc.10', 'v1.0.0', '1.1.1', '1.1.1a', '1.2rc1', '1.2', 'v1.10'];
   expect(sorted.toReversed().sort(byVersion)).toEqual(sorted);
+  const stages = ['2.0.dev3', '2.0a1', '2.0-beta.2', '2.0-M1', '2.0-RC1', '2.0', '2.0.post1'];
+  expect(stages.toReversed().sort(byVersion)).toEqual(stages);
+});
+
+test('knows a release by its name', () => {
+  const names = [
+    'curl-7_19_0',
+    'V_9_7_P1',
+    'v255',
+    'dist/a-1.0-rc1.tar.gz',
+    'release/1.x',
+    'deploy-17',
+    'nightly-2026.12.01',
+    'deploy/1.2',
+  ];
+  expect(names.map(versionIn)).toEqual([
+    '7.19.0',
+    '9.7_P1',
+    '255',
+    '1.0-rc1',
+    undefined,
+    undefined,
+    undefined,
+    undefined,
+  ]);
 });
 
 test("finds a fresh clone's branches, and leaves it as it was", () => {

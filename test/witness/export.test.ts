@@ -1,25 +1,14 @@
-import { createHash, createPublicKey, verify } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
 import { exportCsv } from '../../src/index.js';
+import { opened } from '../support/envelope.js';
 import { BROKEN, CLI, FIXED, HISTORY, LIST, MANIFEST, MARKER, Sandbox } from '../support/sandbox.js';
 
 const IN_TOTO = ['export', '--format', 'in-toto'];
 const CSV = ['export', '--format', 'csv'];
 
 const sha256 = (text) => createHash('sha256').update(text).digest('hex');
-
-/** The statement in an envelope, after DSSE's steps for verifying it. */
-function opened({ payloadType, payload, signatures }, publicKey) {
-  const body = Buffer.from(payload, 'base64');
-  const signed = Buffer.concat([Buffer.from(`DSSEv1 ${payloadType.length} ${payloadType} ${body.length} `), body]);
-  const jwk = { kty: 'OKP', crv: 'Ed25519', x: Buffer.from(publicKey, 'hex').toString('base64url') };
-  expect(
-    verify(null, signed, createPublicKey({ key: jwk, format: 'jwk' }), Buffer.from(signatures[0].sig, 'base64')),
-  ).toBe(true);
-  expect([payloadType, signatures[0].keyid]).toEqual(['application/vnd.in-toto+json', publicKey]);
-  return JSON.parse(body.toString());
-}
 
 describe('in-toto', () => {
   test('the manifest is the predicate of a Statement that the trusted key signs', () => {

@@ -2,6 +2,8 @@ import { WitnessError } from '../../ledger/errors.js';
 import { command, exitOf } from '../command.js';
 import { fixes, key, root } from '../options.js';
 
+const VALUED = /^--(?:introduced|format|key|fixes|root)$/;
+
 export const contains = command({
   name: 'contains',
   summary: 'Say which branches, releases, archives or vendored copies have a fix, and which have the bug',
@@ -35,11 +37,11 @@ export const contains = command({
       0,
       typed.findIndex((word) => /^--in(?:=|$)/.test(word)),
     );
-    const named = words.filter((word) => !isArchive(word));
-    const leading = named.filter((word) => ahead.includes(word));
-    const fix =
-      leading.length > 0 ? leading : named.filter((word, at) => at === 0 || /\.(?:patch|diff|json|ya?ml)$/.test(word));
-    const targets = [...args.in, ...words.filter((word) => !fix.includes(word))];
+    const leading = ahead.filter((word, at) => words.includes(word) && !VALUED.test(ahead[at - 1] ?? '')).length;
+    const first = words.findIndex((word) => !isArchive(word));
+    const isFix = (word: string, at: number) =>
+      !isArchive(word) && (at < leading || at === first || /\.(?:patch|diff|json|ya?ml)$/.test(word));
+    const [fix, targets] = [words.filter(isFix), [...args.in, ...words.filter((word, at) => !isFix(word, at))]];
     return contains({
       ...args,
       fix,

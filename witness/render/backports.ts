@@ -35,7 +35,7 @@ function entryOf(result: Backport): Line[] {
     .filter((hunk) => hunk.verdict === (isUnfixed(verdict) ? 'absent' : 'rewritten'))
     .map(({ file, line }) => `${file}:${line}`);
   return [
-    (isUnfixed(verdict) ? failed : notRun)(title),
+    (lostIn && !result.security ? notable : isUnfixed(verdict) ? failed : notRun)(title),
     detail(`${verdict} in ${target}${places.length > 0 ? `: ${sample(places, 3)}` : ''}`),
     ...(lostIn ? [detail(`its own branch has lost it too, in ${short(lostIn)}, which looks like an accident`)] : []),
     detail(`${pickOf(result)}  # ${fitOf(result)}`),

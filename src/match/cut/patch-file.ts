@@ -42,7 +42,7 @@ function refuseCutOff(name: string, text: string, files: StructuredPatch[]): voi
   const tail = text.slice(Math.max(0, text.lastIndexOf('\ndiff '), text.lastIndexOf('\n@@ ')));
   const hasNoHunk = /^(?:new file|deleted file|new) mode|^(?:rename|copy) to |^(?:GIT b|B)inary /m.test(tail);
   const endsInHeader = /\n--- .*\n\+\+\+ .*(?:\n@[^\n]*)?\s*$/.test(tail) || (tail.startsWith('\ndiff ') && !hasNoHunk);
-  const stated = [...text.matchAll(/^ \d+ files? changed(?:, (\d+) insertion\S*)?(?:, (\d+) deletion)?/gm)].reduce(
+  const stated = [...text.matchAll(/^ \d+ files? changed(?:, (\d+) insertion[^,\n]*)?(?:, (\d+) deletion)?/gm)].reduce(
     (sum, [, added = 0, removed = 0]) => sum + Number(added) + Number(removed),
     0,
   );

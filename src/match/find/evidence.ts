@@ -2,8 +2,8 @@
 // the tokens that only it can account for. These are facts: decide.ts says what they mean.
 import type { Span } from '../../source/text.js';
 import { type Alignment, align } from '../code/align.js';
-import { isWord, Kind, kindOf, type Tokens, tokenAt, weightOf } from '../code/tokens.js';
-import { NEAR } from '../thresholds.js';
+import { isWord, Kind, kindOf, type Tokens, tokenAt, totalWeight, weightOf } from '../code/tokens.js';
+import { HALF, NEAR } from '../thresholds.js';
 import { type Passage, tightened, type Variant } from './passages.js';
 import type { Likeness, Place } from './place.js';
 
@@ -25,6 +25,8 @@ export interface SideEvidence {
 /** Its share and weight are those of the hunk's surroundings. */
 export interface Evidence extends Likeness {
   enclosed: boolean;
+  /** The surroundings that are here make up most of the file, which so has no room for the rest of them. */
+  fillsFile: boolean;
   fixed: SideEvidence;
   unfixed: SideEvidence;
   /** Where the fix inserts code: how many other tokens stand there, and how many of the neighbours are gone. */
@@ -109,6 +111,7 @@ export function evidenceAt(
     share: place.share,
     weight: place.weight,
     enclosed: place.enclosed,
+    fillsFile: file.ids.length < place.weight && place.weight >= HALF * totalWeight(file.ids),
     fixed: sideOf(fixed, ofFixed, pairing.fixed, unfixed, ofUnfixed),
     unfixed: sideOf(unfixed, ofUnfixed, pairing.unfixed, fixed, ofFixed),
     foreign,

@@ -78,6 +78,8 @@ export function wantedFor(hunk: Hunk, suits: (path: string) => boolean, built = 
   const texts = [
     above + below,
     oldAbove + oldBelow,
+    // All that a small file may have of it.
+    oldAbove.split('\n').slice(-3).join('\n') + hunk.removed + oldBelow.split('\n', 1)[0],
     ...SIDES.flatMap((side) => (echoOf(hunk, side) === undefined ? [] : hunk[side])),
   ];
   return { from: file, kinds: built ? ['generated'] : ['source', roleOf(file)], suits, texts };

@@ -74,39 +74,49 @@ export class Lineage {
       const passes: [Start[], GraphCommit[]][] = [];
       for (const [tip, some] of byLine) {
         const byPath = groupBy(some, ({ thread }) => thread.path);
-        await this.#learn(tip, [...byPath.keys()]);
-        for (const [path, own] of byPath) passes.push([own, this.#touches.get(`${tip} ${path}`) ?? []]);
+        const lacking = [...byPath].filter(
+          ([path, own]) => (this.#touches.get(`${tip} ${path}`)?.rank ?? Infinity) > this.#newestOf(own).rank,
+        );
+        if (lacking.length > 0)
+          await this.#learn(
+            tip,
+            lacking.flatMap(([, own]) => own),
+          );
+        for (const [path, own] of byPath) passes.push([own, this.#touches.get(`${tip} ${path}`)?.commits ?? []]);
       }
       starts = (await mapPooled(passes, PASSES_AT_ONCE, (pass) => this.#pass(...pass))).flat();
     }
   }
 
-  /** By a tip and a path: the commits that change it along first parents, the newest first. */
-  readonly #touches = new Map<string, GraphCommit[]>();
+  /** By a line's tip and a path: the commits from some rank on that change it along first parents, the newest first. */
+  readonly #touches = new Map<string, { rank: number; commits: GraphCommit[] }>();
 
-  async #learn(tip: string, all: string[]): Promise<void> {
-    const paths = all.filter((path) => !this.#touches.has(`${tip} ${path}`));
-    if (paths.length === 0) return;
-    for (const path of paths) this.#touches.set(`${tip} ${path}`, []);
-    const args = ['--literal-pathspecs', 'rev-list', '--first-parent', tip, '--', ...pathspecsOf(paths)];
-    const line = ((await runGit(this.#repository.root, args)).match(/\w+/g) ?? []).flatMap(
-      (oid) => this.#graph.get(oid) ?? [],
-    );
-    if (paths.length === 1) return void this.#touches.set(`${tip} ${paths[0]}`, line);
+  #newestOf(starts: Start[]): GraphCommit {
+    return starts.map(({ tip }) => this.#graph.get(tip) as GraphCommit).reduce((a, b) => (b.rank < a.rank ? b : a));
+  }
+
+  async #learn(tip: string, starts: Start[]): Promise<void> {
+    const [{ root }, { oid, rank }] = [this.#repository, this.#newestOf(starts)];
+    const found = new Map(starts.map(({ thread }) => [thread.path, [] as GraphCommit[]]));
+    const paths = pathspecsOf(found.keys());
+    const listed = await runGit(root, ['--literal-pathspecs', 'rev-list', '--first-parent', oid, '--', ...paths]);
+    const line = (listed.match(/\w+/g) ?? []).flatMap((one) => this.#graph.get(one) ?? []);
     const pairs = line.map(({ oid, parents: [first] }): [string, string?] => (first ? [oid, first.oid] : [oid]));
     let at = 0;
-    for await (const run of rawDiffs(this.#repository.root, pairs, { paths: pathspecsOf(paths) }))
+    for await (const run of found.size > 1 ? rawDiffs(root, pairs, { paths }) : [])
       for (const files of run) {
         const commit = line[at++] as GraphCommit;
-        for (const { path } of files) if (paths.includes(path)) this.#touches.get(`${tip} ${path}`)?.push(commit);
+        for (const { path } of files) found.get(path)?.push(commit);
       }
+    for (const [path, commits] of found)
+      this.#touches.set(`${tip} ${path}`, { rank, commits: found.size > 1 ? commits : line });
   }
 
   /** Returns the threads that go on in another file, or on the other side of a merge. */
   async #pass(starts: Start[], touches: GraphCommit[]): Promise<Start[]> {
     const { path } = (starts[0] as Start).thread;
     const rankOf = (oid: string) => this.#graph.get(oid)?.rank ?? 0;
-    const newest = Math.min(...starts.map(({ tip }) => rankOf(tip)));
+    const newest = this.#newestOf(starts).rank;
     const commits = touches.filter(({ rank }) => rank >= newest);
     const pairs = commits.map(({ oid, parents: [first] }) => (first ? `${oid} ${first.oid}` : oid));
     const [live, further] = [new Set(starts), [] as Start[]];
