@@ -14,6 +14,11 @@ const log = (...range) =>
     .slice(0, -1)
     .map((text) => text.trim().split('\0'));
 
+const isCode = (oid) =>
+  git(cwd, 'show', '--format=', '--name-only', oid)
+    .split('\n')
+    .some((path) => /\.(?:[ch]|go|[jt]s|py|java|rs)$/.test(path) && !/test|^vendor\//i.test(path));
+
 const rows = {};
 for (const date of dates) {
   const [source, tip] = [from, line].map((ref) =>
@@ -32,11 +37,14 @@ for (const date of dates) {
   const missed = wanted.filter(([oid]) => !listed.has(oid));
   for (const [oid, subject] of missed)
     console.log(oid.slice(0, 9), results.find(({ fix }) => fix === oid)?.verdict ?? 'not judged', subject);
+  const ofCode = (some) => some.filter(([oid]) => isCode(oid)).length;
   rows[date] = {
     commits: waiting.length,
     listed: listed.size,
     'backported later': wanted.length,
     'of those, listed': wanted.length - missed.length,
+    'with code': ofCode(wanted),
+    'with code, and listed': ofCode(wanted) - ofCode(missed),
   };
 }
 console.table(rows);

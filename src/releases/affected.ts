@@ -34,6 +34,18 @@ export interface Facts {
   hasOldLines?: boolean;
 }
 
+/**
+ * Code that is only much like one side of the fix is not taken for it where the history says otherwise. Neither is any
+ * code between a stated origin and the fix.
+ */
+export function verdictOn({ verdict, isPlain, fixedBy, isBeforeFix, hasOrigin, origin }: Facts): Verdict {
+  const isDoubted =
+    verdict === 'present'
+      ? isBeforeFix && (!isPlain || (hasOrigin && origin?.isStated))
+      : fixedBy && isUnfixed(verdict) && !isPlain;
+  return isDoubted ? 'rewritten' : verdict;
+}
+
 /** What is said where nothing but the lack of the code speaks for a target. */
 export const NO_CODE = 'the code that was fixed is not there';
 
@@ -55,8 +67,6 @@ function byCode(facts: Facts): Affected {
   if (verdict === 'not-checked') return said(null, `not checked: ${facts.notChecked}`);
   if (verdict === 'present') return said(false, 'it has the fix');
   if (isBeforeBug && origin?.isStated) return said(false, `it does not have ${bug}`);
-  if (fixedBy && isUnfixed(verdict) && !facts.isPlain)
-    return said(null, `it comes after ${short(fixedBy)}, but some of the fix has gone in a rework`);
   if (isUnfixed(verdict))
     return said(
       true,

@@ -8,7 +8,7 @@ import { HALF, TELLING_PARTS } from '../match/thresholds.js';
 import { partsOf } from '../match/trace/lineage.js';
 import type { FileSet } from '../workspace/file-set.js';
 import type { Workspace } from '../workspace/workspace.js';
-import type { Facts } from './affected.js';
+import { type Facts, verdictOn } from './affected.js';
 import { Descent } from './descent.js';
 import { blamedIn, type Origin, originsOf, packed } from './origin.js';
 import type { Part } from './parts.js';
@@ -95,21 +95,15 @@ async function byDescent(asking: Asking, descent: Descent, { question, facts, in
     if (copies.every(Boolean)) own.fixedBy ??= copies.at(-1);
   }
   own.isBeforeFix = !own.fixedBy && commitsOf(question).some((fix) => descent.leadsTo(commit, fix));
-  // Before the fix, code that only resembles it is no fix, and neither is any code once the bug is known to be in.
-  if (
-    own.verdict === 'present' &&
-    own.isBeforeFix &&
-    (!own.isPlain || introduced.some((one) => descent.leadsTo(one, commit)))
-  )
-    own.verdict = 'rewritten';
-  if (own.verdict === 'present' || own.fixedBy) return;
-  for (const origin of introduced.filter((one) => descent.areRelated(one, commit))) {
+  const asked = own.fixedBy || (own.verdict === 'present' && !own.isBeforeFix) ? [] : introduced;
+  for (const origin of asked.filter((one) => descent.areRelated(one, commit))) {
     own.origin = { commit: origin, isStated: true };
     own.hasOrigin =
       (await descent.copyIn(origin, commit)) !== undefined ||
       (!descent.leadsTo(commit, origin) && (await hasChange(asking, origin, target)));
-    if (own.hasOrigin) return;
+    if (own.hasOrigin) break;
   }
+  own.verdict = verdictOn(own);
 }
 
 /** Whether a line has taken over what a commit did, without saying so. */

@@ -59,8 +59,9 @@ export interface BackportsResult extends ContainsResult {
 /** While one waits for Git, another is judged. */
 const FIXES_AT_ONCE = 4;
 
-/** What the source lacks as well is only shown, unless it is a security fix. */
-const counts = ({ notWanted, lostIn, security }: Backport) => notWanted === null && (lostIn === null || security);
+/** What may be no fix is only shown. So is what the source lacks as well, unless it is a security fix. */
+export const counts = ({ notWanted, kind, lostIn, security }: Backport) =>
+  notWanted === null && kind !== 'other' && (lostIn === null || security);
 
 /** Judges in each release line every fix that `from` has had since the two parted. */
 export function backports(options: BackportsOptions): Promise<BackportsResult> {
@@ -152,14 +153,14 @@ export async function backportsJob(
       const question = { name: oid, subject: commit.subject, forms: [[{ patch }]] };
       const { hasWordsOfFix, isPlain, ...answer } = await answerTo(judge, question, tree.files, 'namesakes');
       const { verdict } = answer;
-      if (isUndone && !isUnfixed(verdict)) continue;
+      if (isUndone && (kind === 'revert' || !isUnfixed(verdict))) continue;
       const isSame = !isUndone && (await isSameCode(judge, answer, tree.files, source));
       const state = isSame
         ? { affected: false, why: `it has the same code as ${from.name}` }
         : affectedBy({ verdict, unopened: [], hasSource: true, hasWordsOfFix, isPlain });
       const isOpen = state.affected !== false;
       // Mostly the line never had what was reverted.
-      if (kind === 'revert' && !isOpen) continue;
+      if ((kind === 'revert' && !isOpen) || (kind === 'other' && (isUndone || !state.affected))) continue;
       const note = workspace
         .config()
         .backports.notWanted.find((one) => oid.startsWith(one.fix) && isNamed(tree, one.in));
@@ -235,7 +236,7 @@ async function withAccidents(workspace: Workspace, from: Line, results: Backport
   });
 }
 
-function urgencyOf({ affected, security, peripheral, notWanted }: Backport): number {
+function urgencyOf({ affected, kind, security, peripheral, notWanted }: Backport): number {
   if (notWanted !== null || affected === false) return Number(notWanted !== null);
-  return 2 + (peripheral ? 0 : 4) + (affected ? 2 : 0) + Number(security);
+  return 2 + (peripheral ? 0 : kind === 'other' ? 4 : 8) + (affected ? 2 : 0) + Number(security);
 }

@@ -16,10 +16,13 @@ const FAULT =
   /\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bugs?|crash\w*|leak\w*|(?:over|under)flow\w*|regression|deadlock\w*|race|hangs?|panic\w*|segfault\w*|corrupt\w*|incorrect\w*|wrong\w*|broken?|use.after.free|out.of.bounds?|null (?:pointer|deref\w*)|uninitiali[sz]ed|CVE-\d+)\b/i;
 /** A subject that mends without saying "fix". */
 const MENDS =
-  /\b(?:avoid|prevent|ensure|make sure|handle|check|validate|reject|guard|protect|correct(?:ly)?|proper(?:ly)?|missing|invalid|don't|do not|never|only|should|must|fail\w*|errors?)\b/i;
-const NEW_WORK = /^(?:feat|refactor|style|perf)\b/i;
+  /\b(?:avoid|prevent|ensure|make sure|handle|check|validate|reject|guard|protect|correct(?:ly)?|proper(?:ly)?|missing|invalid|don't|do not|never|only|should|must|fail\w*|errors?|clear|reset|ignore|stop|always|explicitly|no longer|when|if|unless)\b/i;
+const NEW_WORK = /^(?:feat|refactor|style)\b/i;
 /** Lines. A longer change that mentions a fault is mostly a feature, and one that touches a backport's lines a rework. */
 const LONGEST_MENDING = 150;
+const LONGEST_OTHER = 40;
+const ROUTINE =
+  /^(?:\S+: )?(?:add|introduce|implement|support|rename|move|refactor|rework|clean|tidy|bump|release|prepare|chore|build|docs?|tests?)\b/i;
 
 export interface Line {
   name: string;
@@ -28,7 +31,8 @@ export interface Line {
 
 export interface Candidate {
   oid: string;
-  kind: 'fix' | 'revert' | 'follow-up';
+  /** `other` is a small change of code whose message says neither that it mends, nor that it adds or tidies. */
+  kind: 'fix' | 'revert' | 'follow-up' | 'other';
   files: FileChange[];
   /** The indexes of the lines that had parted before it. */
   wanting: number[];
@@ -84,7 +88,7 @@ export async function candidatesFor(
   return asked.map((one, index) => ({ ...one, files: changes[index] ?? [] }));
 }
 
-/** Of the commits with these messages, the short ones that speak of a fault, or change a line that `taken` have written. */
+/** Of the commits with these messages, the short ones: those that change a line which `taken` have written, that speak of a fault, and the rest. */
 async function* mendingsAmong(
   repository: Repository,
   said: Map<string, string>,
@@ -102,6 +106,7 @@ async function* mendingsAmong(
     if (edits.some(({ path, removed }) => removed.some((line) => written.has(`${path} ${packed(line)}`))))
       yield [commit, 'follow-up'];
     else if (FAULT.test(message) || MENDS.test(subjectOf(message))) yield [commit, 'fix'];
+    else if (size <= LONGEST_OTHER && !ROUTINE.test(message)) yield [commit, 'other'];
   }
 }
 

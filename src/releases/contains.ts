@@ -82,7 +82,7 @@ export async function containments(
         introduced: first ?? null,
         fixedBy: one.fixedBy ?? null,
         hunks: one.hunks,
-        unfixed: one.unfixed,
+        unfixed: one.verdict === 'rewritten' ? [] : one.unfixed,
       }),
     ),
   );

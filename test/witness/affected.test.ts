@@ -88,7 +88,7 @@ test('code that is rewritten after the fix, or like the fix on another line, is 
   const repo = uploads();
   repo.commit('Use the vault', { 'src/upload.js': upload('  vault.place(options.dir, file).commit();') });
   repo.branch('other', 'v1.2.0').commit('Rework', {
-    'src/upload.js': upload('  disk.within(options.dir).write(sanitized, basename, file);'),
+    'src/upload.js': upload('  disk.write(leafOf(file, [sanitized, basename]));'),
   });
   expect(states(repo.json(2, 'contains', 'fix', '--in', 'main', 'other'))).toEqual({ main: null, other: null });
 });

@@ -132,6 +132,12 @@ test('lists follow-ups by their trailer or their lines, and a fix that names its
   expect(listed(repo)).toEqual(['follow-up: Let zero through', 'follow-up: Tighten b', 'fix: Stop early in c']);
 });
 
+test('a small change that may be a fix is shown, and fails nothing', () => {
+  const repo = forked({ 'a.js': code('a') });
+  repo.commit('Close the stream at the end', { 'a.js': code('a', '', 'close') });
+  expect(listed(repo, 0)).toEqual(['other: Close the stream at the end']);
+});
+
 test('a change to docs or CI comes last, whatever its message says', () => {
   const steps = (name) => `jobs:\n  test:\n    steps:\n      - run: npm run ${name} --workspaces --if-present\n`;
   const repo = forked({ 'a.js': code('a'), '.github/workflows/ci.yml': steps('tset') });

@@ -1,7 +1,7 @@
 import { groupBy } from '../../src/base/collections.js';
 import { clipped, sample, short } from '../../src/base/wording.js';
 import { isUnfixed } from '../../src/match/decide.js';
-import type { Backport, BackportsResult } from '../../src/releases/backports.js';
+import { type Backport, type BackportsResult, counts } from '../../src/releases/backports.js';
 import { codeSpan } from '../formats/markdown.js';
 import { tallyOf } from './releases.js';
 import { detail, failed, inert, type Line, MARKS, notable, notRun, paragraphs } from './terminal.js';
@@ -11,16 +11,18 @@ const pickOf = ({ fix }: Backport) => `git cherry-pick -x ${fix.slice(0, 12)}`;
 const fitOf = ({ applies }: Backport) => (applies ? 'applies cleanly' : 'conflicts');
 const labelsOf = ({ security, kind }: Backport) => [
   ...(security ? ['security'] : []),
-  ...(kind === 'follow-up' ? [kind] : []),
+  ...(kind === 'follow-up' || kind === 'other' ? [kind] : []),
 ];
 const isSame = ({ affected, verdict }: Backport) =>
   affected === false && verdict !== 'present' && verdict !== 'no-code';
 
 function summaryOf(results: Backport[]): string {
   const waived = results.filter(({ notWanted }) => notWanted !== null).length;
+  const shown = results.filter((one) => !counts(one)).length - waived;
   const same = results.filter(isSame).length;
   const tally = [
-    ...tallyOf(results.filter((one) => one.notWanted === null && !isSame(one))),
+    ...tallyOf(results.filter((one) => counts(one) && !isSame(one))),
+    ...(shown > 0 ? [`${shown} to consider`] : []),
     ...(same > 0 ? [`${same} the same in both`] : []),
     ...(waived > 0 ? [`${waived} not wanted`] : []),
   ];
@@ -35,7 +37,7 @@ function entryOf(result: Backport): Line[] {
     .filter((hunk) => hunk.verdict === (isUnfixed(verdict) ? 'absent' : 'rewritten'))
     .map(({ file, line }) => `${file}:${line}`);
   return [
-    (lostIn && !result.security ? notable : isUnfixed(verdict) ? failed : notRun)(title),
+    (!counts(result) ? notable : isUnfixed(verdict) ? failed : notRun)(title),
     detail(`${verdict} in ${target}${places.length > 0 ? `: ${sample(places, 3)}` : ''}`),
     ...(lostIn ? [detail(`its own branch has lost it too, in ${short(lostIn)}, which looks like an accident`)] : []),
     detail(`${pickOf(result)}  # ${fitOf(result)}`),

@@ -14,7 +14,7 @@ function namesDefinedBy({ above, removed, added, below }: Hunk): number[] {
   const indent = Math.min(...lines.map((line) => line.search(/\S/)));
   const heads = lines.filter((line) => line.search(/\S/) === indent || /^\s*#/.test(line));
   const defines = (line: string) =>
-    !STATEMENT.test(line) && (DEFINITION.test(line) || METHOD.test(line) || /^[^(]*(?:[=:][^=]|$)/.test(line));
+    !STATEMENT.test(line) && (DEFINITION.test(line) || METHOD.test(line) || /^[^(.>]*(?:[=:][^=]|$)/.test(line));
   if (/\w/.test(removed) || !heads.every(defines)) return [];
   const around = wordsOf(lex(above + below));
   const names = heads.map((line) => /(\w+)\s*(?:[(=:;,{[]|$)/.exec(/define\s+(\w+)/.exec(line)?.[1] ?? line)?.[1]);
