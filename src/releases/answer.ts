@@ -1,7 +1,7 @@
 // One fix in one tree, as `contains` and `backports` give it.
 import type { Outcome } from '../base/outcome.js';
 import type { Fix } from '../fixes/fix.js';
-import { type Decision, type HunkVerdict, isPlain, worstOf } from '../match/decide.js';
+import { type Decision, type HunkVerdict, isPlain, type Located, worstOf } from '../match/decide.js';
 import { isSameBelow, namesakes, wordsShared } from '../match/find/candidates.js';
 import { type Copies, locate } from '../match/find/in-tree.js';
 import type { Judge } from '../match/judge.js';
@@ -41,7 +41,6 @@ export async function answerTo(judge: Judge, question: Question, files: FileSet,
   if (question.marked) return byMarker(judge, question.marked, files);
   const decision = await decisionOn(judge, question, files, copies);
   const { verdict = 'not-checked', located = [] } = decision ?? {};
-  const telling = located.flatMap(({ evidence }) => (evidence?.fixed.hasWords ? evidence.fixed.words : []));
   return {
     verdict,
     hunks: located.map(({ path, line, hunk, verdict }) => ({ file: path, line: line ?? hunk.line, verdict })),
@@ -51,8 +50,21 @@ export async function answerTo(judge: Judge, question: Question, files: FileSet,
       located.filter(({ verdict }) => verdict === 'absent'),
     ),
     isPlain: decision !== undefined && isPlain(decision),
-    hasWordsOfFix: telling.filter((share) => share > HALF).length > telling.length * TRACES,
+    hasWordsOfFix: verdict === 'rewritten' && (await hasWordsOf(judge, files, located)),
   };
+}
+
+/** At its places, or anywhere in their files for the words that were new to those. */
+async function hasWordsOf(judge: Judge, files: FileSet, located: Located[]): Promise<boolean> {
+  const shares: number[] = [];
+  for (const { hunk, path, evidence } of located.filter((one) => one.evidence?.fixed.hasWords)) {
+    const text = (await judge.text(files, path))?.text ?? '';
+    const novel = [...new Set(hunk.added.match(/\w{4,}/g))].filter((word) => !hunk.origin[1].file.text.includes(word));
+    shares.push(
+      Math.max(evidence?.fixed.words ?? 0, novel.filter((word) => text.includes(word)).length / (novel.length || 1)),
+    );
+  }
+  return shares.filter((share) => share > HALF).length > shares.length * TRACES;
 }
 
 /** Undefined for a fix that has no form. */

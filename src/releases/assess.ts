@@ -1,5 +1,4 @@
 // Gathers the facts by which `affectedBy` goes. The history is asked only where the verdict leaves the answer open.
-
 import { patchBetween } from '../match/cut/of-commits.js';
 import { namesakes } from '../match/find/candidates.js';
 import { locate } from '../match/find/in-tree.js';
@@ -9,11 +8,13 @@ import { partsOf } from '../match/trace/lineage.js';
 import type { FileSet } from '../workspace/file-set.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { type Facts, verdictOn } from './affected.js';
+import type { Answer } from './answer.js';
 import { Descent } from './descent.js';
 import { blamedIn, type Origin, originsOf, packed } from './origin.js';
 import type { Part } from './parts.js';
-import type { Question } from './questions.js';
+import { pathsOf, type Question } from './questions.js';
 import { dateOf, type Target } from './targets.js';
+import { type Twin, twinOf } from './twin.js';
 
 export interface Asking {
   workspace: Workspace;
@@ -25,44 +26,51 @@ export interface Asking {
 export interface Case {
   question: Question;
   /** One for each target. They are filled in. */
-  facts: Facts[];
+  facts: (Facts & Answer)[];
   /** The commits that brought the bug in, as far as they are known. */
   introduced: string[];
 }
 
+/** A target, with the commit that stands for it in the history if there is one. */
+type Placed = { facts: Facts; target: Target; commit?: string };
+
 const commitsOf = ({ forms = [] }: Question) => forms.flat().flatMap(({ commit }) => commit ?? []);
-const isOpen = ({ verdict }: Facts) => verdict === 'rewritten' || verdict === 'no-code';
+const isOpen = ({ verdict, fixedBy, hasOrigin }: Facts) =>
+  (verdict === 'rewritten' || verdict === 'no-code') && !fixedBy && hasOrigin === undefined;
 
 /** With `isShown`, the commit that brought the bug in is wanted also where no answer depends on it. */
 export async function assess(asking: Asking, all: Case[], isShown: boolean): Promise<void> {
   const { workspace, judge, targets } = asking;
-  const cases = all.filter(({ facts, introduced }) =>
-    facts.some((one, at) =>
-      one.verdict === 'present'
-        ? targets[at]?.commit && (isShown || !one.isPlain || introduced.length > 0)
-        : isOpen(one) || isShown || targets[at]?.commit,
-    ),
+  const { repository } = workspace;
+  const isSettled = ({ verdict, isPlain }: Facts, at: number, { introduced }: Case) =>
+    verdict === 'present' && (!targets[at]?.commit || (isPlain && introduced.length === 0 && !isShown));
+  const cases = all.filter(
+    (one) => commitsOf(one.question).length > 0 && one.facts.some((facts, at) => !isSettled(facts, at, one)),
   );
-  const descent = await Descent.of(
-    workspace.repository,
-    cases.flatMap(({ question, introduced }) => [...commitsOf(question), ...introduced]),
-    targets.flatMap(({ commit }) => commit ?? []),
-  );
-  if (!descent) return;
-  const traced: { one: Case; parts: Part[] }[] = [];
+  if (!repository || cases.length === 0 || !(await Descent.isKnownIn(repository))) return;
+  const [twins, paths] = [[] as (Twin | undefined)[], [...new Set(cases.flatMap(({ question }) => pathsOf(question)))]];
+  for (const target of targets)
+    twins.push(target.commit ? undefined : await twinOf(repository, await asking.open(target), paths));
+  const descent = await Descent.of(repository, [
+    ...cases.flatMap(({ question, introduced }) => [...commitsOf(question), ...introduced]),
+    ...[...targets, ...twins].flatMap((one) => one?.commit ?? []),
+  ]);
+
+  const traced: { one: Case; parts: Part[]; places: Placed[] }[] = [];
   for (const one of cases) {
     const { forms = [] } = one.question;
-    const head = descent.graph.tip.oid;
-    const parts = forms.find((form) => descent.leadsTo(form[0]?.commit ?? '', head)) ?? forms[0] ?? [];
-    if (one.introduced.length === 0)
-      one.introduced = await blamedIn(workspace.requireRepository('a revision'), descent.graph, parts);
-    for (const at of targets.keys()) await byDescent(asking, descent, one, at);
-    const isWanted = (facts: Facts) => isOpen(facts) && !facts.fixedBy && facts.hasOrigin === undefined;
-    if (
-      one.facts.some(isWanted) ||
-      (isShown && one.introduced.length === 0 && one.facts.some(({ verdict }) => verdict !== 'present'))
-    )
-      traced.push({ one, parts });
+    const parts = forms.find((form) => descent.leadsTo(form[0]?.commit ?? '', descent.graph.tip.oid)) ?? forms[0] ?? [];
+    if (one.introduced.length === 0) one.introduced = await blamedIn(repository, descent.graph, parts);
+    const places: Placed[] = [];
+    for (const [at, facts] of one.facts.entries()) {
+      const [target, twin] = [targets[at] as Target, twins[at]];
+      const files = new Set([...facts.hunks.map(({ file }) => file), ...pathsOf(one.question)]);
+      const isTwin = twin && (await Promise.all([...files].map(twin.agrees))).every(Boolean);
+      places.push({ facts, target, commit: isTwin ? twin.commit : target.commit });
+    }
+    for (const place of places) await byDescent(asking, descent, one, place);
+    const isWanted = isShown && one.introduced.length === 0 && one.facts.some(({ verdict }) => verdict !== 'present');
+    if (isWanted || one.facts.some(isOpen)) traced.push({ one, parts, places });
   }
   const origins = await originsOf(
     workspace,
@@ -70,51 +78,45 @@ export async function assess(asking: Asking, all: Case[], isShown: boolean): Pro
     descent.graph,
     traced.map(({ parts }) => parts),
   );
-  for (const [index, { one }] of traced.entries()) {
-    const origin = origins[index];
+  for (const [at, { one, places }] of traced.entries()) {
+    const origin = origins[at];
     if (!origin) continue;
     if (one.introduced.length === 0) one.introduced = [origin.commit];
-    for (const [at, facts] of one.facts.entries()) {
-      const target = targets[at] as Target;
-      if (!isOpen(facts) || facts.fixedBy || facts.hasOrigin !== undefined) continue;
+    for (const { facts, target, commit } of places.filter(({ facts }) => isOpen(facts))) {
       facts.origin = { commit: origin.commit, isStated: false };
-      if (target.commit && descent.areRelated(origin.commit, target.commit))
-        facts.hasOrigin = (await descent.copyIn(origin.commit, target.commit)) !== undefined;
+      if (commit && descent.areRelated(origin.commit, commit))
+        facts.hasOrigin = (await descent.copyIn(origin.commit, commit)) !== undefined;
       if (!facts.isBeforeFix && !facts.hasOrigin)
         facts.hasOldLines = await hasLines(judge, await asking.open(target), origin);
     }
   }
 }
 
-async function byDescent(asking: Asking, descent: Descent, { question, facts, introduced }: Case, at: number) {
-  const [target, own] = [asking.targets[at] as Target, facts[at] as Facts];
-  const { commit } = target;
+async function byDescent(asking: Asking, descent: Descent, { question, introduced }: Case, place: Placed) {
+  const { facts, commit } = place;
   if (!commit) return;
   for (const form of question.forms ?? []) {
     const copies = await Promise.all(form.map((part) => part.commit && descent.copyIn(part.commit, commit)));
-    if (copies.every(Boolean)) own.fixedBy ??= copies.at(-1);
+    if (copies.every(Boolean)) facts.fixedBy ??= copies.at(-1);
   }
-  own.isBeforeFix = !own.fixedBy && commitsOf(question).some((fix) => descent.leadsTo(commit, fix));
-  const asked = own.fixedBy || (own.verdict === 'present' && !own.isBeforeFix) ? [] : introduced;
+  facts.isBeforeFix = !facts.fixedBy && commitsOf(question).some((fix) => descent.leadsTo(commit, fix));
+  const asked = facts.fixedBy || (facts.verdict === 'present' && !facts.isBeforeFix) ? [] : introduced;
   for (const origin of asked.filter((one) => descent.areRelated(one, commit))) {
-    own.origin = { commit: origin, isStated: true };
-    own.hasOrigin =
+    facts.origin = { commit: origin, isStated: true };
+    facts.hasOrigin =
       (await descent.copyIn(origin, commit)) !== undefined ||
-      (!descent.leadsTo(commit, origin) && (await hasChange(asking, origin, target)));
-    if (own.hasOrigin) break;
+      (!descent.leadsTo(commit, origin) && (await hasChange(asking, origin, place)));
+    if (facts.hasOrigin) break;
   }
-  own.verdict = verdictOn(own);
+  facts.verdict = verdictOn(facts);
 }
 
 /** Whether a line has taken over what a commit did, without saying so. */
-async function hasChange({ workspace, judge, open }: Asking, commit: string, target: Target): Promise<boolean> {
-  const {
-    parents: [parent],
-    date,
-  } = await workspace.requireRepository('a revision').commit(commit);
-  if (Date.parse((await dateOf(workspace, target)) ?? '') < Date.parse(date)) return false;
-  const patch = await patchBetween(workspace, judge, parent, commit);
-  const { verdict } = await locate(judge, patch, await open(target), 'none');
+async function hasChange({ workspace, judge, open }: Asking, commit: string, place: Placed): Promise<boolean> {
+  const { parents, date } = await workspace.requireRepository('a revision').commit(commit);
+  if (Date.parse((await dateOf(workspace, place)) ?? '') < Date.parse(date)) return false;
+  const patch = await patchBetween(workspace, judge, parents[0], commit);
+  const { verdict } = await locate(judge, patch, await open(place.target), 'none');
   return verdict === 'present' || verdict === 'partial';
 }
 

@@ -2,7 +2,6 @@ import { WitnessError } from '../../ledger/errors.js';
 import { groupBy, mapPooled } from '../base/collections.js';
 import { type ProgressOption, requireText } from '../base/options.js';
 import { counted, sample, short } from '../base/wording.js';
-import { changesOf } from '../git/raw-diffs.js';
 import { refsOf } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import type { Hunk } from '../match/cut/hunk.js';
@@ -14,8 +13,6 @@ import { sightingsOf } from '../match/find/in-tree.js';
 import { Judge } from '../match/judge.js';
 import { AROUND } from '../match/thresholds.js';
 import { isSecurityFix } from '../scan/fix-commits.js';
-import { landedLosses } from '../scan/landed.js';
-import { messagesOf } from '../scan/since-base.js';
 import { Source } from '../source/source.js';
 import { commitFiles, type FileSet } from '../workspace/file-set.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
@@ -41,7 +38,7 @@ export interface BackportsOptions extends WorkspaceOptions, ProgressOption {
 export interface Backport extends Containment {
   kind: Candidate['kind'];
   security: boolean;
-  /** It changes only docs, tests, examples or the settings of tools such as CI. */
+  /** It changes only comments, docs, tests, examples or the settings of tools such as CI. */
   peripheral: boolean;
   /** The commit by which `from` has lost the fix itself, by accident. */
   lostIn: string | null;
@@ -142,18 +139,26 @@ export async function backportsJob(
   }));
   await prefetchIn(workspace, [from, ...lines], new Set(fixes.flatMap(({ files }) => files.map(({ path }) => path))));
   const resultsOf = async ({ oid, kind, files, wanting, isReverted }: Candidate) => {
-    const [commit, whole] = await Promise.all([repository.commit(oid), patchOf(workspace, judge, files, oid)]);
+    const commit = await repository.commit(oid);
+    const lacking: number[] = [];
+    // What may be no fix is worth a look only where it costs nothing to take.
+    for (const line of wanting)
+      if (kind !== 'other' || (await trees[line]?.picks.isClean(commit, files))) lacking.push(line);
+    if (lacking.length === 0) return [];
+    const whole = await patchOf(workspace, judge, files, oid);
     const standing = await standingPart(judge, whole, source, isReverted);
     const isUndone = standing.hunks.length === 0 && !isReverted;
     const patch = isUndone ? whole : standing;
-    const peripheral = files.every(({ path }) => standingOf(path, (one) => workspace.kindOf(one)) !== 'source');
+    const peripheral = whole.hunks.every(
+      ({ file, comment }) => comment || standingOf(file, (path) => workspace.kindOf(path)) !== 'source',
+    );
     const results: Backport[] = [];
-    for (const line of patch.hunks.length > 0 ? wanting : []) {
+    for (const line of patch.hunks.length > 0 ? lacking : []) {
       const tree = trees[line] as (typeof trees)[number];
       const question = { name: oid, subject: commit.subject, forms: [[{ patch }]] };
       const { hasWordsOfFix, isPlain, ...answer } = await answerTo(judge, question, tree.files, 'namesakes');
       const { verdict } = answer;
-      if (isUndone && (kind === 'revert' || !isUnfixed(verdict))) continue;
+      if (isUndone && (kind === 'revert' || peripheral || !isUnfixed(verdict))) continue;
       const isSame = !isUndone && (await isSameCode(judge, answer, tree.files, source));
       const state = isSame
         ? { affected: false, why: `it has the same code as ${from.name}` }
@@ -217,22 +222,13 @@ async function isSameCode(judge: Judge, { hunks }: Pick<Containment, 'hunks'>, l
   return open.length > 0;
 }
 
-/** Of the fixes that the source has taken back in silence, only those stay whose undo the gate would have failed. */
 async function withAccidents(workspace: Workspace, from: Line, results: Backport[]): Promise<Backport[]> {
-  const undone = results.filter(({ lostIn }) => lostIn !== null);
-  if (undone.length === 0) return results;
-  const repository = workspace.requireRepository('backports');
-  const [base = ''] = (await repository.commit(undone[0]?.fix ?? '')).parents;
-  const range = { base, head: from.commit, said: await messagesOf(repository, base, from.commit) };
-  const changes = await changesOf(repository.root, [...new Set(undone.map(({ fix }) => fix))]);
-  const paths = changes.flat().flatMap(({ path }) => (workspace.kindOf(path) === 'source' ? path : []));
-  const { losses } = await landedLosses(workspace, range, new Set(paths));
-  const culprits = new Map(
-    losses.flatMap(({ standing, work, undoer }) => (standing === 'fails' ? [[work.oid, undoer.oid]] : [])),
-  );
+  const undone = new Set(results.flatMap(({ fix, lostIn }) => (lostIn === null ? [] : fix)));
+  if (undone.size === 0) return results;
+  const culprits = await (await import('./accidents.js')).accidentsIn(workspace, from.commit, [...undone]);
   return results.flatMap((one) => {
-    const lostIn = culprits.get(one.fix) ?? null;
-    return one.lostIn === null || lostIn ? { ...one, lostIn } : [];
+    const lostIn = one.lostIn && culprits.get(one.fix);
+    return lostIn === undefined ? [] : { ...one, lostIn };
   });
 }
 

@@ -8,7 +8,7 @@ import { affectedBy, type Facts, NO_CODE } from './affected.js';
 import { type Answer, answerTo, type Containment, outcomeOf } from './answer.js';
 import { type Asking, assess } from './assess.js';
 import { type Contents, Opener } from './contents.js';
-import { type Question, questionsOf } from './questions.js';
+import { pathsOf, type Question, questionsOf } from './questions.js';
 import type { Statement, StatementOptions } from './statements/statement.js';
 import { dateOf, prefetchIn, type Target, targetsOf } from './targets.js';
 import { type Job, spread } from './threads.js';
@@ -100,8 +100,6 @@ export async function containsJob(
 ): Promise<Job<Seen> & Pick<Asking, 'judge' | 'open'> & { questions: Question[] }> {
   const judge = new Judge();
   const questions = await questionsOf(workspace, judge, fixes);
-  const pathsOf = ({ forms = [], marked }: Question) =>
-    marked ? [marked.file] : forms.flat().flatMap(({ patch }) => patch.hunks.map(({ file }) => file));
   const paths = new Set(questions.flatMap(pathsOf));
   const types = new Set([...paths].map(typeOf));
   const opener = new Opener(workspace, (path) => types.has(typeOf(path)));

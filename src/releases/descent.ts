@@ -20,12 +20,14 @@ export class Descent {
   readonly #repository: Repository;
   readonly #targets: string[];
 
-  /** Undefined where the clone is shallow, or there is no `git` to read it. */
-  static async of(repository: Repository | undefined, commits: string[], targets: string[]) {
-    if (!repository || !commits[0] || repository.boundary().size > 0 || !(await repository.backend()).compare)
-      return undefined;
-    const graph = await CommitGraph.of(repository, (await repository.head()) ?? commits[0], [...commits, ...targets]);
-    return new Descent(repository, graph, [...commits, ...targets]);
+  /** Not where the clone is shallow, or there is no `git` to read it. */
+  static async isKnownIn(repository: Repository): Promise<boolean> {
+    return repository.boundary().size === 0 && (await repository.backend()).compare !== undefined;
+  }
+
+  static async of(repository: Repository, commits: string[]): Promise<Descent> {
+    const graph = await CommitGraph.of(repository, (await repository.head()) ?? commits[0] ?? '', commits);
+    return new Descent(repository, graph, commits);
   }
 
   private constructor(repository: Repository, graph: CommitGraph, targets: string[]) {

@@ -29,6 +29,10 @@ export interface Question {
   advisory?: Advisory;
 }
 
+/** The files that a fix changes. */
+export const pathsOf = ({ forms = [], marked }: Question) =>
+  marked ? [marked.file] : forms.flat().flatMap(({ patch }) => patch.hunks.map(({ file }) => file));
+
 const PATCH = /\.(?:patch|diff)$/i;
 const RECORD = /\.(?:json|ya?ml)$/i;
 

@@ -6,7 +6,7 @@ const BUILT =
 const LIKELY_BUILT =
   /(?:^|\/)(?:coverage|generated)\/|^(?:build|out|target)\/|\.(?:map|log|orig|rej|bak|old|patch|diff)$|~$/;
 const PROSE =
-  /\.(?:mdx?|markdown|rst|adoc)$|(?<!CMakeLists|requirements[\w-]*)\.txt$|(?:^|\/)(?:README|CHANGELOG|Change[Ll]og|CHANGES|NEWS|RELEASE.?NOTES|LICEN[CS]E|AUTHORS)$/;
+  /\.(?:mdx?|markdown|rst|adoc)$|(?<!CMakeLists|requirements[\w-]*)\.txt$|(?:^|\/)(?:README|CHANGELOG|Change[Ll]og|CHANGES|NEWS|RELEASE.?NOTES|LICEN[CS]E|AUTHORS|CONTRIBUTING)$/;
 const DOC_FOLDER =
   /(?:^|\/)(?:docs?|documentation|\.changeset|CHANGES|change(?:log|s)\.d|newsfragments|releasenotes)\//;
 

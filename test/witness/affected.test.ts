@@ -27,9 +27,16 @@ test('a release is affected from the bug on, however its lines looked, until its
   expect(stdout).toContain(`introduced by ${oid(repo, 'bug').slice(0, 7)}`);
 });
 
-test('an archive of an old release is told by the old lines', () => {
+test('an archive that is a copy of a tag has the place of that tag', () => {
+  const repo = uploads();
+  repo.git('archive', '--prefix=package/', '-o', 'old.tgz', 'v1.0.0');
+  expect(repo.json(0, 'contains', 'fix', '--in', 'old.tgz').results[0].why).toContain('it comes before');
+});
+
+test('any other archive of an old release is told by the old lines', () => {
   const repo = uploads();
   for (const tag of ['v1.0.0', 'v1.1.0', 'fix']) repo.git('archive', '--prefix=package/', '-o', `${tag}.tgz`, tag);
+  repo.git('tag', '-d', 'v1.0.0', 'v1.1.0', 'bug');
   expect(states(repo.json(1, 'contains', 'fix', '--in', 'v1.1.0.tgz', 'fix.tgz'))).toEqual({
     'v1.1.0.tgz': true,
     'fix.tgz': false,
