@@ -33,8 +33,9 @@ export function write(files) {
 export const read = (path) => readFileSync(join(cwd, path), 'utf8');
 
 export function git(...args) {
-  const { status, stderr } = spawnSync('git', args, { cwd, env, encoding: 'utf8' });
+  const { status, stdout, stderr } = spawnSync('git', args, { cwd, env, encoding: 'utf8' });
   if (status !== 0) throw new Error(`git ${args.join(' ')} failed: ${stderr}`);
+  return stdout.trim();
 }
 
 export function node(expected, ...args) {

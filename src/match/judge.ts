@@ -7,7 +7,7 @@ import type { FileSet, Part } from '../workspace/file-set.js';
 import { likeness, pairsOf, type Sketch, sketchOf } from './code/sketch.js';
 import { type Hunk, SIDES } from './cut/hunk.js';
 import { type Finding, isKnown, looksOf, NOTHING, shareOf } from './decide.js';
-import { findHunk, type Given } from './find/in-file.js';
+import { findHunk, findUnfixedCopy, type Given } from './find/in-file.js';
 import { COPY_SHARE, MOST_CANDIDATES } from './thresholds.js';
 
 const MEBIBYTE = 1024 * 1024;
@@ -54,18 +54,19 @@ export class Judge {
   readonly #findings = new WeakMap<Hunk, Map<string, Finding>>();
   readonly #sketches = new Map<string, Promise<Sketch>>();
 
-  async inFile(hunk: Hunk, files: FileSet, path: string): Promise<Finding> {
+  /** With `isEvery`, any unfixed copy in the file counts, and not just the likeliest place. */
+  async inFile(hunk: Hunk, files: FileSet, path: string, isEvery = false): Promise<Finding> {
     const content = await files.keyOf(path);
     if (content === undefined) return NOTHING;
     const known = this.#findings.get(hunk) ?? new Map<string, Finding>();
     this.#findings.set(hunk, known);
-    let finding = known.get(`${content} ${path}`);
+    let finding = known.get(`${isEvery} ${content} ${path}`);
     if (!finding) {
       const parts = files.partsOf?.(path);
       finding = parts
         ? await this.#inParts(hunk, path, parts)
-        : await findIn(hunk, await this.texts.of(content, path, () => files.read(path)));
-      known.set(`${content} ${path}`, finding);
+        : await findIn(hunk, await this.texts.of(content, path, () => files.read(path)), { isEvery });
+      known.set(`${isEvery} ${content} ${path}`, finding);
     }
     return finding;
   }
@@ -104,5 +105,10 @@ export class Judge {
 }
 
 export async function findIn(hunk: Hunk, text: SourceText | undefined, given?: Given): Promise<Finding> {
-  return text ? Source.ask(text, () => findHunk(hunk, text, given)) : NOTHING;
+  if (!text) return NOTHING;
+  return Source.ask(text, () => {
+    const finding = findHunk(hunk, text, given);
+    const copy = given?.isEvery && looksOf(finding) !== 'absent' ? findUnfixedCopy(hunk, text) : NOTHING;
+    return copy.evidence && copy.line !== finding.line ? copy : finding;
+  });
 }

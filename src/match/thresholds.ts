@@ -59,6 +59,8 @@ export const KNOWN_WEIGHT = 30;
 export const COPY_SHARE = 0.75;
 /** A file of the fix's own name takes less, where the fix's path has no code. */
 export const NAMESAKE_SHARE = 0.5;
+/** A file that is so many times as long as the fix's own may hold several copies. */
+export const BUNDLE = 1.5;
 /** Beside the file itself, another is a copy only with this share of its words. */
 export const COPY_WORDS = 0.85;
 

@@ -1,9 +1,10 @@
 // Which of many OSV records are about this repository, and which of its commits they name.
 import { basename } from 'node:path';
 import { groupBy } from '../base/collections.js';
+import { parsedJson } from '../base/lenient.js';
 import { DOCUMENT_LIMIT } from '../base/limits.js';
 import { once } from '../base/memo.js';
-import { counted } from '../base/wording.js';
+import { counted, sample } from '../base/wording.js';
 import { mergeOf } from '../git/merge-messages.js';
 import { messages } from '../git/patches.js';
 import { runGit } from '../git/process.js';
@@ -11,7 +12,7 @@ import { remotesOf } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import { readFile } from '../workspace/files.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { type OsvRecord, type Pointer, parseRecord } from './osv-record.js';
+import { type OsvRecord, type Pointer, parseRecords } from './osv-record.js';
 
 export interface Advisory extends Pick<OsvRecord, 'id' | 'aliases' | 'summary' | 'introduced'> {
   url: string | undefined;
@@ -36,23 +37,24 @@ export async function advisoriesIn(workspace: Workspace, files: RecordFile[]): P
   const repository = workspace.requireRepository('an advisory, which names its fix by a commit,');
   const clone = await cloneOf(repository);
   const slugs = new Set((await remotesOf(repository)).map(slugOf));
-  const [records, unread] = [new Map<RecordFile, OsvRecord>(), new Set(files)];
-  const left = { others: 0, withdrawn: 0, strays: 0 };
+  const [records, unread] = [new Map<RecordFile, OsvRecord[]>(), new Set(files)];
+  const left = { others: 0, withdrawn: 0, strays: [] as string[] };
   // Parsing thousands takes seconds, and most have neither one of our commits nor our name.
   const parseWhere = async (mayBeOurs: (text: string) => boolean) => {
     for (const file of unread) {
       const bytes = readFile(file.path, file.name, { ...DOCUMENT_LIMIT, of: 'an advisory' }) ?? Buffer.alloc(0);
-      // One in UTF-16 shows nothing, and the parser will say so.
-      if (!file.isNamed && !bytes.includes(0) && !mayBeOurs(bytes.toString('latin1').toLowerCase())) continue;
-      const record = await parseRecord(file.name, bytes, file.isNamed);
-      if (record) records.set(file, record);
-      else left.strays++;
+      const text = bytes.toString('latin1').toLowerCase();
+      // One that is cut off, or in UTF-16, may not show whose it is. The parser will say what is wrong.
+      const isOdd = text.includes('\0') || (/\.json$/i.test(file.name) && parsedJson(text) === undefined);
+      if (!file.isNamed && !isOdd && !mayBeOurs(text)) continue;
+      records.set(file, await parseRecords(file.name, bytes, file.isNamed));
+      if (records.get(file)?.length === 0) left.strays.push(file.name);
       unread.delete(file);
     }
   };
   await parseWhere((text) => text.match(/\b[0-9a-f]{7,64}\b/g)?.some(clone.commitOf) === true);
   // A clone of a mirror has other addresses, and a record that names one of its commits has the right one.
-  for (const { fixes } of records.values())
+  for (const { fixes } of [...records.values()].flat())
     for (const { url, commit = '' } of fixes) if (commit.length > 11 && clone.commitOf(commit)) slugs.add(slugOf(url));
   const folder = slugs.size === 0 ? basename(repository.location.top).toLowerCase() : undefined;
   const isOurs = (url: string) => slugs.has(slugOf(url)) || basename(slugOf(url)) === folder;
@@ -60,8 +62,7 @@ export async function advisoriesIn(workspace: Workspace, files: RecordFile[]): P
 
   const advisories = new Map<string, Advisory>();
   left.others = unread.size;
-  for (const [file, record] of files.map((one) => [one, records.get(one)] as const)) {
-    if (!record) continue;
+  for (const [file, record] of files.flatMap((one) => records.get(one)?.map((own) => [one, own] as const) ?? [])) {
     const [commits, lacking] = [new Set<string>(), [] as Pointer[]];
     for (const fix of record.fixes) {
       const own = fix.request ? isOurs(fix.url) && (await clone.landingOf(fix.request)) : await clone.resolve(fix);
@@ -82,7 +83,10 @@ export async function advisoriesIn(workspace: Workspace, files: RecordFile[]): P
   }
   if (left.others > 0) workspace.note(`Passed over: ${counted(left.others, 'record')} of other repositories.`);
   if (left.withdrawn > 0) workspace.note(`Passed over: ${counted(left.withdrawn, 'withdrawn record')}.`);
-  if (left.strays > 0) workspace.note(`Passed over: ${counted(left.strays, 'file')} in another format than OSV.`);
+  if (left.strays.length > 0)
+    workspace.note(
+      `Passed over: ${counted(left.strays.length, 'file')} in another format than OSV (${sample(left.strays, 3)}).`,
+    );
   return [...advisories.values()];
 }
 

@@ -62,7 +62,7 @@ export function affectedBy(facts: Facts): Affected {
 
 function byCode(facts: Facts): Affected {
   const { verdict, fixedBy, isBeforeFix, origin, hasOrigin, hasOldLines, hasWordsOfFix } = facts;
-  const bug = `${short(origin?.commit ?? '')}, which brought the bug in`;
+  const bug = `${short(origin?.commit ?? '')}, which ${origin?.isStated ? 'brought the bug in' : 'wrote the buggy lines'}`;
   const isBeforeBug = hasOrigin === false && !fixedBy;
   if (verdict === 'not-checked') return said(null, `not checked: ${facts.notChecked}`);
   if (verdict === 'present') return said(false, 'it has the fix');
@@ -78,9 +78,9 @@ function byCode(facts: Facts): Affected {
   if (hasOrigin && isBeforeFix) return said(true, `it has ${bug}, and comes before the fix`);
   if (isBeforeBug && isBeforeFix) return said(false, `it comes before ${bug}`);
   if (hasWordsOfFix) return said(null, 'its code is much like the fix, and not the same');
-  if (hasOldLines) return said(true, `it has the lines of ${bug}, and not the fix`);
+  if (hasOldLines) return said(true, `it has a copy of the code of ${bug}, and not the fix`);
   if (hasOrigin) return said(true, `it has ${bug}, and not the fix`);
-  if (isBeforeBug) return said(false, `it has neither ${bug}, nor its lines`);
+  if (isBeforeBug) return said(false, `it has neither ${bug}, nor a copy of them`);
   if (verdict === 'rewritten') return said(null, 'its code is neither the fixed nor the unfixed one');
   return facts.hasSource ? said(false, NO_CODE) : said(null, 'it has no source of the kind that the fix changes');
 }

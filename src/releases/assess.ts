@@ -60,6 +60,10 @@ export async function assess(asking: Asking, all: Case[], isShown: boolean): Pro
   for (const one of cases) {
     const { forms = [] } = one.question;
     const parts = forms.find((form) => descent.leadsTo(form[0]?.commit ?? '', descent.graph.tip.oid)) ?? forms[0] ?? [];
+    // No bug comes in after its fix.
+    one.introduced = one.introduced.filter(
+      (origin) => !commitsOf(one.question).every((fix) => descent.leadsTo(fix, origin)),
+    );
     if (one.introduced.length === 0) one.introduced = await blamedIn(repository, descent.graph, parts);
     const places: Placed[] = [];
     for (const [at, facts] of one.facts.entries()) {

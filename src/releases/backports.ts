@@ -158,7 +158,7 @@ export async function backportsJob(
       const question = { name: oid, subject: commit.subject, forms: [[{ patch }]] };
       const { hasWordsOfFix, isPlain, ...answer } = await answerTo(judge, question, tree.files, 'namesakes');
       const { verdict } = answer;
-      if (isUndone && (kind === 'revert' || peripheral || !isUnfixed(verdict))) continue;
+      if (isUndone && (kind === 'revert' || peripheral || (verdict !== 'present' && !isUnfixed(verdict)))) continue;
       const isSame = !isUndone && (await isSameCode(judge, answer, tree.files, source));
       const state = isSame
         ? { affected: false, why: `it has the same code as ${from.name}` }
@@ -226,9 +226,15 @@ async function withAccidents(workspace: Workspace, from: Line, results: Backport
   const undone = new Set(results.flatMap(({ fix, lostIn }) => (lostIn === null ? [] : fix)));
   if (undone.size === 0) return results;
   const culprits = await (await import('./accidents.js')).accidentsIn(workspace, from.commit, [...undone]);
+  for (const [fix, culprit] of culprits)
+    if (results.some((one) => one.fix === culprit && one.kind !== 'fix'))
+      workspace.note(
+        `${short(culprit)} is left out, since it takes back ${short(fix)}, and that looks like an accident.`,
+      );
+  const harmful = new Set(culprits.values());
   return results.flatMap((one) => {
     const lostIn = one.lostIn && culprits.get(one.fix);
-    return lostIn === undefined ? [] : { ...one, lostIn };
+    return lostIn === undefined || (harmful.has(one.fix) && one.kind !== 'fix') ? [] : { ...one, lostIn };
   });
 }
 

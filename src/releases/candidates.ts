@@ -106,7 +106,8 @@ async function* mendingsAmong(
     if (edits.some(({ path, removed }) => removed.some((line) => written.has(`${path} ${packed(line)}`))))
       yield [commit, 'follow-up'];
     else if (FAULT.test(message) || MENDS.test(subjectOf(message))) yield [commit, 'fix'];
-    else if (size <= LONGEST_OTHER && !ROUTINE.test(message)) yield [commit, 'other'];
+    else if (size <= LONGEST_OTHER && !ROUTINE.test(message) && edits.some(({ added }) => added.length > 0))
+      yield [commit, 'other'];
   }
 }
 

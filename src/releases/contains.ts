@@ -1,7 +1,7 @@
 import { WitnessError } from '../../ledger/errors.js';
 import type { Noted, ProgressOption } from '../base/options.js';
 import type { Outcome } from '../base/outcome.js';
-import { typeOf } from '../match/find/candidates.js';
+import { mayHost, typeOf } from '../match/find/candidates.js';
 import { Judge } from '../match/judge.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { affectedBy, type Facts, NO_CODE } from './affected.js';
@@ -62,6 +62,12 @@ export async function containments(
     introduced === undefined
       ? undefined
       : [await workspace.requireRepository('--introduced').requireCommit(introduced)];
+  for (const { commit } of stated ? (questions[0]?.forms?.[0] ?? []) : [])
+    if (commit && (await workspace.repository?.holds(stated?.[0] ?? '', commit)))
+      throw new WitnessError(
+        'usage',
+        `--introduced must name a commit from before the fix, and ${introduced} has the fix`,
+      );
   const seen = await spread(workspace, { name: 'contains', given }, job, onProgress);
   const cases = questions.map((question, at) => ({
     question,
@@ -102,7 +108,7 @@ export async function containsJob(
   const questions = await questionsOf(workspace, judge, fixes);
   const paths = new Set(questions.flatMap(pathsOf));
   const types = new Set([...paths].map(typeOf));
-  const opener = new Opener(workspace, (path) => types.has(typeOf(path)));
+  const opener = new Opener(workspace, (path) => types.has(typeOf(path)) || mayHost(path));
   const opened = new Map<Target, Promise<Contents>>();
   const open = (target: Target) => {
     // Unlike a folder or an archive, a commit is quickly listed again.

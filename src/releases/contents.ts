@@ -12,6 +12,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import type { Target } from './targets.js';
 
 const OTHER_ARCHIVE = /\.(?:tar\.(?:xz|bz2|zst|lz\w*|Z)|t(?:xz|bz2?|zst)|7z|rar|deb|rpm|asar|conda)$/i;
+const SQUEEZED = /\.(?:gz|br|xz|bz2|zst)$/;
 /** Between an archive's path and a path in it, as in a jar's URL. */
 const INSIDE = '!/';
 
@@ -20,19 +21,22 @@ export interface Contents extends FileSet {
   unopened: Set<string>;
 }
 
-const isPacked = (path: string) => isArchive(path) || OTHER_ARCHIVE.test(path);
-
 export class Opener {
   readonly #workspace: Workspace;
   readonly #unpacker: Unpacker;
   /** By the key of their content. Undefined for one that cannot be read. */
   readonly #archives = new Map<string, FileSet | undefined>();
+  readonly #isPacked: (path: string) => boolean;
   #last: Promise<unknown> = Promise.resolve();
 
   /** Of an archive, only the `wanted` files are kept. */
   constructor(workspace: Workspace, wanted: (path: string) => boolean) {
     this.#workspace = workspace;
-    this.#unpacker = workspace.closeLater(new Unpacker((path) => wanted(path) || isPacked(path)));
+    this.#isPacked = (path) =>
+      isArchive(path) ||
+      OTHER_ARCHIVE.test(path) ||
+      (SQUEEZED.test(path) && /\.\w+\.\w+$/.test(path) && wanted(path.replace(SQUEEZED, '')));
+    this.#unpacker = workspace.closeLater(new Unpacker((path) => wanted(path) || this.#isPacked(path)));
   }
 
   /** One at a time, since they share a spool. */
@@ -65,9 +69,12 @@ export class Opener {
     prefix: string,
     found: { inner: Map<string, FileSet>; unopened: Set<string>; spent: Spent },
   ): Promise<void> {
-    for (const [path, key] of await files.list()) {
+    const listed = await files.list();
+    for (const [path, key] of listed) {
       // What tests feed to a parser does not run, and is often broken on purpose.
-      if (!isPacked(path) || roleOf(path) === 'test') continue;
+      if (!this.#isPacked(path) || roleOf(path) === 'test') continue;
+      // A server's compressed copy stands beside the file itself.
+      if (SQUEEZED.test(path) && listed.has(path.replace(SQUEEZED, ''))) continue;
       if (!this.#archives.has(key) && isArchive(path) && prefix.split(INSIDE).length <= MAX_ARCHIVE_DEPTH) {
         const opened = await attempt(async () =>
           this.#unpacker.open((await files.read(path)) ?? '', path, found.spent),

@@ -35,9 +35,15 @@ export interface OsvRecord {
   introduced: string[];
 }
 
-/** Undefined for a document of another kind, unless it `mustBe` a record. */
-export async function parseRecord(name: string, bytes: Buffer, mustBe: boolean): Promise<OsvRecord | undefined> {
-  const value = /\.json$/i.test(name) ? new JsonDocument(name, bytes).value : await parseYaml(name, bytes);
+/** A file has one record, a list of them, or the `vulns` that the API gives. A document of another kind has none, unless it `mustHave`. */
+export async function parseRecords(name: string, bytes: Buffer, mustHave: boolean): Promise<OsvRecord[]> {
+  const values = /\.json$/i.test(name) ? [new JsonDocument(name, bytes).value] : await parseYaml(name, bytes);
+  return values
+    .flatMap((value) => Object(value).vulns ?? value)
+    .flatMap((value) => recordOf(name, value, mustHave) ?? []);
+}
+
+function recordOf(name: string, value: unknown, mustBe: boolean): OsvRecord | undefined {
   const { success, output, issues } = v.safeParse(Schema, value, { abortEarly: true });
   if (!success && !mustBe && !('modified' in Object(value))) return undefined;
   if (!success)
@@ -75,11 +81,13 @@ function pointerAt(address: string): Pointer | undefined {
   return url ? { url, commit } : home ? { url: home, request } : undefined;
 }
 
-async function parseYaml(name: string, bytes: Buffer): Promise<unknown> {
-  const [{ parse }, text] = [await import('yaml'), utf8Text(name, bytes)];
+async function parseYaml(name: string, bytes: Buffer): Promise<unknown[]> {
+  // Every value is a text, or else a commit such as 1234567 or 12e3456 would be a number.
+  const options = { schema: 'failsafe', customTags: ['null' as const] };
+  const documents = (await import('yaml')).parseAllDocuments(utf8Text(name, bytes), options);
   try {
-    // Every value is a text, or else a commit such as 1234567 or 12e3456 would be a number.
-    return parse(text, { schema: 'failsafe', customTags: ['null'], logLevel: 'error' });
+    for (const { errors } of documents) if (errors[0]) throw errors[0];
+    return documents.flatMap((document) => document.toJS() || []);
   } catch (error) {
     throw new WitnessError('invalid-input', `${name} is not YAML: ${messageOf(error).split('\n', 1)[0]}`);
   }

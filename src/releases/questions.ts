@@ -52,7 +52,7 @@ export async function questionsOf(workspace: Workspace, judge: Judge, typed: str
     else
       for (const file of found.isFolder ? filesUnder(found.path, name) : [{ path: found.path, name, isNamed: true }])
         if (RECORD.test(file.name)) records.push(file);
-        else questions.push(withHunks(await ofPatchFile(file)));
+        else questions.push(...(await ofPatchFile(workspace, file)));
   }
   if (records.length > 0)
     for (const advisory of await (await import('./advisories.js')).advisoriesIn(workspace, records))
@@ -62,7 +62,9 @@ export async function questionsOf(workspace: Workspace, judge: Judge, typed: str
     'not-found',
     records.length > 0
       ? `not checked: ${sample(typed)} has no record in force that is about this repository. ${workspace.notes.join(' ')} Run it in a clone that has the fix's commits.`
-      : 'nothing is registered, so name the fix: a revision, a range, a patch file or an advisory. See `witness contains --help`.',
+      : typed.length > 0
+        ? `${sample(typed)} has no patch that changes text.`
+        : 'nothing is registered, so name the fix: a revision, a range, a patch file or an advisory. See `witness contains --help`.',
   );
 }
 
@@ -78,9 +80,12 @@ function filesUnder(folder: string, typed: string): RecordFile[] {
   return paths.map((path) => ({ path: join(folder, path), name: join(typed, path), isNamed: false }));
 }
 
-async function ofPatchFile({ path, name }: RecordFile): Promise<Question> {
-  const bytes = readFile(path, name, { ...DOCUMENT_LIMIT, of: 'a patch' }) ?? Buffer.alloc(0);
-  return { name, subject: '', forms: [[{ patch: await patchInFile(name, bytes) }]] };
+/** In a folder, a cover letter or a mere rename is passed over. */
+async function ofPatchFile(workspace: Workspace, { path, name, isNamed }: RecordFile): Promise<Question[]> {
+  const patch = await patchInFile(name, readFile(path, name, { ...DOCUMENT_LIMIT, of: 'a patch' }) ?? Buffer.alloc(0));
+  if (isNamed || patch.hunks.length > 0) return [withHunks({ name, subject: '', forms: [[{ patch }]] })];
+  workspace.note(`Not judged, since it changes no text: ${name}.`);
+  return [];
 }
 
 function withHunks(question: Question): Question {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { opened } from '../support/envelope.js';
 import { PROJECT, Sandbox } from '../support/sandbox.js';
 
 function example(name) {
@@ -63,4 +64,13 @@ test('two lazy workflows are refused with their reasons, and an honest one succe
   expect(shortcut).toMatch(/not red: .*SyntaxError.*\(exit 1\).*phase6_implement\n\(exit 1\).*review\.md\n\(exit 2\)/s);
   expect(flipped).toMatch(/✗ proof.*"an empty order is rejected" passes without the change too/);
   expect([honest.includes('(exit'), honest]).toEqual([false, expect.stringMatching(/✓ proof.*✓ honest: success/s)]);
+});
+
+test('the VEX example takes an OSV record to a signed statement about a tarball', () => {
+  const output = example('vex.mjs');
+  const envelope = JSON.parse(/^\{"payloadType".*/m.exec(output)[0]);
+  expect(opened(envelope, /\b[0-9a-f]{64}\b/.exec(output.slice(output.indexOf('key new')))[0])).toMatchObject({
+    subject: [{ name: expect.stringContaining('uploads-1.1.0.tgz') }],
+    predicate: { statements: [{ vulnerability: { name: 'x_UPLOADS-1' }, status: 'affected' }] },
+  });
 });

@@ -28,7 +28,12 @@ describe('a record', () => {
   test('is read as JSON or YAML, and "introduced": "0" says nothing', () => {
     const repo = advised();
     repo.write({ 'a.yaml': stringify(repo.readJson('a.json')).replace('"0"', '0') });
-    for (const file of ['a.json', 'a.yaml']) {
+    repo.write({
+      'list/a.json': JSON.stringify([repo.readJson('a.json')]),
+      'api/a.json': { vulns: [repo.readJson('a.json')] },
+    });
+    repo.write({ 'two.yaml': `---\nid: X-9\n---\n${repo.read('a.yaml')}` });
+    for (const file of ['a.json', 'a.yaml', 'list', 'api', 'two.yaml']) {
       const answer = repo.json(1, 'contains', file, '--in', 'v1.*');
       expect(states(answer)).toEqual(RANGE);
       expect(answer.results[0]).toMatchObject({ fix: 'CVE-2030-1234', subject: 'Path traversal' });
@@ -116,6 +121,8 @@ test("a folder's records of other repositories are counted, and one whose commit
   ]);
   expect(results[2].why).toMatch(/^not checked: this clone lacks abababa/);
   expect(notes.join()).toMatch(/1 record of other repositories.*1 withdrawn record.*1 file in another format/);
+  repo.write({ 'db/6.json': '{"id": "X-6", "modi' });
+  expect(repo.json(2, 'contains', 'db', '--in', 'main').error.message).toContain('db/6.json');
 });
 
 describe('a statement', () => {

@@ -51,6 +51,9 @@ describe('the commit that brought the bug in', () => {
     expect(states(answer)).toEqual({ 'v1.2.0': false, 'v2.0.0': true });
     expect(answer.results[0]).toMatchObject({ verdict: 'absent', introduced: oid(repo, 'v2.0.0') });
     expect(repo.json(2, 'contains', 'fix', '--in', 'v1.2.0', '--introduced', 'none').error.code).toBe('not-found');
+    expect(repo.json(2, 'contains', 'fix', '--in', 'v1.2.0', '--introduced', 'fix').error.message).toContain(
+      'before the fix',
+    );
     expect(repo.json(2, 'contains', 'fix', 'bug', '--in', 'main', '--introduced', 'bug').error.code).toBe('usage');
   });
 
@@ -144,7 +147,7 @@ test('several fixes are named before --in, and a folder has one for each patch',
   const asked = (...fixes) =>
     repo.json(1, 'contains', ...fixes, '--in', 'v1.2.0').results.map(({ fix, verdict }) => `${fix} ${verdict}`);
   expect(asked('fix', 'v1.2.0')).toEqual(['fix absent', 'v1.2.0 present']);
-  repo.git('format-patch', '-o', 'patches', 'v1.2.0..fix');
+  repo.git('format-patch', '--cover-letter', '-o', 'patches', 'v1.2.0..fix');
   expect(asked('patches')).toEqual([
     'patches/0001-Add-a-limit.patch no-code',
     'patches/0002-Fix-path-traversal-in-uploads.patch absent',

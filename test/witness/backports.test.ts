@@ -178,3 +178,15 @@ test('unfixed code that has a small file of its own in the line is absent', () =
     { verdict: 'absent', hunks: [{ file: 'price.js' }] },
   ]);
 });
+
+test('the commit by which main has lost a fix is not offered to a line that has it', () => {
+  const repo = forked({ 'a.js': code('a') });
+  const fix = repo.commit('Security fix: check a', { 'a.js': guarded('a') });
+  const culprit = repo.commit('Update the notes', { 'a.js': code('a') });
+  repo.checkout('stable').git('cherry-pick', '-x', fix);
+  const { results, notes } = repo.json(0, 'backports', 'main', 'stable');
+  expect([results, notes]).toMatchObject([
+    [{ fix, verdict: 'present', lostIn: culprit }],
+    [expect.stringContaining('left out')],
+  ]);
+});

@@ -23,6 +23,21 @@ describe('a fixed package does not hide an unfixed copy', () => {
     expect(repo.json(0, 'contains', 'fix', '--in', 'app').results[0].hunks).toHaveLength(7);
   });
 
+  test.each([
+    ['after a fixed one in the same file', 'dist/all.js', bundle(SAFE) + bundle(OPEN)],
+    ['before a fixed one in the same file', 'dist/all.js', OPEN + SAFE],
+    ['in a script without an extension', 'bin/store', `#!/usr/bin/env node\n${OPEN}`],
+    ['in a page', 'index.html', `<script type="module">\n${OPEN}</script>\n`],
+  ])('%s', (_, path, text) => {
+    expect(
+      absentIn(
+        installed()
+          .write({ [`app/${path}`]: text })
+          .json(1, 'contains', 'fix', '--in', 'app'),
+      ),
+    ).toEqual([path]);
+  });
+
   test('behind a link, which may also lead round or nowhere', () => {
     const repo = installed().write({ 'store/old/src/upload.js': OPEN });
     for (const [link, to] of Object.entries({ old: '../../store/old', round: '..', loop: 'loop', gone: 'none' }))
@@ -44,6 +59,7 @@ describe('a fixed package does not hide an unfixed copy', () => {
 
 test.each([
   ['old.tar.xz', 'xz'],
+  ['old.js.gz', gzipSync(OPEN)],
   ['old.tgz', gzipSync('not a tar'.repeat(100))],
 ])('%s, which cannot be opened, is no pass, unless it is what a test reads', (name, bytes) => {
   const repo = installed().write({ 'app/test/keep': '' });
@@ -83,6 +99,23 @@ test('a helper that is left over does not stand for its use', () => {
   expect(repo.json(2, 'contains', fix, '--in', 'HEAD').results).toMatchObject([
     { verdict: 'rewritten', affected: null },
   ]);
+});
+
+describe('a guard is not present', () => {
+  const CHECK =
+    "  if (dest.includes('..') || path.isAbsolute(file.name) || isDevice(file.name)) {\n    throw new RangeError('outside of ' + options.dir);\n  }\n";
+  const guarded = (check) => OPEN.replace('  fs.write', `${check}  fs.write`);
+  test.each([
+    ['without a part of its condition', guarded(CHECK.replace(' || path.isAbsolute(file.name)', ''))],
+    ['without its throw', guarded(CHECK.replace(/ +throw.*\n/, ''))],
+    ['with a warning for its throw', guarded(CHECK.replace('throw new RangeError', 'console.warn'))],
+    ['after what it guards', OPEN.replace('  audit', `${CHECK}  audit`)],
+  ])('%s', (_, code) => {
+    const repo = Sandbox.repository({ 'a.js': OPEN });
+    const fix = repo.commit('Fix traversal', { 'a.js': guarded(CHECK) });
+    repo.commit('Tidy', { 'a.js': code });
+    expect(repo.json(2, 'contains', fix, '--in', 'HEAD').results[0].verdict).toBe('rewritten');
+  });
 });
 
 test('a name that is imported under the one which it replaced is no unfixed code', () => {

@@ -17,7 +17,7 @@ export async function patchInFile(name: string, bytes: Buffer): Promise<Patch> {
   const all = parsed(name, text);
   refuseCutOff(name, text, all);
   const files = all.filter(({ hunks }) => hunks.length > 0);
-  if (files.length === 0)
+  if (files.length === 0 && !/^diff --git |^Subject: \[.* 0+\//m.test(text))
     throw new WitnessError(
       'invalid-input',
       `${name} is not a unified diff, or changes no text. Make it with \`git format-patch\` or \`diff -u\`.`,

@@ -18,6 +18,9 @@ export function typeOf(path: string): string {
   return familyOf(languageOf(path, '')) ?? /(?<=[^/])\.[^./]*$/.exec(path)?.[0] ?? '';
 }
 
+/** A script without an extension, or a page, holds code of a type that its name does not show. */
+export const mayHost = (path: string) => /(?:^|\/)(?:s?bin|scripts?|libexec)\/[^/.]+$|\.html$/.test(path);
+
 /** Whether one path is the other below some folder, as under `vendor/`, or in a package that leaves out `src/`. */
 export function isSameBelow(a: string, b: string): boolean {
   return `/${a}`.endsWith(`/${b}`) || `/${b}`.endsWith(`/${a}`);
@@ -77,9 +80,13 @@ export async function byContent(
   { from, kinds, suits, texts, isWhole, isEvery }: Wanted,
 ): Promise<string[]> {
   const { byType } = await indexOf(files);
-  const entries = (isWhole ? [...byType.values()].flat() : (byType.get(traitsOf(from).type) ?? [])).filter(
-    ({ path, traits }) => kinds.includes(traits.kind) && suits(path),
-  );
+  const { type } = traitsOf(from);
+  const hosts = isEvery
+    ? [...new Set(['', typeOf('a.html')])].flatMap((one) => (one === type ? [] : (byType.get(one) ?? [])))
+    : [];
+  const entries = (
+    isWhole ? [...byType.values()].flat() : [...(byType.get(type) ?? []), ...hosts.filter(({ path }) => mayHost(path))]
+  ).filter(({ path, traits }) => kinds.includes(traits.kind) && suits(path));
   const unread = entries.filter(({ sketches }) => !sketches);
   await files.prefetch?.(unread.map(({ content }) => content));
   await mapPooled(unread, FILES_AT_ONCE, async (entry) => {

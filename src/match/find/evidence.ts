@@ -8,6 +8,7 @@ import { type Passage, tightened, type Variant } from './passages.js';
 import type { Likeness, Place } from './place.js';
 
 const DECISIVE = /^(?:[<>]=?|[!=]==?|!|&&|\|\||[+-]|not$|and$|or$)/;
+const WAY_OUT = /^(?:throw|raise|return|goto|abort|exit|panic|reject|assert)/;
 
 export interface SideEvidence {
   /** The weight of the tokens that only this side has, and the share of it that is here. */
@@ -34,7 +35,7 @@ export interface Evidence extends Likeness {
   missing: number;
   /** The tokens near the hunk, here or in the unfixed code, that the other of the two lacks. */
   unlike: number;
-  /** The fixed code is here but for a comparison, a negation or a value. */
+  /** The fixed code is here but for a comparison, a negation, a value, a part of a condition or its `throw`. */
   altered: boolean;
   /** The tokens of the file that stand where the hunk does, and those that are paired with its fixed side. */
   span: Span;
@@ -117,7 +118,7 @@ export function evidenceAt(
     foreign,
     missing,
     unlike: unlikeNear(unfixed, inUnfixed),
-    altered: isAltered(fixed, ofFixed, pairing.fixed, file),
+    altered: isAltered(fixed, ofFixed, pairing.fixed, file) || isWeakened(fixed, ofFixed, pairing.fixed, file),
     span: { start, end },
     paired,
     kept: fixed.core.end === fixed.core.start ? 1 : paired.length / (fixed.core.end - fixed.core.start),
@@ -201,5 +202,22 @@ function isAltered(fixed: Tokens, partners: Alignment, shared: Alignment, file: 
     if (own >= 0) return own <= before + 3 && (isNot(before + 1) || isNot(before + 2));
     const isSwapped = decides(file, before + 1) && (after === before + 2 || at + 1 === fixed.ids.length);
     return decides(fixed, at) && (after === before + 1 || isSwapped);
+  });
+}
+
+/** Whether a part of a condition is gone with nothing in its place, or a `throw` with no other way out in its place. */
+function isWeakened(fixed: Tokens, partners: Alignment, shared: Alignment, file: Tokens): boolean {
+  return shared.some((twin, at) => {
+    const partner = partners[at] as number;
+    if (twin >= 0 || file.ids[partner] === fixed.ids[at]) return false;
+    const token = tokenAt(fixed, at);
+    if (!/^(?:\|\||&&|and|or|throw|raise)$/.test(token)) return false;
+    const before = partners.subarray(0, at).findLast((one) => one >= 0);
+    const after = partners.subarray(at + 1).find((one) => one >= 0);
+    if (before === undefined) return false;
+    if (!WAY_OUT.test(token)) return after === before + 1;
+    for (let near = before - NEAR; near <= (after ?? before) + NEAR; near++)
+      if (near >= 0 && near < file.ids.length && WAY_OUT.test(tokenAt(file, near))) return false;
+    return true;
   });
 }

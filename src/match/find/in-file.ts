@@ -4,8 +4,10 @@ import { type Code, codeOf } from '../code/code.js';
 import { exactly } from '../code/runs.js';
 import { lex, totalWeight } from '../code/tokens.js';
 import { type Hunk, SIDES } from '../cut/hunk.js';
-import { type Finding, isFinal, looksOf, NOTHING, readingOf, restores } from '../decide.js';
+import { type Finding, isFinal, isFirm, looksOf, NOTHING, readingOf, restores } from '../decide.js';
 import {
+  BUNDLE,
+  CLOSE_CALL,
   DISTINCTIVE,
   FOUND_ALONE,
   MOST_PLACES,
@@ -13,6 +15,7 @@ import {
   MOVABLE,
   STRAYED,
   STRAYED_BEYOND_ECHO,
+  SURROUNDINGS,
   TRACES,
   TWIN,
 } from '../thresholds.js';
@@ -22,28 +25,21 @@ import { soughtOf, variantOf } from './passages.js';
 import { findAlone, placesOf } from './place.js';
 import { isShelved } from './shelved.js';
 
+const GUARD = /\b(?:if|unless)\b[\s\S]*\b(?:return|throw|raise|continue|break|goto)\b|^\s*assert/;
+
 export interface Given {
   /** Nothing can have put the fixed code out of action, so that is not looked into. */
   isRunning?: boolean;
+  /** Any unfixed copy in the file counts. */
+  isEvery?: boolean;
 }
 
 /** It may need the parser: see `Source.ask`. */
 export function findHunk(hunk: Hunk, file: SourceText, { isRunning }: Given = {}): Finding {
   const code = codeOf(file, hunk);
-  const findingOf = (evidence: Evidence, isAlone = false): Finding => {
-    const { span, paired, fixed } = evidence;
-    const start = Math.min(code.startOf(span.start), Math.max(0, file.text.length - 1));
-    return {
-      evidence,
-      isAlone,
-      isShelved:
-        !isRunning && readingOf(evidence) === 'present' && isShelved(file, code, paired, fixed.found) && !isInert(hunk),
-      line: code.lineAt(start),
-      span: { start, end: span.end > span.start ? code.startOf(span.end - 1) + 1 : start },
-    };
-  };
-
+  const findingOf = (evidence: Evidence, isAlone = false) => findingIn(hunk, file, evidence, { isAlone, isRunning });
   const own = exactPlace(hunk, code) ?? nearestPlace(hunk, code);
+  if (own && !own.fixed.isFlanked && comesTooLate(hunk, code, own)) own.altered = true;
   const finding = own ? findingOf(own) : NOTHING;
   if (own && restores(own) && looksOf(finding) === 'absent' && isAliased(hunk, file.text))
     return { ...finding, hasStrayed: true };
@@ -59,11 +55,53 @@ export function findHunk(hunk: Hunk, file: SourceText, { isRunning }: Given = {}
     const place = { ...found, share: 1, around: variantOf(hunk, '', ''), enclosed: false };
     const alone = findingOf(evidenceAt(place, code, soughtOf(hunk).vocabulary), true);
     if (alone.isShelved || (barred && isInTwin(hunk, code, found))) continue;
+    if (own && alone.evidence && comesTooLate(hunk, code, alone.evidence)) return { ...finding, hasStrayed: true };
     if (found.share >= FOUND_ALONE && looksOf(alone) === (side === 'added' ? 'present' : 'absent')) return alone;
     if (side === 'added' && own && !restores(own) && found.share >= echo + STRAYED_BEYOND_ECHO)
       return { ...finding, hasStrayed: true };
   }
   return finding;
+}
+
+function findingIn(hunk: Hunk, file: SourceText, evidence: Evidence, { isAlone = false, isRunning = false }): Finding {
+  const [code, { span, paired, fixed }] = [codeOf(file, hunk), evidence];
+  const start = Math.min(code.startOf(span.start), Math.max(0, file.text.length - 1));
+  return {
+    evidence,
+    isAlone,
+    isShelved:
+      !isRunning && readingOf(evidence) === 'present' && isShelved(file, code, paired, fixed.found) && !isInert(hunk),
+    line: code.lineAt(start),
+    span: { start, end: span.end > span.start ? code.startOf(span.end - 1) + 1 : start },
+  };
+}
+
+/** Whether a guard now stands after the line that it stood before. */
+function comesTooLate({ added, above, below, exact }: Hunk, code: Code, { fixed: { found } }: Evidence): boolean {
+  const [guarded = ''] = below.split('\n', 1);
+  if (found.length === 0 || !GUARD.test(added) || (above + added).includes(guarded.trim())) return false;
+  const { ids } = lex(guarded, exact);
+  const first = Math.min(...found);
+  const near =
+    totalWeight(ids) < MOVABLE
+      ? []
+      : exactly(ids, code).filter((at) => Math.abs(at - first) < found.length + 2 * SURROUNDINGS);
+  return near.length > 0 && near.every((at) => at < first);
+}
+
+/** A bundle may hold the code several times. This finds it unfixed, if it stands so more often than in the fix's own file. */
+export function findUnfixedCopy(hunk: Hunk, file: SourceText): Finding {
+  const [{ variants, vocabulary, length }, code] = [soughtOf(hunk), codeOf(file, hunk)];
+  const origin = tokensOf(hunk, hunk.origin[0]).code;
+  if (code.ids.length < BUNDLE * origin.ids.length) return NOTHING;
+  const unfixedIn = (within: Code, least: number) =>
+    placesOf(variants, length, within, { vocabulary, most: MOST_TWINS })
+      .flatMap((place) => (place.share >= least ? evidenceAt(place, within, vocabulary) : []))
+      .filter((evidence) => readingOf(evidence) === 'absent' && isFirm({ evidence }));
+  // A patch file does not show the twins that the fix has left alone.
+  const found = hunk.isExcerpt && file.path.endsWith(hunk.file) ? [] : unfixedIn(code, TWIN);
+  const isMore = found[0] && found.length > unfixedIn(origin, TWIN - CLOSE_CALL).length;
+  return isMore ? findingIn(hunk, file, found[0] as Evidence, {}) : NOTHING;
 }
 
 /** Whether the fix swaps one name for another, and the file imports the new one under the old. */

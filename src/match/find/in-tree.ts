@@ -59,9 +59,10 @@ async function homeOf({ files, copies }: Search, file: string): Promise<string> 
   return paths.includes(file) ? file : (below ?? file);
 }
 
-async function inFile({ judge, files }: Search, hunks: Hunk[], path: string): Promise<Sighting[]> {
+async function inFile({ judge, files, copies }: Search, hunks: Hunk[], path: string): Promise<Sighting[]> {
   const sightings: Sighting[] = [];
-  for (const hunk of hunks) sightings.push({ ...(await judge.inFile(hunk, files, path)), hunk, path });
+  for (const hunk of hunks)
+    sightings.push({ ...(await judge.inFile(hunk, files, path, copies === 'all')), hunk, path });
   return sightings;
 }
 
