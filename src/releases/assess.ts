@@ -38,12 +38,16 @@ const commitsOf = ({ forms = [] }: Question) => forms.flat().flatMap(({ commit }
 const isOpen = ({ verdict, fixedBy, hasOrigin }: Facts) =>
   (verdict === 'rewritten' || verdict === 'no-code') && !fixedBy && hasOrigin === undefined;
 
-/** With `isShown`, the commit that brought the bug in is wanted also where no answer depends on it. */
-export async function assess(asking: Asking, all: Case[], isShown: boolean): Promise<void> {
+/** The commit that brought the bug in `isShown` also where no answer depends on it. A range needs `everyCommit`, the backports too. */
+export async function assess(
+  asking: Asking,
+  all: Case[],
+  { isShown, everyCommit }: Record<'isShown' | 'everyCommit', boolean>,
+): Promise<void> {
   const { workspace, judge, targets } = asking;
   const { repository } = workspace;
   const isSettled = ({ verdict, isPlain }: Facts, at: number, { introduced }: Case) =>
-    verdict === 'present' && (!targets[at]?.commit || (isPlain && introduced.length === 0 && !isShown));
+    verdict === 'present' && (!targets[at]?.commit || (isPlain && introduced.length === 0 && !everyCommit));
   const cases = all.filter(
     (one) => commitsOf(one.question).length > 0 && one.facts.some((facts, at) => !isSettled(facts, at, one)),
   );

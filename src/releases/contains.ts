@@ -74,7 +74,10 @@ export async function containments(
     facts: targets.map((_, target) => seen[target * questions.length + at] as Seen),
     introduced: stated ?? question.advisory?.introduced ?? [],
   }));
-  await assess({ ...job, workspace, targets }, cases, questions.length === 1 || format === 'osv');
+  await assess({ ...job, workspace, targets }, cases, {
+    isShown: questions.length === 1 || format === 'osv',
+    everyCommit: format === 'osv',
+  });
   const dates = await Promise.all(targets.map((target) => dateOf(workspace, target)));
   const results = cases.flatMap(({ question: { name, subject }, facts, introduced: [first] }) =>
     facts.map(

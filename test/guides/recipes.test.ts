@@ -225,7 +225,8 @@ function gatesOnGitLab(PATH) {
     });
     expectStatus(runSteps(job, script(GITLAB.script), {}), status);
     const { cases } = junitSuite(job.read(GITLAB.artifacts.reports.junit));
-    expect(cases).toMatchObject([{ status: status === 0 ? 'passed' : 'failure' }, { classname: 'fix-not-undone' }]);
+    expect(cases).toContainEqual(expect.objectContaining({ classname: 'fix-not-undone' }));
+    expect(cases.some((one) => one.status === 'failure')).toBe(status === 1);
   };
   for (const [branch, status] of [
     ['losing', 1],

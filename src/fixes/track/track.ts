@@ -49,6 +49,7 @@ interface Open {
   located: Located[];
 }
 
+const keyOf = ({ added, removed }: { added: string; removed: string }) => `${added}\0${removed}`;
 const isIntact = (located: Located[]) => located.every(({ verdict }) => verdict === 'present');
 
 /** `isSound` says that the last manifest may be relied on. */
@@ -80,13 +81,20 @@ export async function planTracking(
   const landed = readings.size > 0 ? [...fixCommits(await graph(), readings)] : [];
   const open: Open[] = [];
   // After a squash or a rebase of the branch that has tracked, its fixes are there under other commits.
-  const orphans = new Map<string, Head>();
-  for (const fix of since === records.lastSigned?.trackedTo ? [] : tracked)
-    if (!damaged.has(fix.id) && !(await graph()).get(fix.commit))
-      for (const { added, removed } of await readPatch(workspace, fix.patch)) orphans.set(`${added}\0${removed}`, fix);
+  const byHunk = async (fixes: typeof tracked) => {
+    const found = new Map<string, Head>();
+    for (const fix of fixes.filter(({ id }) => !damaged.has(id)))
+      for (const hunk of await readPatch(workspace, fix.patch)) found.set(keyOf(hunk), fix);
+    return found;
+  };
+  const reached = since === records.lastSigned?.trackedTo ? undefined : await graph();
+  const orphans = await byHunk(tracked.filter(({ commit }) => reached && !reached.get(commit)));
+  const awaited = await byHunk(tracked.filter(({ lost, commit }) => lost && (!reached || reached.get(commit))));
   for await (const { id, commit, located } of newcomersAmong(plan.capture, records, landed, { onProgress })) {
+    // It only puts back a fix that has its own entry.
+    if (located.every(({ hunk }) => awaited.has(keyOf(hunk)))) continue;
     const fix = { id, desc: titleOf(commit), commit: commit.oid };
-    for (const twin of new Set(located.flatMap(({ hunk }) => orphans.get(`${hunk.added}\0${hunk.removed}`) ?? [])))
+    for (const twin of new Set(located.flatMap(({ hunk }) => orphans.get(keyOf(hunk)) ?? [])))
       plan.retire(twin, commit.oid, `it has landed as ${short(commit.oid)}`);
     // What was undone before the first run is for `scan` to tell.
     if (since && !isIntact(located)) open.push({ fix, located });
