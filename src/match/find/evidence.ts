@@ -108,6 +108,7 @@ export function evidenceAt(
     ofUnfixed.subarray(unfixed.core.end).find(isPaired) ??
     Math.max(start, (ofUnfixed.findLast(isPaired) ?? -1) + 1, (paired.at(-1) ?? -1) + 1);
   const { foreign, missing } = atInsertion(pairing.unfixed, fixed.ids.length, inUnfixed, place);
+  const kept = fixed.core.end === fixed.core.start ? 1 : paired.length / (fixed.core.end - fixed.core.start);
   return {
     share: place.share,
     weight: place.weight,
@@ -118,10 +119,12 @@ export function evidenceAt(
     foreign,
     missing,
     unlike: unlikeNear(unfixed, inUnfixed),
-    altered: isAltered(fixed, ofFixed, pairing.fixed, file) || isWeakened(fixed, ofFixed, pairing.fixed, file),
+    altered:
+      isAltered(fixed, ofFixed, pairing.fixed, file) ||
+      (kept > HALF && isWeakened(fixed, ofFixed, pairing.fixed, file)),
     span: { start, end },
     paired,
-    kept: fixed.core.end === fixed.core.start ? 1 : paired.length / (fixed.core.end - fixed.core.start),
+    kept,
   };
 }
 

@@ -86,7 +86,13 @@ function comesTooLate({ added, above, below, exact }: Hunk, code: Code, { fixed:
     totalWeight(ids) < MOVABLE
       ? []
       : exactly(ids, code).filter((at) => Math.abs(at - first) < found.length + 2 * SURROUNDINGS);
-  return near.length > 0 && near.every((at) => at < first);
+  // Past the end of that line's block, it is in a helper.
+  const leavesBlock = (at: number) => {
+    const lines = code.text.slice(code.text.lastIndexOf('\n', code.startOf(at)) + 1, code.startOf(first)).split('\n');
+    const [own = 0, ...rest] = lines.map((line) => line.search(/\S/)).filter((indent) => indent >= 0);
+    return rest.some((indent) => indent < own);
+  };
+  return near.length > 0 && near.every((at) => at < first && !leavesBlock(at));
 }
 
 /** A bundle may hold the code several times. This finds it unfixed, if it stands so more often than in the fix's own file. */
