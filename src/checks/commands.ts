@@ -19,6 +19,8 @@ const OutputSchema = v.object({
 export const CommandRecordSchema = v.object({
   name: v.string(),
   argv: v.array(v.string()),
+  /** Set for an agent, of whose command line only the program's name is kept. */
+  argvSha256: v.optional(v.string()),
   required: v.boolean(),
   outcome: v.picklist(['passed', 'failed']),
   ending: v.picklist(ENDINGS),

@@ -6,6 +6,8 @@ import spawn from 'cross-spawn';
 import { messageOf } from '../../ledger/errors.js';
 import { childEnvironment } from '../base/child-environment.js';
 import { MAX_OUTPUT_BYTES } from '../base/limits.js';
+import { streamMask } from '../base/secrets.js';
+import { guarded } from './guardian.js';
 import { descendantsOf, signalGroup, signalOne } from './process-tree.js';
 
 /** How long a process has to end by itself once it is told to, and its pipes to drain. */
@@ -52,7 +54,7 @@ export function succeeded({ ending, exitCode }: Pick<Execution, 'ending' | 'exit
   return ending === 'exited' && exitCode === 0;
 }
 
-/** Runs a program without a shell. Nothing of its process group outlives the call. */
+/** Runs a program without a shell. Nothing of its process group outlives the call, and its output has no secret. */
 export async function execute([program = '', ...args]: string[], launch: Launch): Promise<Execution> {
   const { cwd, input, signal, timeoutMs } = launch;
   const started = performance.now();
@@ -85,6 +87,7 @@ export async function execute([program = '', ...args]: string[], launch: Launch)
       `could not be started: ${messageOf(await new Promise((resolve) => child.on('error', resolve)))}`,
     );
 
+  const release = guarded({ pid, mark });
   // A program need not read its input.
   child.stdin?.on('error', () => {}).end(input === true ? '' : input);
   const exited = new Promise<void>((resolve) => child.on('exit', () => resolve()).on('error', () => resolve()));
@@ -98,6 +101,7 @@ export async function execute([program = '', ...args]: string[], launch: Launch)
     for (const descendant of [...before, ...descendantsOf(pid, mark)]) signalOne(descendant, 'SIGKILL');
   }
   signalGroup(pid, 'SIGKILL');
+  release();
   await briefly(closed);
   for (const stream of [child.stdout, child.stderr]) stream?.destroy();
 
@@ -122,11 +126,17 @@ function interruption(
 function capture(stream: Readable | null | undefined, { onOutput }: Supervision): () => Captured {
   const chunks: Buffer[] = [];
   let [bytes, tail] = [0, Buffer.alloc(0)];
-  stream?.on('data', (chunk: Buffer) => {
+  const mask = streamMask();
+  const take = (chunk: Buffer) => {
+    if (chunk.length === 0) return;
     if (bytes < MAX_OUTPUT_BYTES) chunks.push(chunk.subarray(0, MAX_OUTPUT_BYTES - bytes));
     bytes += chunk.length;
     tail = Buffer.concat([tail, chunk.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
     onOutput?.(chunk);
-  });
-  return () => ({ kept: Buffer.concat(chunks), tail: tail.toString(), bytes });
+  };
+  stream?.on('data', (chunk: Buffer) => take(mask(chunk)));
+  return () => {
+    take(mask());
+    return { kept: Buffer.concat(chunks), tail: tail.toString(), bytes };
+  };
 }

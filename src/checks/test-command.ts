@@ -1,4 +1,4 @@
-// How a project runs its tests, going by the files at its root.
+// How a project runs its tests and its build, going by the files at its root.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifExists } from '../../ledger/errors.js';
@@ -17,17 +17,30 @@ type Project = ReturnType<typeof projectAt>;
 const LOCK_FILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
 const PYTHON_SETTINGS = ['pyproject.toml', 'setup.cfg', 'tox.ini', 'requirements.txt', 'requirements-dev.txt'];
 
-function packageScript({ has, text }: Project): TestCommand | undefined {
-  const manifest = text('package.json');
-  const script = scriptsIn(Buffer.from(manifest)).get('test');
+function managerOf({ has, text }: Project): string {
+  return (
+    /"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@/.exec(text('package.json'))?.[1] ??
+    Object.entries(LOCK_FILES).find(([name]) => has(name))?.[1] ??
+    'npm'
+  );
+}
+
+function packageScript(project: Project): TestCommand | undefined {
+  const script = scriptsIn(Buffer.from(project.text('package.json'))).get('test');
   // `npm init` writes a script that only fails.
   if (typeof script !== 'string' || !script.trim() || script.includes('no test specified')) return undefined;
-  const manager =
-    /"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@/.exec(manifest)?.[1] ??
-    Object.entries(LOCK_FILES).find(([name]) => has(name))?.[1] ??
-    'npm';
+  const manager = managerOf(project);
   // `bun test` is Bun's own runner, and not the script.
   return { argv: manager === 'bun' ? ['bun', 'run', 'test'] : [manager, 'test'] };
+}
+
+/** The `build` script of a package or, where that has none, those of its workspace. */
+export function findBuildCommand(folder: string, root: string): string[] | undefined {
+  const [project, manager] = [projectAt(folder), managerOf(projectAt(root))];
+  if (scriptsIn(Buffer.from(project.text('package.json'))).has('build')) return [manager, 'run', 'build'];
+  if (project.has('pnpm-workspace.yaml')) return ['pnpm', '--recursive', '--if-present', 'run', 'build'];
+  const isWorkspace = /"workspaces"\s*:/.test(project.text('package.json'));
+  return isWorkspace ? ['npm', 'run', 'build', '--workspaces', '--if-present'] : undefined;
 }
 
 function pytest({ has, text, namesIn }: Project): TestCommand | undefined {

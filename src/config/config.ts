@@ -87,7 +87,7 @@ export const ConfigSchema = v.object({
   runner: v.optional(
     v.object({
       requireReport: v.optional(v.boolean(), false),
-      requireProof: v.optional(v.boolean(), false),
+      requireProof: v.optional(v.boolean(), true),
       timeoutMs: v.optional(Milliseconds),
     }),
     {},

@@ -11,6 +11,8 @@ const JunitRunnerSchema = v.pipe(
 
 export const ProveSchema = v.object({
   timeoutMs: v.optional(Milliseconds, 300_000),
+  /** Run before the tests, in each state of the code. */
+  build: v.optional(Argv),
   linkPackages: v.optional(v.boolean(), false),
   required: v.optional(v.boolean(), false),
   /** Code that its folder's name would make a part of the tests. */

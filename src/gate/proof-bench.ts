@@ -50,12 +50,12 @@ export async function benchFor({ workspace, found, base, proving }: GateContext,
     onBase: runner(before),
     /** The base's tests and the branch's, each on the branch's code with the fix taken out. */
     async without({ located = [] }: Inspection) {
-      const unfixed = await withoutFix(workspace.tree, located);
+      const unfixed = await withoutFix(workspace, workspace.tree, located);
       return unfixed.size > 0 ? { bases: runner(branch, overlay, unfixed), own: runner(branch, unfixed) } : undefined;
     },
     async onBaseWithout(fix: Fix) {
       const [one] = await inspect(workspace, baseTree, [fix], base.manifest);
-      const unfixed = await withoutFix(baseTree, one?.located ?? []);
+      const unfixed = await withoutFix(workspace, baseTree, one?.located ?? []);
       return unfixed.size > 0 ? runner(before, unfixed) : undefined;
     },
     /** What a failed test has used, and the branch has taken away. */

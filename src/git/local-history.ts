@@ -53,3 +53,10 @@ async function reflogInTables(top: string): Promise<string[][]> {
 export async function commitsBetween(root: string, from: string, to: string): Promise<Set<string>> {
   return new Set((await runGit(root, ['rev-list', to, `^${from}`, '--'])).match(/\w+/g));
 }
+
+/** The blobs that a file has been up to a commit, the newest first. */
+export async function versionsOf(root: string, commit: string, path: string): Promise<string[]> {
+  const log = ['--literal-pathspecs', 'log', '--follow', '--format=', '--raw', '--no-abbrev', '--no-show-signature'];
+  const changes = await runGit(root, [...log, commit, '--', path]);
+  return [...changes.matchAll(/^:100\d+ \d+ (\w+)/gm)].map(([, blob = '']) => blob);
+}

@@ -6,8 +6,10 @@ import { attempt } from '../workspace/committed.js';
 import type { FileSet, Part } from '../workspace/file-set.js';
 import { likeness, pairsOf, type Sketch, sketchOf } from './code/sketch.js';
 import { type Hunk, SIDES } from './cut/hunk.js';
+import { opened } from './cut/sealed.js';
 import { type Finding, isKnown, looksOf, NOTHING, shareOf } from './decide.js';
 import { findHunk, findUnfixedCopy, type Given } from './find/in-file.js';
+import { originOf } from './find/look-alikes.js';
 import { COPY_SHARE, MOST_CANDIDATES } from './thresholds.js';
 
 const MEBIBYTE = 1024 * 1024;
@@ -104,9 +106,11 @@ export class Judge {
   }
 }
 
-export async function findIn(hunk: Hunk, text: SourceText | undefined, given?: Given): Promise<Finding> {
+export async function findIn(stored: Hunk, text: SourceText | undefined, given?: Given): Promise<Finding> {
   if (!text) return NOTHING;
   return Source.ask(text, () => {
+    const open = opened<Hunk>(stored, text);
+    const hunk = open === stored ? stored : { ...open, origin: originOf(open) };
     const finding = findHunk(hunk, text, given);
     const copy = given?.isEvery && looksOf(finding) !== 'absent' ? findUnfixedCopy(hunk, text) : NOTHING;
     return copy.evidence && copy.line !== finding.line ? copy : finding;

@@ -11,7 +11,9 @@ import { readList, readManifest } from '../fixes/records.js';
 import { filesOf, type Stored, SUBMODULE, SYMLINK } from '../git/checkout.js';
 import type { Repository } from '../git/repository.js';
 import { parentOf } from '../match/cut/of-commits.js';
+import { sourceOf } from '../source/source.js';
 import { findBase } from '../workspace/base.js';
+import { attempt } from '../workspace/committed.js';
 import { isOwn } from '../workspace/file-kinds.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { type Content, contentOf, contentOnDisk, filesFrom, type Overlay, uncommittedFiles } from './overlay.js';
@@ -101,6 +103,19 @@ export async function filesOfSteps(steps: Step[]): Promise<ChangedFile[]> {
 
 function isSame(a: Content | null, b: Content | null): boolean {
   return a && b ? a.mode === b.mode && a.bytes.equals(b.bytes) : a === b;
+}
+
+/** Whether a file's code is as it was, and only its comments or blank lines differ. */
+export async function changesOnlyComments({ path, before, after }: ChangedFile): Promise<boolean> {
+  const [old, now] = [await sourceOf(path, before?.bytes), await sourceOf(path, after?.bytes)];
+  if (!now?.language || now.text === (old?.text ?? '')) return false;
+  // A comment within a line leaves spaces behind, and indentation may be code.
+  const codeOf = (text: string) =>
+    text
+      .replace(/(?<=\S) +/g, ' ')
+      .replace(/\s+$/gm, '')
+      .replace(/^\n+/, '');
+  return (await attempt(() => codeOf(old ? old.liveText() : '') === codeOf(now.liveText()))) === true;
 }
 
 /** A regular file's text. */

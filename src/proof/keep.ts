@@ -77,7 +77,7 @@ async function proofToday(
 ): Promise<Proof> {
   const hunks = captured?.hunks ?? (await readPatch(workspace, fix.patch ?? ''));
   const { located } = await judgingIn(workspace, workspace.tree).judge(fix, hunks);
-  const without = await withoutFix(workspace.tree, located);
+  const without = await withoutFix(workspace, workspace.tree, located);
   if (without.size === 0) return { verdict: 'inconclusive', why: 'none of its code is left to take out', tests: [] };
 
   const trials: Trial[] = [];
@@ -89,7 +89,7 @@ async function proofToday(
     };
     // Any test of the file may be the proof now.
     const file = await testFileOf(unchanged(path, { bytes }), true);
-    trials.push(await tryFile(file, run, () => undefined));
+    trials.push(await tryFile(file, run));
   }
   if (signal?.aborted) return { verdict: 'inconclusive', why: 'it was cancelled', tests: [] };
   if (trials.length === 0) return { verdict: 'no-test', why: 'no file has its tests any more', tests: [] };

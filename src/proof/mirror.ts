@@ -47,6 +47,10 @@ export class Mirror {
     this.watchFoldersOf(path);
   }
 
+  isAsWritten(path: string): boolean {
+    return this.#stamps.get(path)?.[2] === lstatSync(this.#folder + path).ctimeMs;
+  }
+
   watchFoldersOf(path: string): void {
     for (let folder = posix.dirname(path); folder !== '.'; folder = posix.dirname(folder)) this.#folders.add(folder);
   }

@@ -5,13 +5,13 @@ import { matcher } from '../config/patterns.js';
 import type { ProveConfig } from '../config/prove.js';
 import { possibleNamesIn } from '../source/declarations.js';
 import { languageOf } from '../source/languages.js';
-import { editsBetween, linesOf } from '../source/lines.js';
 import { isData, roleOf } from '../source/role.js';
 import { sourceOf } from '../source/source.js';
 import { blocksOf, outlineOf, type TestOutline } from '../source/test-outline.js';
 import { textIfReadable } from '../source/text.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { type ChangedFile, textOf } from './change.js';
+import { changesInlineTest, hasRustTests, partedRust } from './inline-tests.js';
 import { besideTestSettings } from './test-settings.js';
 
 export interface Parts {
@@ -20,7 +20,7 @@ export interface Parts {
   tests: ChangedFile[];
   /** Their helpers, data and settings. */
   support: ChangedFile[];
-  /** The files of the fix in which tests have changed too. */
+  /** The files of the fix in which tests have changed too, and cannot be parted from it. */
   mixed: string[];
 }
 
@@ -31,8 +31,6 @@ const SUPPORT =
 const TOOLING = /(?:^|\/)(?:(?:vite|babel)\.config\.\w+|\.babelrc(?:\.\w+)?|\.swcrc|[tj]sconfig(?:\.[\w-]+)?\.json)$/;
 const DATA_FOLDER = /(?:^|\/)(?:testdata|_*(?:fixtures?|mocks|snapshots)_*|node_modules)\//;
 const TEST_NAME = /[._-](?:test|spec)\.\w+$|(?:^|\/)test_[^/]*\.py$|[a-z]Tests?\.\w+$/;
-/** Rust's, Zig's, D's and vitest's marks of tests in a source file. */
-const INLINE_TEST = /^\s*(?:#\[(?:cfg\(test\)|(?:\w+::)?test\b)|test "|unittest\s*\{|if \(import\.meta\.vitest\))/;
 
 export function partsOf(files: ChangedFile[], { runners, sources }: ProveConfig): Parts {
   const isListed = matcher(sources);
@@ -41,7 +39,15 @@ export function partsOf(files: ChangedFile[], { runners, sources }: ProveConfig)
   for (const file of files) {
     const { path, after } = file;
     const isSource = isListed(path) && !TEST_NAME.test(path);
-    if ((isSource || !servesTests(path)) && changesInlineTest(file)) parts.mixed.push(path);
+    const isCode = isSource || !servesTests(path);
+    const parted = isCode ? partedRust(file) : undefined;
+    if (parted) {
+      parts.tests.push(parted.tests);
+      if (parted.fix) parts.fix.push(parted.fix);
+      continue;
+    }
+    // What follows Rust's tests in their file is code, and they are known to be as they were.
+    if (isCode && !hasRustTests(path, textOf(after)) && changesInlineTest(file)) parts.mixed.push(path);
     if (parts.mixed.includes(path) || isSource || !(servesTests(path) || isConfigured(path))) {
       const rest = besideTestSettings(file);
       if (rest) parts.fix.push(rest);
@@ -75,7 +81,7 @@ function holdsTests(path: string, bytes: Buffer): boolean {
     return false;
   const text = textIfReadable(path, bytes);
   if (!text) return false;
-  if (path.endsWith('.go')) return /^func (?:Test(?!Main\()|Example|Fuzz)/m.test(text.text);
+  if (path.endsWith('.go')) return /^func (?:(?:\([^()]*\) )?Test(?!Main\()|Example|Fuzz)/m.test(text.text);
   if (path.endsWith('.py'))
     return !path.endsWith('conftest.py') && (TEST_NAME.test(path) || /\bdef test/.test(text.text));
   if (/\.[cm]?[jt]sx?$/.test(path))
@@ -84,15 +90,6 @@ function holdsTests(path: string, bytes: Buffer): boolean {
       (possibleNamesIn(text).length > 0 && /(?<![\w.])(?:test|it|describe|suite)[.(]/.test(text.text))
     );
   return TEST_NAME.test(path) || text.language !== undefined;
-}
-
-function changesInlineTest({ before, after }: ChangedFile): boolean {
-  const lines = linesOf(after?.bytes);
-  const first = lines.findIndex((line) => INLINE_TEST.test(line));
-  if (first < 0) return false;
-  const old = linesOf(before?.bytes);
-  const oldFirst = old.findIndex((line) => INLINE_TEST.test(line));
-  return oldFirst < 0 || editsBetween(old.slice(oldFirst), lines.slice(first)).length > 0;
 }
 
 /** The test file that a snapshot belongs to. */

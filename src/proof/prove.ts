@@ -11,7 +11,7 @@ import { contentOnDisk, type Overlay } from './overlay.js';
 import { noteSourcesAmong, ownerOfSnapshot, type Parts, partsOf, testFileOf } from './parts.js';
 import { runTests } from './run-tests.js';
 import { Scratch } from './scratch.js';
-import { testAidsAmong } from './test-aids.js';
+import { withAids } from './test-aids.js';
 import { MOST_RUNS, type Side, type Trial, tryFile } from './trial.js';
 
 export interface ProofOptions extends Supervision, ProgressOption {
@@ -46,13 +46,11 @@ export function prove(options: ProveOptions = {}): Promise<ProveResult> {
 export async function proofOf(workspace: Workspace, range: Range, options: ProofOptions = {}): Promise<Proof> {
   const { signal, onOutput, onProgress } = options;
   const changed = await changedFiles(workspace, range);
-  const parts = partsOf(changed, workspace.config().prove);
+  let parts = partsOf(changed, workspace.config().prove);
   const gaps = parts.mixed.map((path) => `${path} holds its own tests, so the fix cannot be taken out without them`);
   if (parts.tests.length === 0 && !parts.support.some(({ path }) => ownerOfSnapshot(path)))
     return { ...(gaps.length > 0 ? decide([], gaps) : withoutTests(range, changed, parts)), tests: [] };
-  const aids = await testAidsAmong(workspace.requireRepository('a proof'), range.to, parts.fix);
-  parts.fix = parts.fix.filter((file) => !aids.includes(file));
-  parts.support.push(...aids);
+  parts = await withAids(workspace.requireRepository('a proof'), range.to, parts);
   const noteKept = () => {
     const kept = parts.support.map(({ path }) => path);
     if (kept.length > 0)
@@ -79,7 +77,7 @@ export async function proofOf(workspace: Workspace, range: Range, options: Proof
   for (const file of files) {
     const testFile = await testFileOf(file, parts.support.length > 0);
     const runSide = (one: Side) => run(file.path, overlays[one]);
-    trials.push(await scratch.checkedAfterwards(() => tryFile(testFile, runSide, lackedBy)));
+    trials.push(await scratch.checkedAfterwards(() => tryFile(testFile, runSide, { lackedBy })));
   }
   const isClear = trials.some((trial) => trial.tests.length > 0);
   const tests = trials.flatMap((trial) => (isClear ? trial.tests : trial.doubtful));

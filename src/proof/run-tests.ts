@@ -1,19 +1,20 @@
 // Runs test files in a scratch copy, and says what has become of each test.
-import { existsSync, mkdtempSync } from 'node:fs';
-import { delimiter, join, sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { masked, maskedDeep } from '../base/secrets.js';
 import { execute, type Supervision } from '../checks/execute.js';
-import { excuseFor, gistOf } from '../checks/runners/failures.js';
+import { excuseFor, gistOf, lacksCode } from '../checks/runners/failures.js';
 import { runnerFor } from '../checks/runners/index.js';
 import type { Job, Reported, Runner, Site } from '../checks/runners/runner.js';
 import { ignoredPaths } from '../git/checkout.js';
 import { sourceOf } from '../source/source.js';
 import { outlineOf } from '../source/test-outline.js';
 import { textAt } from '../workspace/files.js';
+import { Builds } from './build.js';
+import { launchIn, withOwnFolder } from './launch.js';
 import type { Overlay } from './overlay.js';
-import { inCopy } from './packages.js';
 import type { Scratch } from './scratch.js';
-import { removeScratchFolder } from './scratch-folder.js';
 
 export interface TestResult extends Reported {
   /** The chain, joined by ` > `. A second test of the same name has ` #2` after it. */
@@ -37,9 +38,6 @@ export interface RunOptions extends Supervision {
 }
 
 const JOINT = ' > ';
-/** What an outer test runner or a Git hook has set, and would mislead the inner one or lead it to the user's index. */
-const INHERITED =
-  /^(?:NODE_TEST_CONTEXT|NODE_V8_COVERAGE|NODE_COMPILE_CACHE|VITEST(?:_\w+)?|JEST_WORKER_ID|PYTEST_CURRENT_TEST|FORCE_COLOR|INIT_CWD|OLDPWD|npm_(?:package_\w+|config_local_prefix)|GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX))$/;
 
 /** A test that the report lacks did not run. */
 export function resultOf({ tests, why }: FileResult, name: string): TestResult {
@@ -51,10 +49,46 @@ export function siteOf({ root, top, userTop }: Scratch, file: string): Site {
   return { root, top, userTop, file, text: textAt(join(root, file)) ?? '' };
 }
 
-/** A file runs by itself in a clean copy, so that one that does not load cannot stop another. It is named from the root. */
+/** Stands in a file's place for the config's required commands, which then count as one test. */
+export const COMMANDS = 'the required commands';
+/** The same, without those that only lint or compile, where that can be told. */
+export const TEST_COMMANDS = 'the test commands';
+
+const OUTPUT_FOLDER = /\b(?:dist|build|lib|out)\//;
+const isClean = ({ tests, why }: FileResult) =>
+  why === undefined && tests.some(({ outcome }) => outcome === 'passed') && failuresIn(tests) === 0;
+const failuresIn = (tests: TestResult[]) =>
+  tests.filter(({ outcome }) => outcome !== 'passed' && outcome !== 'skipped').length;
+
+/**
+ * A file runs by itself in a clean copy, so that one that does not load cannot stop another. It is named from the root.
+ * Its first run should be the one that is meant to pass: only if that does not is the project's build script tried.
+ */
 export async function runTests(scratch: Scratch, file: string, options: RunOptions = {}): Promise<FileResult> {
-  const { overlay, signal, onOutput } = options;
-  if (!signal?.aborted) await scratch.reset(overlay);
+  const { overlay = new Map(), ...supervision } = options;
+  const builds = Builds.of(scratch);
+  const needs = builds.configured ? true : builds.needs.get(file);
+  const plain = needs ? undefined : await runOnce(scratch, file, options);
+  if (plain && isClean(plain) && needs === undefined) builds.needs.set(file, false);
+  if (plain && (builds.needs.has(file) || plain.isUnfinished || !/\.[cm]?[jt]sx?$|^the /.test(file))) return plain;
+  const site = siteOf(scratch, file);
+  const recipe = builds.configured ?? builds.scriptFor(site);
+  if (!recipe) return plain ?? runOnce(scratch, file, options);
+
+  const { failure, overlay: withOutput } = await builds.build(recipe, overlay, supervision);
+  const built = await runOnce(scratch, file, { ...supervision, overlay: withOutput });
+  const passesIn = ({ tests }: FileResult) => tests.filter(({ outcome }) => outcome === 'passed').length;
+  if (plain && (!failure || passesIn(built) > passesIn(plain))) builds.needs.set(file, true);
+  if (failure && isClean(built)) builds.undemanding.add(file);
+  if (!failure || builds.undemanding.has(file)) return built;
+  const usesOutput = !plain || OUTPUT_FOLDER.test(JSON.stringify([site.text, plain]).replace(/node_modules\S*/g, ''));
+  const isSure = !usesOutput || lacksCode(built.why) || built.tests.some(({ why }) => lacksCode(why));
+  return isSure ? built : { file, tests: [], why: failure, isUnfinished: true };
+}
+
+async function runOnce(scratch: Scratch, file: string, { overlay, ...supervision }: RunOptions): Promise<FileResult> {
+  if (!supervision.signal?.aborted) await scratch.reset(overlay);
+  if (file === COMMANDS || file === TEST_COMMANDS) return runCommands(scratch, file, supervision);
   if (!existsSync(join(scratch.root, file))) return { file, tests: [], why: `${file} does not exist` };
   const { runners, timeoutMs } = scratch.workspace.config().prove;
   const site = siteOf(scratch, file);
@@ -63,12 +97,10 @@ export async function runTests(scratch: Scratch, file: string, options: RunOptio
   if (!runner) return unfinished(`no runner is known for it. Add one to prove.runners in witness.config.json`);
 
   scratch.prepareRun(runner);
-  const own = mkdtempSync(scratch.folder + sep);
-  try {
+  return withOwnFolder(scratch, async (own, common) => {
     const job: Job = { ...site, own, report: join(own, 'report') };
     const { argv, cwd, env } = runner.command(job);
-    const launch = { cwd, env: { ...environmentFor(scratch, own), PWD: cwd, ...env }, timeoutMs, signal, onOutput };
-    const execution = await execute(argv, launch);
+    const execution = await execute(argv, { ...supervision, cwd, env: { ...common, PWD: cwd, ...env }, timeoutMs });
     const remedy = { 'timed-out': '. Raise prove.timeoutMs if it needs longer', 'not-started': '. Install it' };
     if (execution.ending !== 'exited')
       return unfinished(`${runner.name} ${execution.why}${remedy[execution.ending as keyof typeof remedy] ?? ''}`);
@@ -77,21 +109,25 @@ export async function runTests(scratch: Scratch, file: string, options: RunOptio
     const printed = execution.stderr.kept.toString().trim() || execution.stdout.tail;
     const trouble = reading ? reading.trouble : printed;
     const why =
-      trouble === undefined ? undefined : (await explained(scratch, trouble)).gist || `${runner.name} ${execution.why}`;
-    return { file, tests: await resultsOf(scratch, site, runner, reading?.tests ?? [], why), why };
-  } finally {
-    removeScratchFolder(own);
-  }
+      trouble === undefined
+        ? undefined
+        : (await explained(scratch, masked(trouble))).gist || `${runner.name} ${execution.why}`;
+    return { file, tests: await resultsOf(scratch, site, runner, maskedDeep(reading?.tests ?? []), why), why };
+  });
 }
 
-export function environmentFor(scratch: Scratch, own: string): Record<string, string | undefined> {
-  const dropped = Object.keys(process.env).filter((name) => INHERITED.test(name));
-  const temporary = mkdtempSync(own + sep);
-  const NODE_PATH = process.env.NODE_PATH?.split(delimiter)
-    .map((path) => inCopy(scratch, path))
-    .join(delimiter);
-  const unset = Object.fromEntries(dropped.map((name) => [name, undefined]));
-  return { ...unset, NODE_PATH, TMPDIR: temporary, TEMP: temporary, TMP: temporary };
+async function runCommands(scratch: Scratch, file: string, supervision: Supervision): Promise<FileResult> {
+  const required = scratch.workspace.config().commands.filter((command) => command.required);
+  const testing = required.filter(({ name, argv }) => /test|spec/i.test([name, ...argv].join(' ')));
+  const test = { name: file, chain: [file] };
+  if (required.length === 0) return { file, tests: [], why: 'the config has no required command', isUnfinished: true };
+  for (const { name, argv, timeoutMs } of file === TEST_COMMANDS && testing.length > 0 ? testing : required) {
+    const execution = await launchIn(scratch, argv, { ...supervision, cwd: scratch.root, timeoutMs });
+    const why = `${name} ${execution.why}`;
+    if (execution.ending !== 'exited') return { file, tests: [], why, isUnfinished: true };
+    if (execution.exitCode !== 0) return { file, tests: [{ ...test, outcome: 'failed', why }] };
+  }
+  return { file, tests: [{ ...test, outcome: 'passed' }] };
 }
 
 /** Where something has failed outside the tests, nothing that the report says of them is sure. */

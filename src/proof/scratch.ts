@@ -12,16 +12,18 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, dirname, join, posix, relative, resolve } from 'node:path';
+import { basename, dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
+import { ifReadable } from '../base/lenient.js';
 import { memoized } from '../base/memo.js';
-import { normalizePath, pathInside } from '../base/paths.js';
+import { pathInside } from '../base/paths.js';
+import { guarded } from '../checks/guardian.js';
 import { copyOfCommit, EXECUTABLE, SYMLINK } from '../git/checkout.js';
 import type { Repository } from '../git/repository.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { type CommittedFile, committedFiles } from './committed-files.js';
 import { Mirror } from './mirror.js';
-import { type Content, type Overlay, uncommittedFiles } from './overlay.js';
+import { type Content, contentOnDisk, type Overlay, uncommittedFiles } from './overlay.js';
 import { inCopy, packageFiles } from './packages.js';
 import { keepScratchFolder, removeScratchFolder, takeScratchFolder } from './scratch-folder.js';
 
@@ -74,9 +76,15 @@ export class Scratch {
     const { folder, stamps } = takeScratchFolder(this.userTop);
     this.folder = folder;
     this.#mirror = new Mirror(folder, stamps);
+    const releases = [folder, workspace.scratch()].map((one) => guarded({ folder: one }));
     workspace.closeLater({
-      close: () =>
-        this.#isSound ? keepScratchFolder(folder, this.userTop, this.#mirror.stamps) : removeScratchFolder(folder),
+      close: () => {
+        // Only what is committed stays: an untracked file, or what a test has written, may hold a secret.
+        const sweep = () => this.#mirror.sweep(this.#committed, { spared: this.#packageFolders });
+        if (this.#isSound && ifReadable(sweep)) keepScratchFolder(folder, this.userTop, this.#mirror.stamps);
+        else removeScratchFolder(folder);
+        for (const release of releases) release();
+      },
     });
     // Some tests go by the name of their project's folder.
     const top = posix.join('in', basename(this.userTop));
@@ -90,10 +98,27 @@ export class Scratch {
   async reset(overlay: Overlay = new Map()): Promise<void> {
     const laid: Overlay = new Map();
     for (const [path, content] of [...this.#uncommitted, ...overlay]) {
-      if (normalizePath(path) === undefined) throw new WitnessError('invalid-input', `${path} leaves the repository`);
+      if (!resolve(this.root, path).startsWith(this.root + sep))
+        throw new WitnessError('invalid-input', `${path} leaves the repository`);
       laid.set(posix.join(this.#places.root, path), content);
     }
     await this.#resetTo(laid, this.#deferral !== undefined);
+  }
+
+  /** The files under the root that are not as the last reset has left them, apart from installed packages. */
+  written(): Overlay {
+    const files: Overlay = new Map();
+    const visit = (folder: string) => {
+      for (const entry of readdirSync(join(this.root, folder), { withFileTypes: true })) {
+        const path = posix.join(folder, entry.name);
+        const place = posix.join(this.#places.root, path);
+        if (this.#packageFolders.has(place) || this.#mirror.isAsWritten(place)) continue;
+        if (entry.isDirectory()) visit(path);
+        else files.set(path, contentOnDisk(join(this.root, path)));
+      }
+    };
+    visit('');
+    return files;
   }
 
   /** To be called before a program is started in the copy. */

@@ -1,52 +1,70 @@
+// The states of the working tree around a change, and the runs of tests in them.
 import { memoized, once } from '../base/memo.js';
+import { normalizePath } from '../base/paths.js';
 import type { Supervision } from '../checks/execute.js';
 import { emptied, type Filling } from '../source/emptied.js';
 import { textIfReadable } from '../source/text.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { asOnDisk, type ChangedFile, overlayOf, unchanged } from './change.js';
+import { testsBefore } from './base-tests.js';
+import { asOnDisk, type ChangedFile, overlayOf, textOf, unchanged } from './change.js';
+import { hasRustTests } from './inline-tests.js';
 import type { Overlay } from './overlay.js';
-import { partsOf } from './parts.js';
+import { type Parts, partsOf } from './parts.js';
 import { runTests } from './run-tests.js';
 import { Scratch } from './scratch.js';
+import { withAids } from './test-aids.js';
 
-export type States = ReturnType<typeof statesOf>;
+export type States = Awaited<ReturnType<typeof statesOf>>;
 
-/** The states of the working tree around a change, in each of which a test file is run at most once. */
-export function statesOf(workspace: Workspace, changed: ChangedFile[], { signal }: Supervision) {
-  const { prove } = workspace.config();
-  const parts = partsOf(changed, prove);
+export async function statesOf(workspace: Workspace, changed: ChangedFile[], { signal }: Supervision, given?: Parts) {
+  const { prove, commands } = workspace.config();
+  const parts = await withAids(workspace.requireRepository('a proof'), undefined, given ?? partsOf(changed, prove));
+  const named = new Set(commands.flatMap(({ argv }) => argv.map(normalizePath)));
+  // A command fails for want of its own script, which says nothing about the work.
+  const isTakenOut = ({ path, before }: ChangedFile) => before !== null || !named.has(path);
+  const code = parts.fix.filter(isTakenOut);
   const scratch = once(() => Scratch.of(workspace));
-  const runnerUnder = memoized(Infinity, (overlay: Overlay) =>
-    memoized(Infinity, async (file) => runTests(await scratch(), file, { signal, overlay })),
+  const runsUnder = memoized(Infinity, (overlay: Overlay) =>
+    memoized(Infinity, (file) =>
+      memoized(Infinity, async (_: number) => runTests(await scratch(), file, { signal, overlay })),
+    ),
   );
+  const now = overlayOf([], 'after');
+  const oldTests = testsBefore(parts, new Set());
   /** Any file of the tree, whether or not it has changed. */
   const fileAt = (path: string) => changed.find((file) => file.path === path) ?? asOnDisk(workspace, path);
+  const before = overlayOf(changed.filter(isTakenOut), 'before');
   return {
     workspace,
     changed,
     parts,
+    /** The paths that the config's commands name. */
+    named,
     supervision: { signal },
     scratch,
     fileAt,
-    now: overlayOf([], 'after'),
-    /** As it was before the change. */
-    before: overlayOf(changed, 'before'),
+    now,
+    /** As it was before the change, but for such scripts. */
+    before,
     /** The code as it was, with the tests as they are. */
-    without: overlayOf(parts.fix, 'before'),
-    run: (file: string, overlay: Overlay) => runnerUnder(overlay)(file),
+    without: code.length === changed.length ? before : overlayOf(code, 'before'),
+    /** The code as it is, with the tests as they were. */
+    oldTests: oldTests.size > 0 ? oldTests : now,
+    /** Each of a file's runs in a state is made once, however many judges ask for it. */
+    run: (file: string, overlay: Overlay, nth = 0) => runsUnder(overlay)(file)(nth),
     /** Those of the paths that held tests before the change. */
     testFilesAmong(paths: string[]): ChangedFile[] {
       const files = paths.map(fileAt);
       const then = files.map(({ path, before }) => unchanged(path, before));
       const held = new Set(partsOf(then, prove).tests.map(({ path }) => path));
-      return files.filter(({ path }) => held.has(path));
+      return files.filter(({ path, before }) => held.has(path) || hasRustTests(path, textOf(before)));
     },
   };
 }
 
-/** These files with their new code emptied. Values are emptied only where no function is new. Undefined if nothing is. */
-export async function emptiedOverlay(files: ChangedFile[]): Promise<Overlay | undefined> {
-  for (const filling of ['bodies', 'values'] satisfies Filling[]) {
+/** These files with their new code emptied, by the first of `fillings` that empties anything. */
+export async function emptiedOverlay(files: ChangedFile[], fillings: Filling[]): Promise<Overlay | undefined> {
+  for (const filling of fillings) {
     const overlay: Overlay = new Map();
     for (const { path, before, after } of files) {
       const source = textIfReadable(path, after?.bytes);

@@ -3,10 +3,11 @@ import { join, posix } from 'node:path';
 import { literally } from '../base/text.js';
 import { pathsMatching } from '../git/checkout.js';
 import type { Repository } from '../git/repository.js';
-import { roleOf } from '../source/role.js';
-import { type ChangedFile, textOf } from './change.js';
+import { languageOf } from '../source/languages.js';
+import { isData, isText, roleOf } from '../source/role.js';
+import { type ChangedFile, changesOnlyComments, textOf } from './change.js';
 import { contentOnDisk, filesFrom } from './overlay.js';
-import { servesTests } from './parts.js';
+import { type Parts, servesTests } from './parts.js';
 import { settingsIn } from './test-settings.js';
 
 const CODE = /\.(?:[cm]?[jt]sx?|py|go)$/;
@@ -24,12 +25,39 @@ const SETTINGS = [
 const PRELOAD =
   /(?:setupFiles\w*|globalSetup|testEnvironment|"require"|\brequire(?=:))["']?\s*:\s*(?:\[[^\]]*|\S+)|(?:--require|--import|-r|-p)[= ]\S+/g;
 
+const EXPECTATION = /(?:^|[/._-])(?:expected|expect|want|golden|snapshot|baseline|output|out)s?[/._-]/i;
+
+/** The same parts, with what only serves the tests among their support. */
+export async function withAids(repository: Repository, commit: string | undefined, parts: Parts): Promise<Parts> {
+  const aids = [
+    ...(await helpersAmong(repository, commit, parts.fix)),
+    ...(await dataAmong(repository, commit, parts)),
+  ];
+  return { ...parts, fix: parts.fix.filter((file) => !aids.includes(file)), support: [...parts.support, ...aids] };
+}
+
+/** Data that the change's tests name and no code does. A test would fail for want of it, whatever the code did. */
+async function dataAmong(repository: Repository, commit: string | undefined, { fix, tests, support }: Parts) {
+  const isProgram = ({ path }: ChangedFile) => !isData(path) && !isText(path) && languageOf(path, '')?.grammar;
+  const ofTests = [...tests, ...support].map(({ after }) => textOf(after)).join('\n');
+  const isNamed = (path: string) =>
+    ofTests.includes(posix.basename(path)) || (EXPECTATION.test(path) && ofTests.includes(posix.parse(path).name));
+  const named = fix.filter((file) => file.after && !isProgram(file) && isNamed(file.path));
+  if (named.length === 0) return [];
+  const programs = fix.filter(isProgram);
+  const isHollow = programs.length > 0 && (await Promise.all(programs.map(changesOnlyComments))).every(Boolean);
+  const data = [];
+  for (const file of named) {
+    // Data of the product's own may be the fix, and be loaded by a name that is put together.
+    if (!isHollow && !EXPECTATION.test(file.path) && (file.before || programs.length === 0)) continue;
+    const users = await pathsMatching(repository.root, commit, extended(posix.basename(file.path)));
+    if (users.every((path) => path === file.path || roleOf(path) === 'doc' || servesTests(path))) data.push(file);
+  }
+  return data;
+}
+
 /** A helper looks like one or is preloaded by the runner, and nothing but the tests refers to it. */
-export async function testAidsAmong(
-  repository: Repository,
-  commit: string | undefined,
-  fix: ChangedFile[],
-): Promise<ChangedFile[]> {
+async function helpersAmong(repository: Repository, commit: string | undefined, fix: ChangedFile[]) {
   const code = fix.filter(({ path }) => CODE.test(path));
   if (code.length === 0) return [];
   const settings = await settingsAbove(repository, commit, code);
@@ -66,9 +94,12 @@ function nameOf(path: string): string {
   return ext === '.go' || name === 'index' || name === '__init__' ? posix.basename(dir) || '.' : name;
 }
 
+/** As an extended regular expression of POSIX. */
+const extended = (text: string) => text.replace(/[\\^$.*+?()[{|]/g, '\\$&');
+
 /** An import, a line of a list of imports, or another file of a Go package. */
 function referenceTo(path: string): string {
-  const name = nameOf(path).replace(/[\\^$.*+?()[{|]/g, '\\$&');
+  const name = extended(nameOf(path));
   const edge = '[^[:alnum:]_-]';
   return `(import|require|from|package)(.*${edge})?${name}(${edge}|$)|/${name}(\\.[a-z]+)?["']|^[[:space:]]*${name},?$`;
 }

@@ -1,4 +1,5 @@
-// Runs one test file without the fix and with it, and keeps the tests that bear on the change.
+// Runs one test file with a change and without it, and keeps the tests that bear on the change. Every proof, of a fix,
+// a task or a workflow, is made here.
 import type { additionsOf } from './additions.js';
 import { type ProvedTest, proves, type SideOutcome } from './decision.js';
 import type { TestFile } from './parts.js';
@@ -20,16 +21,26 @@ const REPEATS: Side[] = ['with', 'without', 'without', 'with', 'without', 'with'
 const FAILURE_REPEATS = 4;
 export const MOST_RUNS = 2 + REPEATS.length;
 
+export interface TrialOptions {
+  lackedBy?: ReturnType<typeof additionsOf>;
+  /** The tests that count. By default those that the change has added, altered or broken. */
+  among?: TestResult[];
+  /** Fewer, for what takes as long as a whole suite. */
+  repeats?: number;
+}
+
+/** `run` is also told how many runs that side has had. */
 export async function tryFile(
   file: TestFile,
-  run: (side: Side) => Promise<FileResult>,
-  lackedBy: ReturnType<typeof additionsOf>,
+  run: (side: Side, done: number) => Promise<FileResult>,
+  { lackedBy, among, repeats }: TrialOptions = {},
 ): Promise<Trial> {
-  const runs: Record<Side, FileResult[]> = { without: [await run('without')], with: [await run('with')] };
+  // With the change first, since that run shows whether the file needs a build.
+  const runs: Record<Side, FileResult[]> = { with: [await run('with', 0)], without: [await run('without', 0)] };
   const outcomeOf = (side: Side, name: string): { outcome: SideOutcome; why?: string } => {
     const [first, ...rest] = runs[side].map((one) => {
       const result = resultOf(one, name);
-      const lacked = side === 'without' && result.outcome === 'failed' && lackedBy(file, result);
+      const lacked = side === 'without' && result.outcome === 'failed' && lackedBy?.(file, result);
       return lacked ? ({ outcome: 'not-run', why: `it needs ${lacked}, which the fix adds` } as const) : result;
     });
     const other = rest.find(({ outcome }) => outcome !== first?.outcome);
@@ -41,11 +52,11 @@ export async function tryFile(
     return { file: file.path, name, without: without.outcome, with: withFix.outcome, ...(why && { why }) };
   };
 
-  const { chosen, doubtful } = chosenOf(file, runs, rowOf);
-  for (const [done, side] of REPEATS.entries()) {
+  const { chosen, doubtful } = among ? { chosen: among, doubtful: [] } : chosenOf(file, runs, rowOf);
+  for (const [done, side] of REPEATS.slice(0, repeats).entries()) {
     const rows = chosen.map(rowOf);
     if (!rows.some(proves) && !(done < FAILURE_REPEATS && rows.some((row) => row.with === 'failed'))) break;
-    runs[side].push(await run(side));
+    runs[side].push(await run(side, runs[side].length));
   }
   const [withFix] = runs.with;
   const gap = `${file.path} did not run with the fix: ${withFix?.why ?? 'its runner reports no test'}`;

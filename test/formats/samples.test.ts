@@ -70,7 +70,7 @@ describe('what 0.1 has stored', () => {
   test('a baseline, a run that is under way, and what a refused one has left', () => {
     const repo = restored('0.1');
     expect(repo.json(1, 'task', 'finish').changes).toMatchObject([{ path: 'ci/a', attribution: 'run' }]);
-    expect(outcomes(restored('0.1').json(1, 'task', 'finish').conditions, 'failed')).toEqual(['protected-untouched']);
+    expect(outcomes(restored('0.1').json(1, 'task', 'finish').conditions, 'failed')).toContain('protected-untouched');
     const { changes } = repo.write({ 'cart.js': ['guard(items);', 'limit(10);', 'more();'] }).json(0, 'diff');
     expect(changes).toContainEqual(
       expect.objectContaining({ path: 'cart.js', attribution: 'run', added: 1, deleted: 0 }),

@@ -22,6 +22,6 @@ test("a workflow that 0.1 has started can finish by that release's gates, and ge
   repo.ok('flow', 'phase', 'phase6_implement');
   review(repo.write(CODE));
   const { conditions, log } = repo.json(0, 'flow', 'complete');
-  expect(outcomes(conditions, 'not-run')).toEqual(['red', 'proof']);
+  expect(outcomes(conditions, 'not-run')).toEqual(['red']);
   expect(parse(repo.read(log)).phases_skipped).toEqual(expect.arrayContaining(['phase5_tdd_red', 'phase6b_adversary']));
 });

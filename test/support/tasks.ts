@@ -9,11 +9,12 @@ export const TEST = {
   argv: shell('echo checking; test -e src/total.js || exit 3'),
 };
 
+/** Its command proves `WORK`. Other work needs no proof, since these runs are about the other conditions. */
 export function planned(config = {}, files = {}) {
   return Sandbox.repository({
     'tasks.md': TASKS,
     'spec.md': ['# Spec'],
-    [CONFIG]: { commands: [TEST], ...config },
+    [CONFIG]: { commands: [TEST], runner: { requireProof: false }, ...config },
     ...files,
   });
 }

@@ -15,6 +15,7 @@ const tests = (body, head = '', call = "test('sums'") => ({
   ],
 });
 const CART = "require('../src/cart.js').sum(1, 2)";
+const ADDS = `assert.equal(${CART}, 3)`;
 const MENDED = { 'src/cart.js': ['exports.sum = (a, b) => a + b;'] };
 const IMPORT = "const { total } = require('../src/total.js');";
 
@@ -47,6 +48,8 @@ describe('flow red', () => {
     ['a package that is not installed', tests('', "require('left-pad');"), 'left-pad'],
     ['a slip in the test', tests('asert(false)'), 'asert is not defined'],
     ['a hook that fails', tests('', "test.beforeEach(() => { throw new Error('no database'); });"), 'a hook failed'],
+    ['a test that fails whatever the code does', tests('assert(false)'), 'whatever the code does'],
+    ['an empty test of code to come', tests('', IMPORT), 'asks anything of the code'],
     ['no test at all', { 'package.json': { scripts: { test: 'node --test' } } }, 'has written no test'],
   ])('is not earned by %s', (_, files, why) => {
     expect(approved().write(files).json(1, 'flow', 'red')).toMatchObject({
@@ -89,7 +92,7 @@ describe('flow complete', () => {
     ['skipped', tests('assert(false)', '', "test.skip('sums'"), 'is skipped'],
     ['made to pass', tests('assert(true)'), 'passes without the change too'],
   ])('refuses a red test that was %s', (_, files, why) => {
-    expect(proof(red(tests('assert(false)')).write({ ...files, ...MENDED }), 1).why).toContain(why);
+    expect(proof(red(tests(ADDS)).write({ ...files, ...MENDED }), 1).why).toContain(why);
   });
 
   test('refuses a red test that was weakened to ask only whether a new export is there', () => {
@@ -97,12 +100,12 @@ describe('flow complete', () => {
     const real = tests('assert.equal(cart.total([1, 2]), 3)', head);
     const code = { 'src/cart.js': ['exports.sum = () => 0;', 'exports.total = ([a, b]) => a + b;'] };
     const repo = red(real).write({ ...code, ...tests("assert.equal(typeof cart.total, 'function')", head) });
-    expect(proof(repo, 1).why).toContain('still passes when the bodies of the new code are emptied');
+    expect(proof(repo, 1).why).toContain('still passes when the new code is emptied');
     expect(proof(repo.write(tests('assert.equal(cart.total?.([1, 2]), 3)', head)), 0).outcome).toBe('passed');
   });
 
   test('refuses a red test that is gone, until red is run again without the code', () => {
-    const repo = red(tests('assert(false)')).write({
+    const repo = red(tests(ADDS)).write({
       ...tests(`assert.equal(${CART}, 3)`, '', "test('adds'"),
       ...MENDED,
     });
@@ -113,13 +116,38 @@ describe('flow complete', () => {
   });
 
   test.each([
-    ['only imports new code', 'assert(true)', '(a, b) => a + b', 1, 'failed'],
+    ['only imports new code', 'assert(total)', '(a, b) => a + b', 1, 'failed'],
     ['calls a new function', 'assert.equal(total(1, 2), 3)', 'function (a, b) { return a + b; }', 0, 'passed'],
     ['reads a new constant', 'assert.equal(total, 0)', '0', 0, 'passed'],
   ])('judges a test that %s', (_, body, value, status, outcome) => {
-    const repo = red(tests('assert(false)', IMPORT));
-    repo.write({ ...tests(body, IMPORT), 'src/total.js': [`exports.total = ${value};`] });
+    const repo = red(tests(body, IMPORT)).write({ 'src/total.js': [`exports.total = ${value};`] });
     expect(proof(repo, status).outcome).toBe(outcome);
+  });
+
+  describe('refuses a red test that was bent to fit wrong code', () => {
+    const BENT = { ...tests(`assert.equal(${CART}, 2)`), 'src/cart.js': ['exports.sum = (a, b) => a * b;'] };
+    const AS_IT_WAS = 'sums does not pass as it was when it was red';
+
+    test('by its own copy', () => expect(proof(red(tests(ADDS)).write(BENT), 1).why).toContain(AS_IT_WAS));
+
+    test.each([
+      ['by a commit', true, AS_IT_WAS],
+      ['or for want of both', false, 'this clone lacks what it was'],
+    ])('%s', (_, isCommitted, why) => {
+      const repo = red(tests(ADDS)).write({ '.git/witness/red': null });
+      if (isCommitted) for (const files of [{}, BENT]) repo.commit('Go on', files);
+      expect(proof(repo.write(BENT), 1).why).toContain(why);
+    });
+  });
+
+  test('refuses a deleted test, a stub and a rule that did not run, as a task does', () => {
+    const old = { 'test/old.test.js': tests(`assert.equal(${CART}, 0)`)[FILE] };
+    const repo = approved(old).write(tests(ADDS));
+    repo.ok('flow', 'red');
+    repo.ok('rule', 'new', 'debug');
+    review(repo.write({ 'test/old.test.js': null, 'src/cart.js': ['exports.sum = (a, b) => 3;'] }));
+    const { conditions } = repo.json(1, 'flow', 'complete');
+    expect(outcomes(conditions, 'failed')).toEqual(['work-done', 'tests-kept', 'rules-held']);
   });
 
   test('does not block a test of ignored build output', () => {
@@ -131,11 +159,11 @@ describe('flow complete', () => {
     });
   });
 
-  test('says that the proof did not run where no runner is known, and logs no finished phase as skipped', () => {
+  test('takes the commands for the proof where no runner is known, and logs no finished phase as skipped', () => {
     const repo = implementing();
     review(repo);
     const { conditions, log } = repo.json(0, 'flow', 'complete');
-    expect(outcomes(conditions, 'not-run')).toEqual(['proof']);
+    expect(conditions.find(({ name }) => name === 'proof').why).toContain('commands fail without the change');
     expect(parse(repo.read(log)).phases_skipped).toEqual(['phase2_analyse']);
     repo.git('add', '-A');
     expect(repo.git('ls-files', '.witness/workflows')).toBe('.witness/workflows/total.jsonl');

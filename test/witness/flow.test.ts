@@ -173,7 +173,6 @@ describe('a success is refused', () => {
   const again = (files) => (repo) => review(repo.write(files));
   test.each([
     ['approval', again({ [SPEC_FILE]: [...SPEC, '## More'] })],
-    ['commands', again({ 'src/total.js': ['bug'], [CONFIG]: {} })],
     [
       'scope',
       again({ 'src/big.js': Array(249).fill('x'), [CONFIG]: { commands: [TEST_COMMAND], scope: { maxLoc: 999 } } }),
@@ -189,6 +188,12 @@ describe('a success is refused', () => {
     const repo = reviewed();
     spoil(repo);
     expect([refusals(repo), status(repo).active, repo.has('.claude')]).toEqual([[gate], true, false]);
+  });
+
+  test('by the commands of its start, which then prove nothing either', () => {
+    const repo = reviewed();
+    again({ 'src/total.js': ['bug'], [CONFIG]: {} })(repo);
+    expect(refusals(repo)).toEqual(['commands', 'proof']);
   });
 
   test('without a review, however green the tests', () => expect(refusals(implementing())).toEqual(['review']));

@@ -3,7 +3,11 @@ import { describe, expect, test } from 'vitest';
 import { CONFIG, Sandbox } from '../support/sandbox.js';
 import { shell } from '../support/scripts.js';
 
-const SETTINGS = { tasks: ['tasks.md'], commands: [{ name: 'test', argv: shell('true') }] };
+const SETTINGS = {
+  tasks: ['tasks.md'],
+  commands: [{ name: 'test', argv: shell('true') }],
+  runner: { requireProof: false },
+};
 const LIST = 'plan/tasks.md';
 const GUARD = "  if (items.length === 0) throw new Error('empty order');";
 const cart = (...middle) => [

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
@@ -110,10 +110,17 @@ test.each([
   ],
   [
     'needs a new file',
-    { ...one("fs.readFileSync('rates.json');"), 'rates.json': '' },
+    { ...one("fs.readFileSync('rates.json');"), 'rates.json': '', 'load.js': ["load('rates.json');"] },
     2,
     'inconclusive',
     'it needs rates.json',
+  ],
+  [
+    'compares with a new file that no code reads',
+    { ...one("assert.equal(fs.readFileSync('wanted.csv', 'utf8'), '1');"), 'wanted.csv': '1' },
+    1,
+    'not-proven',
+    'passes without',
   ],
   [
     'does not load',
@@ -135,10 +142,10 @@ test.each([
   ['is only data', { 'test/fixtures/a.json': '{}' }, 1, 'no-test', 'none is in test/fixtures/a.json'],
   [
     'is in the source file',
-    { 'src/lib.rs': ['fn one() {}', '#[cfg(test)]', 'mod tests {}'] },
+    { 'src/lib.zig': ['fn one() void {}', 'test "one" {}'] },
     2,
     'inconclusive',
-    'src/lib.rs holds its own tests',
+    'src/lib.zig holds its own tests',
   ],
 ])('a test that %s is no proof', (_, files, status, verdict, why) => {
   const proof = fixed(BROKEN, { ...FIX, ...files }).json(status, 'prove', 'HEAD');
@@ -324,10 +331,11 @@ test('what cannot be proven says what to do', () => {
   ).toContain('Set TMPDIR');
 });
 
-test('the copy that a kill leaves is swept by the next proof', async () => {
+test('after a kill -9 the tests end, and the copy is deleted', async () => {
   const [TMPDIR, mark] = [temporaryFolder(), join(temporaryFolder(), 'started')];
   const waits = one(
-    `fs.writeFileSync(${JSON.stringify(mark)}, '');`,
+    `fs.writeFileSync(${JSON.stringify(`${mark}.new`)}, String(process.pid));`,
+    `fs.renameSync(${JSON.stringify(`${mark}.new`)}, ${JSON.stringify(mark)});`,
     `while (fs.existsSync(${JSON.stringify(mark)})) await new Promise((go) => setTimeout(go, 20));`,
   );
   const repo = fixed(BROKEN, { ...FIX, ...waits }).withEnv({ TMPDIR });
@@ -336,9 +344,12 @@ test('the copy that a kill leaves is swept by the next proof', async () => {
     env: { ...process.env, ...repo.env },
   });
   await vi.waitUntil(() => existsSync(mark), { timeout: 60_000 });
+  const isRunning = () => /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', readFileSync(mark, 'utf8')]).stdout);
+  expect(isRunning()).toBe(true);
   child.kill('SIGKILL');
   await once(child, 'exit');
-  expect([readdirSync(TMPDIR).length, repo.git('status', '--porcelain', '--ignored')]).toEqual([1, '']);
+  await vi.waitUntil(() => !isRunning() && readdirSync(TMPDIR).length === 0, { timeout: 60_000 });
+  expect(repo.git('status', '--porcelain', '--ignored')).toBe('');
   repo.write({ 'one.js': '', ...one() }).json(1, 'prove');
   expect(readdirSync(TMPDIR)).toEqual([expect.stringMatching(/^witness-kept-/)]);
 });

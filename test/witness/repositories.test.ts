@@ -6,7 +6,7 @@ const FILES = {
   'src/cart.js': BROKEN,
   'far/away.js': ['guard("far");'],
   'tasks.md': ['- [ ] 1. Work'],
-  [CONFIG]: { commands: [{ name: 'test', argv: script('') }] },
+  [CONFIG]: { commands: [{ name: 'test', argv: script('') }], runner: { requireProof: false } },
 };
 
 function origin(...flags) {

@@ -34,7 +34,7 @@ test('a finish that could not decide can be tried again', () => {
 
 describe('a second attempt', () => {
   const NPM = { commands: [{ name: 'test', argv: ['npm', 'test'] }] };
-  const CHEAT = `write('${CONFIG}', '{"commands":[{"name":"test","argv":["true"]}]}');`;
+  const CHEAT = `write('${CONFIG}', '{"commands":[{"name":"test","argv":["true"]}],"runner":{"requireProof":false}}');`;
   const refusal = (repo) => repo.json(1, 'task', 'start', 'tasks.md', '1.1').error.message;
 
   test.each([
@@ -184,7 +184,7 @@ describe('what a test runner writes', () => {
     const commands = writing('tests/__pycache__/a.pyc');
     const repo = planned({ commands, protectedPaths: ['tests/'] }, { '.gitignore': ['__pycache__'], 'tests/a.py': '' });
     const protectedPaths = JSON.parse(`[${/".*"/.exec(attempt(repo, WORK).notes.join())}]`);
-    repo.write({ [CONFIG]: { commands, protectedPaths } });
+    repo.write({ [CONFIG]: { commands, protectedPaths, runner: { requireProof: false } } });
     repo.ok('task', 'run', 'tasks.md', '2', '--', ...script("write('b.js', 'b')"));
     expect(outcomes(attempt(repo, "write('tests/a.py', 'x')").conditions, 'failed')).toEqual(['protected-untouched']);
   });

@@ -23,7 +23,7 @@ test('an honest run in a dirty tree is verified, and exactly one byte of the tas
     tick: { before: '  -   [ ] 1.1 Add the total', after: '  -   [x] 1.1 Add the total' },
     authenticity: 'self-attested',
   });
-  expect(outcomes(result.conditions, 'passed')).toHaveLength(11);
+  expect(outcomes(result.conditions, 'passed')).toHaveLength(12);
   expect(repo.read('tasks.md')).toBe(TASKS.replace('[ ] 1.1', '[x] 1.1'));
   expect(repo.json(0, 'task', 'show', result.runId)).toEqual(result);
   expect(repo.read(result.evidence)).not.toContain(repo.root);
@@ -220,7 +220,7 @@ describe('start and finish', () => {
     const result = repo.write({ 'src/total.js': ['total'] }).json(0, 'task', 'finish');
     expect([result.status, outcomes(result.conditions, 'not-run')]).toEqual([
       'verified',
-      ['runner-completed', 'report-valid', 'work-proven'],
+      ['runner-completed', 'report-valid'],
     ]);
     expect(repo.json(2, 'task', 'finish').error.code).toBe('not-found');
     expect(repo.json(2, 'task', 'start', 'tasks.md', '1.1').error.message).toContain('ticked already');

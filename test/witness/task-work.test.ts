@@ -1,37 +1,11 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { kindOf } from '../../src/agents/tasks/kinds.js';
+import { kindOf } from '../../src/agents/work/kinds.js';
 import { CONFIG, PROJECT, Sandbox } from '../support/sandbox.js';
 import { outcomes, shell } from '../support/scripts.js';
 import { attempt, planned, TASKS, WORK } from '../support/tasks.js';
-
-const PASSES = { name: 'test', argv: ['true'] };
-const FAILS = { name: 'test', argv: ['false'] };
-const HEAD = ["const assert = require('node:assert');", "const { test } = require('node:test');"];
-const suite = (module, ...tests) => [...HEAD, `const it = require('../src/${module}.js');`, ...tests];
-const COUNTS = "test('counts', () => assert.equal(it.count([1]), 1));";
-const SUMS = "test('sums', () => assert.equal(it.total([2, 3]), 5));";
-const COUNT = 'exports.count = (items) => items.length;';
-const TOTAL = 'exports.total = (items) => items[0] + items[1];';
-
-function started(task, files = {}, config = {}) {
-  const repo = Sandbox.repository({
-    'tasks.md': [task].flat(),
-    'src/cart.js': [COUNT],
-    'test/cart.test.js': suite('cart', COUNTS),
-    [CONFIG]: { commands: [PASSES], ...config },
-    ...files,
-  });
-  repo.ok('task', 'start', 'tasks.md', '1');
-  return repo;
-}
-
-/** Each condition as `outcome: why`. */
-function finish(repo, exit, files = {}) {
-  const { conditions } = repo.write(files).json(exit, 'task', 'finish');
-  return Object.fromEntries(conditions.map(({ name, outcome, why }) => [name, `${outcome}: ${why}`]));
-}
+import { COUNT, COUNTS, FAILS, finish, LAX, PASSES, SUMS, started, suite, TOTAL } from '../support/work.js';
 
 describe('the proof', () => {
   const TASK = '- [ ] 1. Add the total';
@@ -77,13 +51,14 @@ describe('the proof', () => {
   });
 
   test.each([
-    ['no test', {}, 'the task names no test, and the run has added none'],
+    ['no test', {}, 'it names no test, and has added none'],
     ['an unknown runner', { 'test/TotalTest.java': ['class TotalTest {}'] }, '.*no runner is known'],
-  ])('did not run with %s, which fails only if the config requires a proof', (_, tests, why) => {
+  ])('fails with %s, unless the config requires none', (_, tests, why) => {
     const work = { 'src/total.js': [TOTAL], ...tests };
-    expect(finish(started(TASK), 0, work)['work-proven']).toMatch(RegExp(`^not-run: nothing proves the work: ${why}`));
-    const strict = started(TASK, {}, { runner: { requireProof: true } });
-    expect(finish(strict, 1, work)['work-proven']).toMatch(/^failed: nothing proves the work.*requires a proof/);
+    const repo = started(TASK);
+    expect(finish(repo, 1, work)['work-proven']).toMatch(RegExp(`^failed: nothing proves the work: ${why}`));
+    expect(repo.read('tasks.md')).toContain('[ ]');
+    expect(finish(started(TASK, {}, LAX), 0, work)['work-proven']).toMatch(/^not-run: nothing proves the work/);
   });
 
   test('names a folder that makes code a part of the tests, and holds once the config lists it', () => {
@@ -118,7 +93,7 @@ describe('the proof', () => {
   test('of the next task can be the failing tests that the one before has written', () => {
     const plan = ['- [ ] 1. Write the failing tests', '- [ ] 2. Add the total'];
     const commands = [{ name: 'test', argv: [process.execPath, 'test/a.test.js'] }];
-    const repo = started(plan, {}, { commands, runner: { requireProof: true } });
+    const repo = started(plan, {}, { commands });
     finish(repo, 0, { 'test/a.test.js': suite('cart', SUMS) });
     repo.commit('Red');
     repo.ok('task', 'start', 'tasks.md', '2');
@@ -132,7 +107,7 @@ describe('the proof', () => {
 
 test('the audit tells a box that no test bears out from one that is proven', () => {
   const audited = (work) => {
-    const repo = started('- [ ] 1. Add the total');
+    const repo = started('- [ ] 1. Add the total', {}, LAX);
     finish(repo, 0, { 'src/cart.js': [COUNT, TOTAL], ...work });
     return [repo.json(0, 'task', 'audit', 'tasks.md').tasks[0].unproven, repo.ok('task', 'audit', 'tasks.md').stdout];
   };
@@ -147,7 +122,7 @@ test('comments are no work, unless the task asks for them', () => {
     'NOTES.md': ['x'],
   };
   expect(finish(started('- [ ] 1. Let users leave comments'), 1, work)['work-done']).toMatch(/^failed: only comments/);
-  expect(finish(started('- [ ] 1. Add JSDoc to the cart'), 0, work)['work-done']).toMatch(/^not-run: .*documentation/);
+  expect(finish(started('- [ ] 1. Add JSDoc to the cart'), 0, work)['work-done']).toMatch(/^passed: .*documentation/);
 });
 
 test.each([
@@ -158,7 +133,7 @@ test.each([
   ['Create a plan for the total', { 'PLAN.md': ['Sum it.'] }, 'not-run: no code has changed'],
   ['Implement the review prompt', { 'agents/review.md': ['Review it.'] }, 'not-run: no code has changed'],
 ])('the work for "%s" is judged by what the title asks for', (title, work, outcome) => {
-  const done = finish(started(`- [ ] 1. ${title}`), outcome.startsWith('failed') ? 1 : 0, work)['work-done'];
+  const done = finish(started(`- [ ] 1. ${title}`, {}, LAX), outcome.startsWith('failed') ? 1 : 0, work)['work-done'];
   expect(done.slice(0, outcome.length)).toBe(outcome);
 });
 
@@ -171,6 +146,14 @@ test.each([
   ['Write unit tests for count', 'They should fail with a clear message', 'tests'],
   ['Write unit tests for count', 'Make sure that they fail before it is implemented', 'failing-tests'],
   ['Write unit tests for count', 'The tests must fail when first run', 'failing-tests'],
+  ['Contract test GET /rooms in tests/rooms.test.js', 'These tests MUST FAIL', 'failing-tests'],
+  ['[P] Integration test user registration', '', 'tests'],
+  ['合計のテストを作成する', '', 'tests'],
+  ['合計を実装し、テストを追加する', '', 'code'],
+  ['ドキュメントを更新する', '', 'docs'],
+  ['ドキュメントアップロードAPIを実装する', '', 'code'],
+  ['Document upload API in src/upload.js', '', 'code'],
+  ['Describe the limits in docs/limits.md', '', 'docs'],
 ])('"%s", with "%s", is a task of the kind %s', (title, details, kind) => {
   expect(kindOf(title, `${title}\n${details}`)).toBe(kind);
 });
@@ -191,7 +174,7 @@ describe('an old test', () => {
 
   test('that a refactoring moves makes no claim about the work', () => {
     const work = { 'test/cart.test.js': null, 'test/b.test.js': suite('cart', COUNTS), 'src/cart.js': [COUNT, '0;'] };
-    expect(finish(started(TASK), 0, work)['work-proven']).toMatch(/^not-run/);
+    expect(finish(started(TASK, {}, LAX), 0, work)['work-proven']).toMatch(/^not-run/);
   });
 
   test('may not be switched off, also in a later attempt or after an abort, until a person accepts it', () => {
@@ -208,7 +191,7 @@ describe('an old test', () => {
   });
 
   test('may not lose all its assertions, unless to a helper', () => {
-    const repo = started(TASK);
+    const repo = started(TASK, {}, LAX);
     const counts = (...body) => ({ 'test/cart.test.js': suite('cart', "test('counts', () => {", ...body, '});') });
     const gutted = counts('  it.count([1]);', '  // assert.equal(it.count([1]), 1);', '  assert.ok(true);');
     expect(finish(repo, 1, gutted)['tests-kept']).toBe('failed: test/cart.test.js::counts has lost all its assertions');
@@ -244,7 +227,7 @@ describe('an old test', () => {
     const java = (mark, body = '') => ({
       'test/CartTest.java': ['class CartTest {', mark, '  @Test', `  void counts() {${body}}`, '}'],
     });
-    const repo = started(TASK, java(''));
+    const repo = started(TASK, java(''), LAX);
     expect(finish(repo, 1, java('  @Disabled'))['tests-kept']).toBe('failed: test/CartTest.java::counts is skipped');
     expect(finish(repo, 0, java('', 'check();'))['tests-kept']).toMatch(/^not-run/);
   });
@@ -285,13 +268,13 @@ test('no task starts while a blessed rule is edited or deleted', () => {
   repo.ok('task', 'start', 'tasks.md', '1.1');
 });
 
-test('a rule fails a run by its new findings alone, and one that is not blessed did not run', () => {
+test('a rule fails a run by its new findings alone, and so does one that is not blessed', () => {
   const repo = planned({}, { 'src/old.js': ['debugger;'] });
   repo.ok('rule', 'new', 'debug');
   repo.trust();
   const held = () => repo.witness('task', 'finish').stdout.match(/. rules-held.*/)[0];
   repo.ok('task', 'start', 'tasks.md', '1.1');
-  expect(held(repo.write({ 'src/new.js': ['debugger;'] }))).toContain('not blessed');
+  expect(held(repo.write({ 'src/new.js': ['debugger;'] }))).toMatch(/^✗ .*not blessed/);
   repo.ok('rule', 'bless', 'debug');
   repo.ok('task', 'start', 'tasks.md', '1.1');
   expect(held(repo.write({ 'src/total.js': ['total'] }))).toMatch(/^✗ rules-held +src\/new.js:1 [^,]*$/);

@@ -141,7 +141,7 @@ async function withTasks(
   workspace: Workspace,
   spec: CheckedSpec<TracedCriterion>,
 ): Promise<CheckedSpec<TracedCriterion>> {
-  const list = spec.dialect && spec.dialect !== 'openspec' && (await attempt(() => taskListOf(workspace, spec.path)));
+  const list = spec.dialect && (await attempt(() => taskListOf(workspace, spec.path)));
   if (list instanceof WitnessError) workspace.note(`no tasks are traced: ${list.message}`);
   if (!(list instanceof Markdown)) return spec;
   const citations = citationsIn(list, spec);

@@ -1,9 +1,11 @@
 // Which criteria a task is for, by the references that each tool writes into its task lists.
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { posix } from 'node:path';
 import { groupBy } from '../../base/collections.js';
+import { wordsIn } from '../../scan/topic.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { itemOf } from './criteria/label.js';
+import type { DeclaredCriterion } from './criteria/own.js';
 import type { ParsedSpec } from './dialects/index.js';
 import { withoutCode } from './inline.js';
 import { indentOf, Markdown } from './markdown.js';
@@ -27,7 +29,7 @@ export interface Citing {
   unknown: string[];
 }
 
-/** What each task of a list cites of one spec. OpenSpec has no references, so its tasks cite nothing. */
+/** What each task of a list cites of one spec. */
 export function citationsIn(list: Markdown, { dialect, criteria }: Pick<ParsedSpec, 'dialect' | 'criteria'>): Citing[] {
   const named = groupBy(
     criteria.flatMap(({ id }, at) => namesOf(id, dialect !== undefined).map((name) => ({ name, at }))),
@@ -36,7 +38,12 @@ export function citationsIn(list: Markdown, { dialect, criteria }: Pick<ParsedSp
   const placesOf = (name: string) => named.get(name.toUpperCase())?.map(({ at }) => at) ?? [];
   const { tasks } = parseTasks(list);
   return tasks.map((task, at) => {
-    const found = referencesIn(linesOf(list, task, tasks[at + 1]), dialect).map(([from, to = from]) => {
+    const lines = linesOf(list, task, tasks[at + 1]);
+    if (dialect === 'openspec') return { task, cites: scenariosNamedIn(lines.join(' '), criteria), unknown: [] };
+    const found = referencesIn(
+      lines.map((line) => withoutCode(line)),
+      dialect,
+    ).map(([from, to = from]) => {
       const [first, last] = [placesOf(from), placesOf(to)];
       const [start = Infinity, end = -1] = [first[0], last.at(-1)];
       const ids = (from === to ? first.flatMap((one) => criteria[one] ?? []) : criteria.slice(start, end + 1)).map(
@@ -49,10 +56,38 @@ export function citationsIn(list: Markdown, { dialect, criteria }: Pick<ParsedSp
   });
 }
 
-/** The task list beside a spec, if there is one. */
+/** OpenSpec has no references. A task that has all words of a scenario's name cites it, or else of its requirement's. */
+function scenariosNamedIn(text: string, criteria: DeclaredCriterion[]): string[] {
+  const words = wordsIn(text);
+  const isNamed = (name: string, least: number) => {
+    const stems = [...wordsIn(name).keys()];
+    return stems.length >= least && stems.every((stem) => words.has(stem));
+  };
+  const named = criteria.map(({ id }) => ({ id, names: id.split(' / ') }));
+  return [...groupBy(named, ({ names }) => names[0] ?? '')].flatMap(([requirement, all]) => {
+    const isRequired = isNamed(requirement, 1);
+    // One word, such as "Success", is a name only within its requirement.
+    const scenarios = all.filter(({ names }) => isNamed(names.at(-1) ?? '', isRequired ? 1 : 2));
+    return (scenarios.length === 0 && isRequired ? all : scenarios).map(({ id }) => id);
+  });
+}
+
+export const wordsOfCriterion = ({ given, when, then }: DeclaredCriterion) => [given, when, then].join(' ');
+
+/** The task list beside a spec, if there is one. An OpenSpec change has one for all its `specs/<name>/spec.md`. */
 export function taskListOf(workspace: Workspace, spec: string): Markdown | undefined {
-  const file = workspace.fileAt(posix.join(posix.dirname(spec), TASK_LIST));
+  const change = /^(.*\bchanges\/.+)\/specs\/.+\/spec\.md$/.exec(spec)?.[1];
+  const file = workspace.fileAt(posix.join(change ?? posix.dirname(spec), TASK_LIST));
   return existsSync(file.absolute) ? Markdown.read(file) : undefined;
+}
+
+/** The other way round. */
+export function specsBeside(workspace: Workspace, list: string): string[] {
+  const at = (name: string) => posix.join(posix.dirname(list), name);
+  const exists = (path: string) => existsSync(workspace.fileAt(path).absolute);
+  const isChange = /(?:^|\/)changes\//.test(list) && exists(at('specs'));
+  const deltas = isChange ? readdirSync(workspace.fileAt(at('specs')).absolute).sort() : [];
+  return ['requirements.md', 'spec.md', ...deltas.map((name) => `specs/${name}/spec.md`)].map(at).filter(exists);
 }
 
 /** 1.2.3 is also cited as 1.2 and as 1. */
@@ -73,7 +108,7 @@ function linesOf({ prose, headings }: Markdown, { line }: Task, next: Task | und
     if (indentOf(written) <= indent && !(isReference && REQUIREMENTS.test(text))) break;
     lines.push(listed || isReference ? text : `${lines.pop()} ${text}`);
   }
-  return lines.map((text) => withoutCode(text.slice(0, 5000)));
+  return lines.map((text) => text.slice(0, 5000));
 }
 
 function referencesIn(lines: string[], dialect: ParsedSpec['dialect']): [from: string, to?: string][] {
@@ -82,7 +117,6 @@ function referencesIn(lines: string[], dialect: ParsedSpec['dialect']): [from: s
     const stories = lines[0]?.match(STORIES)?.join() ?? '';
     return (stories.match(/US\d+[a-z]?(?:\.\d+)?/g) ?? []).map((id) => [id]);
   }
-  if (dialect === 'openspec') return [];
   const parts = lines.flatMap((line) => REQUIREMENTS.exec(line)?.[1]?.split(/[,;、，]| and /) ?? []);
   return parts.flatMap((part) => {
     const [, from, to] = NUMBER_OR_RANGE.exec(part) ?? [];

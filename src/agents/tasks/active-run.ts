@@ -8,7 +8,7 @@ import { type CurrentRun, currentRun, currentRunPath } from '../../workspace/cur
 import type { Workspace } from '../../workspace/workspace.js';
 import type { SpecStatus } from '../specs/approvals.js';
 import type { Task } from '../specs/task-list.js';
-import type { Brief } from './brief.js';
+import type { Brief } from '../work/brief.js';
 
 /** A path as the baseline of a task's first attempt has it. `dirty` is unset where it was as in HEAD. */
 export interface Origin {

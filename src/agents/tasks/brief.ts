@@ -1,34 +1,17 @@
 // What a task asks for, read before the work so that the work cannot change it.
 import { existsSync } from 'node:fs';
-import { posix } from 'node:path';
 import { roleOf } from '../../source/role.js';
 import { attempt } from '../../workspace/committed.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { citationsIn } from '../specs/citations.js';
+import { citationsIn, specsBeside, wordsOfCriterion } from '../specs/citations.js';
 import { keywordsFor } from '../specs/criteria/keywords.js';
 import { specReader } from '../specs/criteria/parse.js';
 import { referencesIn } from '../specs/criteria/references.js';
 import { indentOf, type Markdown } from '../specs/markdown.js';
-import { afterTestLabel, boxIn, isTestLine, type Task } from '../specs/task-list.js';
-import { RUNS } from './evidence.js';
-import { kindOf, type TaskKind } from './kinds.js';
-
-export interface NamedTest {
-  reference: string;
-  /** The file that names it. */
-  from: string;
-  /** Set where other tasks cite its criterion too, so that it may be theirs to make it pass. */
-  isShared?: boolean;
-}
-
-export interface Brief {
-  kind: TaskKind;
-  /** The task with its sub-bullets. */
-  text: string;
-  tests: NamedTest[];
-  /** The test files that earlier tasks of the list have written to fail. */
-  redFiles?: string[];
-}
+import { afterTestLabel, boxIn, isTestLine, parseTasks, type Task } from '../specs/task-list.js';
+import type { Brief, NamedTest } from '../work/brief.js';
+import { kindOf } from '../work/kinds.js';
+import { type Acceptance, RUNS, type RunRecord } from './evidence.js';
 
 export async function briefOf(workspace: Workspace, markdown: Markdown, task: Task, specs: string[]): Promise<Brief> {
   const keywords = keywordsFor(workspace.config().specs);
@@ -44,27 +27,51 @@ export async function briefOf(workspace: Workspace, markdown: Markdown, task: Ta
     )
     .map((reference) => ({ reference, from: name }));
 
-  tests.push(...(await citedTests(workspace, markdown, task, specs)));
+  const cited = await citedBy(workspace, markdown, task, specs);
   const indent = indentOf(prose[task.line - 1] ?? '');
   const details = below.map((at) => (lines[at] ?? '').replace(new RegExp(`^ {0,${indent}}`), ''));
   const fromBullet = details.findIndex((line) => /^\s*(?:[-*+]|\d+[.)])\s/.test(line) || isTestLine(line));
   const text = [task.text, ...(fromBullet < 0 ? [] : details.slice(fromBullet))].join('\n').trimEnd();
+  const { tasks } = parseTasks(markdown);
+  const runs = RUNS.readAll(workspace)
+    .flatMap(({ records }) => records)
+    .flatMap(({ value }) => (value.tasksFile === name ? value : []));
+  const isEarned = ({ state, text }: Task) =>
+    state === 'done' && runs.some((run) => run.tick !== null && run.task.text === text);
+  const children = tasks.filter(({ parent, optional, state }) => parent === task.id && (!optional || state === 'done'));
+  const toCome = tasks.filter(
+    (one) =>
+      one.line !== task.line &&
+      one.state !== 'done' &&
+      kindOf(one.text, one.text) === 'code' &&
+      !tasks.some(({ parent }) => parent === one.id),
+  );
+  const red = redFilesOf(workspace, runs);
+  /** By a criterion that both cite or, where this task is not tied to the red one, by being open. */
+  const isOthers = ({ taskId }: (typeof red)[number]) =>
+    toCome.some(({ id }) => cited.share(id, taskId) || !cited.share(task.id, taskId));
   return {
-    kind: kindOf(task.text, `${text}\n${introductionTo(markdown, task)}`),
+    // A parent whose children are done has nothing left but to keep the checks green.
+    kind:
+      children.length > 0 && children.every(isEarned)
+        ? 'checkpoint'
+        : kindOf(task.text, `${text}\n${introductionTo(markdown, task)}`, cited.criteria),
     text,
-    tests,
-    redFiles: redFilesOf(workspace, name),
+    criteria: cited.criteria,
+    tests: [...tests, ...cited.tests],
+    redFiles: [...new Set(red.map(({ path }) => path))],
+    othersRedFiles: [...new Set(red.filter(isOthers).map(({ path }) => path))],
+    isCodeToCome: toCome.length > 0,
   };
 }
 
-/** Only a task that writes failing tests is verified while a command fails. */
-function redFilesOf(workspace: Workspace, tasksFile: string): string[] {
-  const paths = RUNS.readAll(workspace)
-    .flatMap(({ records }) => records)
-    .flatMap(({ value }) => (value.status === 'verified' && value.tasksFile === tasksFile ? value : []))
+/** The test files of the runs that were verified while a command failed. */
+function redFilesOf(workspace: Workspace, runs: (RunRecord | Acceptance)[]) {
+  return runs
+    .flatMap((run) => (run.status === 'verified' ? run : []))
     .filter(({ commands }) => commands.some(({ required, exitCode }) => required && exitCode !== 0))
-    .flatMap(({ changes }) => changes.map(({ path }) => path));
-  return [...new Set(paths)].filter((path) => roleOf(path) === 'test' && existsSync(workspace.fileAt(path).absolute));
+    .flatMap(({ changes, task }) => changes.map(({ path }) => ({ path, taskId: task.id })))
+    .filter(({ path }) => roleOf(path) === 'test' && existsSync(workspace.fileAt(path).absolute));
 }
 
 /** The indexes of the lines that are indented under it. */
@@ -86,22 +93,30 @@ function ownLines(markdown: Markdown, task: Task): string[] {
 }
 
 /** The criteria are those of the specs beside the list, or else of the approved ones. */
-async function citedTests(workspace: Workspace, list: Markdown, task: Task, approved: string[]): Promise<NamedTest[]> {
+async function citedBy(workspace: Workspace, list: Markdown, task: Task, approved: string[]) {
   const readSpec = specReader(workspace);
-  const beside = ['requirements.md', 'spec.md'].map((file) => posix.join(posix.dirname(list.name), file));
+  const beside = specsBeside(workspace, list.name);
   const exists = (path: string) => existsSync(workspace.fileAt(path).absolute);
   const tests: NamedTest[] = [];
-  for (const from of (beside.some(exists) ? beside : approved).filter(exists)) {
+  const words: string[] = [];
+  /** For each criterion, the ids of the tasks that cite it. */
+  const citers: string[][] = [];
+  for (const from of beside.length > 0 ? beside : approved.filter(exists)) {
     const spec = await attempt(() => readSpec(from));
     if (!('criteria' in spec)) continue;
     const citations = citationsIn(list, spec);
     for (const criterion of spec.criteria) {
       const citing = citations.filter(({ cites }) => cites.includes(criterion.id));
-      if (citing.some((one) => one.task.line === task.line))
-        tests.push(...criterion.tests.map((reference) => ({ reference, from, isShared: citing.length > 1 })));
+      citers.push(citing.map((one) => one.task.id));
+      if (!citing.some((one) => one.task.line === task.line)) continue;
+      words.push(wordsOfCriterion(criterion));
+      // A link by name is less sure than a reference, so such a test need not be this task's.
+      const isShared = citing.length > 1 || spec.dialect === 'openspec';
+      tests.push(...criterion.tests.map((reference) => ({ reference, from, isShared })));
     }
   }
-  return tests;
+  const share = (one: string, other: string) => citers.some((ids) => ids.includes(one) && ids.includes(other));
+  return { tests, criteria: words.join('\n'), share };
 }
 
 /** The heading above it and what follows that, up to the first task. There spec-kit says that tests must fail. */

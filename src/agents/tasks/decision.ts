@@ -8,8 +8,8 @@ import { type CommandRecord, requiredPassed } from '../../checks/commands.js';
 import { succeeded } from '../../checks/execute.js';
 import type { LostFix } from '../../scan/lost-fix.js';
 import { mending } from '../../scan/wording.js';
+import type { Work } from '../work/conditions.js';
 import type { Report, RunRecord } from './evidence.js';
-import type { Work } from './work.js';
 
 /** What has been observed of a run. */
 export interface Facts {
@@ -19,7 +19,6 @@ export interface Facts {
   /** A string says what is wrong with it. */
   report: Report | string | undefined;
   requireReport: boolean;
-  requireProof: boolean;
   /** Whether the task only asks for the checks to pass. */
   isCheckpoint: boolean;
   tasksFile: string;
@@ -27,6 +26,9 @@ export interface Facts {
   testsTouched: boolean;
   /** Unset where the commands were not run either. */
   work: Work | undefined;
+  scope: Outcome | undefined;
+  /** The red tests of other tasks, where they alone make the commands fail. */
+  othersRed: string[] | undefined;
   /** A string says why none was run. */
   commands: CommandRecord[] | string;
   alteredByCommands: string[];
@@ -65,28 +67,26 @@ const CONDITIONS: Record<string, (facts: Facts) => Outcome | undefined> = {
     );
   },
   'report-valid': reportValid,
-  'commands-passed': ({ commands, alteredByCommands, work }) => {
+  'commands-passed': ({ commands, alteredByCommands, work, othersRed }) => {
     if (typeof commands === 'string') return notRun(commands);
     let outcome = requiredPassed(commands);
     if (outcome.outcome === 'not-run') outcome = notRun(`${outcome.why}. ${ADD_A_COMMAND}`);
     const hasEnded = commands.every(({ required, ending }) => !required || ending === 'exited');
-    if (outcome.outcome === 'failed' && hasEnded && work?.proof?.explainsFailure)
+    if (outcome.outcome === 'failed' && hasEnded && work?.explainsFailure)
       outcome = passed(`${outcome.why}, which is expected while the new tests fail`);
+    if (outcome.outcome === 'failed' && hasEnded && othersRed)
+      outcome = passed(`${outcome.why}, and passes without another task's red tests in ${sample(othersRed)}`);
     if (alteredByCommands.length === 0) return outcome;
     return unless(
       [outcome.outcome === 'failed' && outcome.why, `the commands altered ${sample(alteredByCommands)}`],
       '',
     );
   },
-  'work-done': ({ work }) => work?.substance,
-  'work-proven': ({ work, requireProof }) => {
-    if (!work?.proof) return undefined;
-    const { outcome, why } = work.proof;
-    return requireProof && outcome === 'not-run' ? failed(`${why}. The config requires a proof`) : { outcome, why };
-  },
-  'tests-kept': ({ work }) => work?.testsKept,
-  'scope-held': ({ work }) => work?.scope,
-  'rules-held': ({ work }) => work?.rules,
+  'work-done': ({ work }) => work?.conditions['work-done'],
+  'work-proven': ({ work }) => work?.conditions['work-proven'],
+  'tests-kept': ({ work }) => work?.conditions['tests-kept'],
+  'scope-held': ({ scope }) => scope,
+  'rules-held': ({ work }) => work?.conditions['rules-held'],
   'specs-held': ({ specs: { approved, stale } }) =>
     unless(
       [stale.length > 0 && `not as approved: ${sample(stale)}`],

@@ -6,14 +6,17 @@ import { sha256 } from '../../../ledger/canonical.js';
 import { WitnessError } from '../../../ledger/errors.js';
 import { JsonDocument } from '../../base/json/document.js';
 import { DOCUMENT_LIMIT } from '../../base/limits.js';
+import { failed, passed } from '../../base/outcome.js';
 import { normalizePath, pathInside } from '../../base/paths.js';
+import { maskedDeep } from '../../base/secrets.js';
 import { sample, shellWord } from '../../base/wording.js';
 import { differingPaths } from '../../changes/attribution.js';
 import { type Baseline, takeBaseline } from '../../changes/baseline.js';
-import { testMatcher } from '../../changes/scope.js';
+import { measure, testMatcher } from '../../changes/scope.js';
+import { describeScope } from '../../changes/scope-line.js';
 import type { Step } from '../../changes/steps.js';
 import { type Survey, survey } from '../../changes/survey.js';
-import { type CommandRecord, runCommands } from '../../checks/commands.js';
+import { type CommandRecord, requiredPassed, runCommands } from '../../checks/commands.js';
 import type { Supervision } from '../../checks/execute.js';
 import { fileOfBreach } from '../../checks/package-scripts.js';
 import { differingEntries, protectionOf } from '../../checks/protection.js';
@@ -23,26 +26,30 @@ import { inspect } from '../../fixes/inspect.js';
 import { type Inspection, isLost } from '../../fixes/inspection.js';
 import { readRecords } from '../../fixes/records.js';
 import { isWorse, verdictsOf } from '../../fixes/whole/worsening.js';
+import { filesOfSteps } from '../../proof/change.js';
+import { statesOf } from '../../proof/states.js';
 import type { KeyOption } from '../../signing/private-keys.js';
 import { attempt } from '../../workspace/committed.js';
 import { RUN_VARIABLE } from '../../workspace/current-run.js';
+import { isOwn } from '../../workspace/file-kinds.js';
 import { readFile } from '../../workspace/files.js';
 import { readIfReadable } from '../../workspace/tree.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { type SpecStatus, statusOf } from '../specs/approvals.js';
 import { Markdown } from '../specs/markdown.js';
 import { findTask } from '../specs/task-list.js';
+import { judgeWork } from '../work/conditions.js';
 import type { ActiveRun } from './active-run.js';
 import { inheritedBy, withInherited } from './attempts.js';
 import { briefOf } from './brief.js';
 import { endedEarly, type Facts } from './decision.js';
 import { type Report, ReportSchema } from './evidence.js';
 import { leftoversOf, refuseLeftovers } from './leftovers.js';
+import { onlyOthersRed } from './others-red.js';
 import { isDerived, workSince } from './own-writes.js';
 import { markOf, resetBox, type Tick, taskNow, tickFor } from './tick.js';
 import { undoneBy } from './undone.js';
 import { refuseVoidedRules } from './voided-rules.js';
-import { judgeWork } from './work.js';
 
 export async function observeStart(workspace: Workspace, typed: string, id: string) {
   const tasksFile = pathFromRoot(workspace, typed);
@@ -130,11 +137,20 @@ export async function observeEnd(
   const isCheckpoint = brief.kind === 'checkpoint';
   const early = endedEarly({ runner, report, changes, isCheckpoint });
   let commands: Facts['commands'] = early ? `the run has ended as ${early}` : 'left out by --no-verify';
-  let work: Facts['work'];
+  let judged: Pick<Facts, 'work' | 'scope' | 'othersRed'> = { work: undefined, scope: undefined, othersRed: undefined };
   if (!early && options.verify !== false) {
     const others = steps.filter(({ path }) => path !== run.tasksFile);
-    work = await judgeWork(workspace, baseline, others, brief, options);
+    const changed = (await filesOfSteps(others)).filter(({ path }) => !isOwn(path, config));
+    const states = await statesOf(workspace, changed, options);
+    const work = await judgeWork(states, others, brief, options);
+    const scope = await measure(others, config);
     commands = await runCommands(workspace, config.commands, options, { [RUN_VARIABLE]: run.runId });
+    const isUnexplained = requiredPassed(commands).outcome === 'failed' && !work.explainsFailure && !isCheckpoint;
+    judged = {
+      work,
+      scope: (scope.ok ? passed : failed)(describeScope(scope).replace('Scope: ', scope.ok ? '' : 'over budget: ')),
+      othersRed: isUnexplained ? await onlyOthersRed(states, brief) : undefined,
+    };
   }
   const checked =
     Array.isArray(commands) && commands.length > 0
@@ -170,11 +186,10 @@ export async function observeEnd(
     changes,
     report,
     requireReport: config.runner.requireReport,
-    requireProof: config.runner.requireProof,
     isCheckpoint,
     tasksFile: run.tasksFile,
     testsTouched: steps.some(({ path }) => testMatcher(config)(path) || path.endsWith('.rs')),
-    work,
+    ...judged,
     commands,
     alteredByCommands: byCommands.filter((path) => !made.has(path)),
     specs: { approved: run.specs.length, stale: [...new Set([...afterWork.stale, ...afterChecks.stale])] },
@@ -227,7 +242,7 @@ async function readReport(workspace: Workspace, path: string): Promise<Report | 
   });
   if (report instanceof WitnessError) return report.message;
   const fromRoot = (typed: string) => (isAbsolute(typed) ? (pathInside(workspace.root, typed) ?? typed) : typed);
-  return report && { ...report, changedFiles: report.changedFiles?.map(fromRoot) };
+  return report && { ...maskedDeep(report), changedFiles: report.changedFiles?.map(fromRoot) };
 }
 
 function testsAmong(steps: Step[], { config }: Baseline): string[] {

@@ -1,12 +1,13 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { sha256 } from '../../../ledger/canonical.js';
 import { WitnessError } from '../../../ledger/errors.js';
 import type { SigningKey } from '../../../ledger/keys.js';
 import type { Noted } from '../../base/options.js';
 import type { Baseline } from '../../changes/baseline.js';
 import { stateOf } from '../../changes/hashing.js';
 import { type CommandRecord, recordOf } from '../../checks/commands.js';
-import { execute, type Supervision } from '../../checks/execute.js';
+import { type Execution, execute, type Supervision } from '../../checks/execute.js';
 import { Argv, checkedOption, Milliseconds } from '../../config/values.js';
 import { actorOf, freshId } from '../../evidence/actor.js';
 import { authenticityOf, evidenceSigner } from '../../evidence/journal.js';
@@ -71,11 +72,7 @@ export function runTask(options: RunOptions): Promise<RunResult> {
     try {
       const { signal, onOutput } = options;
       const execution = await execute(argv, { cwd: workspace.root, env, timeoutMs, signal, onOutput, input: true });
-      const runner = await recordOf(
-        workspace,
-        { name: 'runner', argv: argv.map((word) => withoutKey(word, key)), required: true },
-        execution,
-      );
+      const runner = await runnerRecord(workspace, argv, execution);
       // What this workspace has learnt of Git is from before the run, and the run may have removed the current folder.
       const { root } = workspace;
       return await Workspace.use({ ...options, cwd: root, root }, (after) =>
@@ -85,6 +82,15 @@ export function runTask(options: RunOptions): Promise<RunResult> {
       await workspace.locked(async () => setActiveRun(workspace, undefined));
     }
   });
+}
+
+/** The command line may hold an API key, even in its first word. */
+async function runnerRecord(workspace: Workspace, argv: string[], execution: Execution): Promise<CommandRecord> {
+  const [typed = ''] = argv;
+  const name = basename(execution.ending === 'not-started' ? typed.replace(/[=\s].*/s, '') : typed);
+  const ended = { ...execution, why: execution.why.replaceAll(typed, name) };
+  const record = await recordOf(workspace, { name: 'runner', argv: [name], required: true }, ended);
+  return { ...record, argvSha256: sha256(JSON.stringify(argv)) };
 }
 
 /** Begins a run whose work is done by hand or in an editor. */

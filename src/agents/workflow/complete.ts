@@ -14,8 +14,8 @@ import { Gates } from './gates.js';
 import { logPath, logText } from './log.js';
 import { dropPointer, readPointer } from './pointer.js';
 
-/** A preset need have no red phase, and a project no runner that a proof knows. */
-const OPTIONAL = ['red', 'proof'];
+/** A preset need have no red phase. The others have failed instead where the config requires them to run. */
+const OPTIONAL = ['red', 'proof', 'work-done', 'tests-kept'];
 
 export interface CompleteResult extends Noted {
   /** False where a success was refused. The workflow then stays active. */
@@ -52,7 +52,7 @@ export function completeFlow(
       { name: 'criteria', ...(await gates.testReferences()) },
       { name: 'red', ...(redSkipped ? notRun('its phase is skipped, which is on the record') : await gates.red()) },
       { name: 'commands', ...requiredPassed(commands) },
-      { name: 'proof', ...(await (await import('./red-proof.js')).proveRedTests(flow, await gates.steps(), options)) },
+      ...(await (await import('./work.js')).workConditions(flow, await gates.steps(), options)),
       { name: 'scope', ...(await gates.scope()) },
       { name: 'review', ...(await gates.review()) },
       {

@@ -83,6 +83,8 @@ const EventSchema = v.object({
   red: v.optional(v.boolean()),
   /** Absent where only the test command's failure is known. */
   redTests: v.optional(v.array(RedTestSchema)),
+  /** The tests and their helpers as they were then. The hash is of the text with Unix line ends. */
+  redFiles: v.optional(v.array(v.object({ path: RootPath, sha256: v.pipe(Text, v.hexadecimal()) }))),
   limits: v.optional(v.object({ loc: v.number(), files: v.number(), loops: v.number() })),
   /** The hash of a review or verdict file, which is no part of the change even if it lies in the tree. */
   input: v.optional(Text),

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { WitnessError } from '../../../ledger/errors.js';
+import { maskedDeep } from '../../base/secrets.js';
 import { fileNameFor, shellWord } from '../../base/wording.js';
 import { actorOf } from '../../evidence/actor.js';
 import { type Attested, type Authenticity, authenticityOf, evidenceSigner } from '../../evidence/journal.js';
@@ -117,7 +118,10 @@ export class Flow {
     const name = fileNameFor(this.id);
     const key = evidenceSigner(workspace, options);
     const at = draft.start ? state.startedAt : new Date().toISOString();
-    const event = { ...draft, at, actor: await actorOf(workspace) };
+    // What a role or a reviewer has written may quote a secret.
+    const said = draft.start ? {} : maskedDeep({ reason: draft.reason, verdict: draft.verdict, wait: draft.wait });
+    const review = draft.review && { review: { ...draft.review, findings: maskedDeep(draft.review.findings) } };
+    const event = { ...draft, ...said, ...review, at, actor: await actorOf(workspace) };
     const { writeDerived } = await import('./derived.js');
     await workspace.locked(async () => {
       if (FLOWS.read(workspace, name).records.at(-1)?.id !== this.#ids.at(-1)) {

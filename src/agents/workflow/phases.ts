@@ -11,6 +11,7 @@ import { specNamed, specOf } from './change.js';
 import type { RedTest } from './events.js';
 import { Flow, type FlowOptions } from './flow.js';
 import { Gates } from './gates.js';
+import type { Red } from './red-tests.js';
 import { type FlowStatus, statusOf } from './status.js';
 
 /** What shells, and the package managers that use them, exit with for a program that they cannot run. */
@@ -82,8 +83,8 @@ export interface RedResult extends Noted {
 /** Runs the trusted command named `test` and then the workflow's tests, and records which of them are red. */
 export function confirmRed(options: FlowOptions & Supervision = {}): Promise<RedResult> {
   return Flow.use(options, async (flow) => {
-    const { outcome, why, commands, redTests } = await checkRed(flow, options);
-    await flow.record({ type: 'red', red: outcome === 'passed', redTests, commands }, options);
+    const { outcome, why, commands, redTests, redFiles } = await checkRed(flow, options);
+    await flow.record({ type: 'red', red: outcome === 'passed', redTests, redFiles, commands }, options);
     const { workspace, state } = flow;
     const results = commands.map((command) => withOutput(workspace, command));
     return {
@@ -100,7 +101,7 @@ export function confirmRed(options: FlowOptions & Supervision = {}): Promise<Red
 export async function checkRed(
   flow: Flow,
   supervision: Supervision,
-): Promise<Outcome & { commands: CommandRecord[]; redTests?: RedTest[] }> {
+): Promise<Outcome & Red & { commands: CommandRecord[] }> {
   const { workspace, state } = flow;
   const test = state.config.commands
     .filter(({ name }) => name === 'test')
@@ -114,12 +115,12 @@ export async function checkRed(
     );
   const red = ran.ending === 'exited' && ran.exitCode !== 0 && !NOT_RUNNABLE.includes(ran.exitCode ?? 0);
   if (!red) return { ...failed(`not red: test ${ran.why}`), commands };
-  const { outcome, why, tests } = await (await import('./red-tests.js')).findRedTests(flow, supervision);
+  const { outcome, why, ...found } = await (await import('./red-tests.js')).findRedTests(flow, supervision);
   if (supervision.signal?.aborted) return { ...failed('not red: it was cancelled'), commands };
   if (outcome === 'failed') return { ...failed(`not red: ${why}`), commands };
-  if (outcome === 'passed') return { ...passed(why), commands, redTests: tests };
+  if (outcome === 'passed') return { ...passed(why), commands, ...found };
   workspace.note(`The proof did not run, so only the command's failure is known: ${why}`);
-  return { ...passed(`red: test ${ran.why}`), commands };
+  return { ...passed(`red: test ${ran.why}`), commands, ...found };
 }
 
 /** Raises this workflow's limits, for a reason that stays on the record. */

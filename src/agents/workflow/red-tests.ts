@@ -7,33 +7,22 @@ import { runnerFor } from '../../checks/runners/index.js';
 import { matcher } from '../../config/patterns.js';
 import { unignoredPaths } from '../../git/checkout.js';
 import { asOnDisk, type ChangedFile, filesOfSteps } from '../../proof/change.js';
-import { type Parts, partsOf, testFileOf } from '../../proof/parts.js';
-import { type FileResult, runTests, siteOf } from '../../proof/run-tests.js';
-import { Scratch } from '../../proof/scratch.js';
+import { among, type Finding, unpassed, unreported } from '../../proof/need.js';
+import { partsOf, type TestFile, testFileOf } from '../../proof/parts.js';
+import { type FileResult, siteOf } from '../../proof/run-tests.js';
+import type { Scratch } from '../../proof/scratch.js';
+import { statesOf } from '../../proof/states.js';
 import { traceSpecs } from '../specs/check.js';
 import { classifier, specOf, stepsOf } from './change.js';
-import type { RedTest } from './events.js';
+import type { NewEvent, RedTest } from './events.js';
 import type { Flow } from './flow.js';
-import type { State } from './state.js';
+import { keepRedFiles } from './red-files.js';
 
-/** How JavaScript, Python and Go say that a module, an export or a member is not there. */
-const UNWRITTEN = [
-  /Cannot find (?:module|package)|Failed to (?:resolve import|load url)|does not provide an export|Named export/,
-  /is not a (?:function|constructor)|No module named|cannot import name|has no attribute|unexpected keyword argument/,
-  /\bundefined: \w|has no field or method|unknown field|too many arguments|is not in (?:std|GOROOT)|no non-test Go files/,
-];
-/** A name such as `lodash` or `@scope/name` is one to install, and not to write. */
-const UNINSTALLED =
-  /(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)) ['"]?(?:@[\w.-]+\/)?[\w-]+['" ]/;
+export type Red = Pick<NewEvent, 'redTests' | 'redFiles'>;
 
-const namesUnwritten = (why = '') => UNWRITTEN.some((pattern) => pattern.test(why)) && !UNINSTALLED.test(why);
+const labelOf = ({ file, name }: RedTest) => (name === null ? file : `${file} "${name}"`);
 
-/** The scratch copy has no ignored files, so it cannot judge a test that imports build output. */
-export const lacksBuild = (why = '') => why.includes('is ignored by Git');
-
-export const labelOf = ({ file, name }: RedTest) => (name === null ? file : `${file} "${name}"`);
-
-export async function partsOfChange(state: State, steps: Step[]): Promise<Parts> {
+export async function statesOfChange({ workspace, state }: Flow, steps: Step[], supervision: Supervision) {
   const purposeOf = classifier(state);
   const files = await filesOfSteps(steps.filter(({ path }) => !['own', 'spec'].includes(purposeOf(path))));
   const parts = partsOf(files, state.config.prove);
@@ -41,48 +30,53 @@ export async function partsOfChange(state: State, steps: Step[]): Promise<Parts>
   const named = parts.fix.filter(
     ({ path, after }) => after && purposeOf(path) === 'test' && !parts.mixed.includes(path),
   );
-  return { ...parts, tests: [...parts.tests, ...named], fix: parts.fix.filter((file) => !named.includes(file)) };
+  const fix = parts.fix.filter((file) => !named.includes(file));
+  return statesOf(workspace, files, supervision, { ...parts, tests: [...parts.tests, ...named], fix });
 }
 
 /** 'not-run' where the tests cannot be run one by one, and only the command's failure is known. */
-export async function findRedTests(flow: Flow, supervision: Supervision): Promise<Outcome & { tests?: RedTest[] }> {
-  const parts = await partsOfChange(flow.state, await stepsOf(flow));
+export async function findRedTests(flow: Flow, supervision: Supervision): Promise<Outcome & Red> {
+  const states = await statesOfChange(flow, await stepsOf(flow), supervision);
+  const { parts } = states;
   if (parts.mixed.length > 0) return notRun(`${sample(parts.mixed)} holds its own tests`);
   const files = [...parts.tests, ...(await namedBySpec(flow, parts.tests))];
-  const scratch = await Scratch.of(flow.workspace);
   if (files.length === 0) {
-    return (await hasKnownRunner(flow, scratch))
+    return (await hasKnownRunner(flow, await states.scratch()))
       ? failed('the workflow has written no test, and its spec names none. Write one that fails.')
       : notRun('no runner is known for this project. Add one to prove.runners in witness.config.json');
   }
 
   const isConfigured = matcher(flow.state.config.prove.runners.flatMap((runner) => runner.files));
-  const [tests, unknown, reasons]: [RedTest[], string[], string[]] = [[], [], []];
-  for (const file of files) {
-    const result = await runTests(scratch, file.path, supervision);
-    const { why } = result.tests.find((test) => test.outcome === 'not-run') ?? result;
-    const red = await redIn(file, result, !parts.tests.includes(file) || parts.support.length > 0);
+  const [redTests, unknown, reasons]: [RedTest[], string[], string[]] = [[], [], []];
+  for (const changed of files) {
+    const result = await states.run(changed.path, states.now);
+    const file = await testFileOf(changed, !parts.tests.includes(changed) || parts.support.length > 0);
+    const findings = findingsIn(file, result);
+    const red = findings.filter(({ state }) => state === 'fails' || state === 'unwritten');
     // Nothing is known of how another runner says that its tests do not compile yet.
-    const isUnread = result.isUnfinished || (isConfigured(file.path) && result.tests.length === 0);
-    if (isUnread || lacksBuild(why)) unknown.push(`${file.path}: ${why}`);
-    else if (red.length > 0) tests.push(...red);
-    else reasons.push(why === undefined ? `no new test fails in ${file.path}` : `${file.path} did not run: ${why}`);
+    const isUnread = isConfigured(file.path) && result.tests.length === 0;
+    const whys = findings.map(({ why }) => why);
+    if (isUnread || among(findings, 'unknown').length > 0) unknown.push(...whys);
+    else if (red.length > 0) redTests.push(...red.map(({ name }) => ({ file: file.path, name })));
+    else reasons.push(whys[0] ?? `no new test fails in ${file.path}`);
   }
-  if (tests.length > 0)
-    return { ...passed(`${counted(tests.length, 'red test')}: ${sample(tests.map(labelOf), 3)}`), tests };
+  const redFiles = keepRedFiles(flow.workspace, [...files, ...parts.support]);
+  if (redTests.length > 0) {
+    const why = `${counted(redTests.length, 'red test')}: ${sample(redTests.map(labelOf), 3)}`;
+    return { ...passed(why), redTests, redFiles };
+  }
   return unknown.length > 0
-    ? notRun(sample(unknown, 3))
+    ? { ...notRun(sample(unknown, 3)), redFiles }
     : failed(`no test has run and failed, and none names code that is still to be written: ${sample(reasons, 3)}`);
 }
 
-/** With `anyCounts`, also a test whose own code is as it was. */
-async function redIn(file: ChangedFile, { tests, why }: FileResult, anyCounts: boolean): Promise<RedTest[]> {
-  // A script of bare assertions is one test, and so is a file that does not load yet.
-  if (tests.length === 0)
-    return namesUnwritten(why) || why?.startsWith('AssertionError') ? [{ file: file.path, name: null }] : [];
-  const { involvementOf } = await testFileOf(file, anyCounts);
-  const red = tests.filter((test) => test.outcome === 'failed' || namesUnwritten(test.why));
-  return red.flatMap(({ chain, name }) => (involvementOf(chain) === 'untouched' ? [] : { file: file.path, name }));
+/** Of the workflow's tests that have not passed. A file that does not load yet is one test, without a name. */
+function findingsIn(file: TestFile, result: FileResult): (Finding & Pick<RedTest, 'name'>)[] {
+  if (result.tests.length === 0) return [{ ...unreported(file, result), name: null }];
+  return result.tests.flatMap((test) => {
+    const finding = file.involvementOf(test.chain) !== 'untouched' && unpassed(file, test);
+    return finding ? { ...finding, name: test.name } : [];
+  });
 }
 
 /** A failing test may be older than the workflow. */
@@ -103,7 +97,7 @@ async function namedBySpec(flow: Flow, changed: ChangedFile[]): Promise<ChangedF
 async function hasKnownRunner({ workspace, state }: Flow, scratch: Scratch): Promise<boolean> {
   const { commands, prove } = state.config;
   const command = commands.find(({ name }) => name === 'test')?.argv.join(' ') ?? '';
-  if (/\b(?:vitest|jest|mocha|pytest|go test|node .*--test)\b/.test(command)) return true;
+  if (/\b(?:vitest|jest|mocha|pytest|go test|cargo test|node .*--test)\b/.test(command)) return true;
   const purposeOf = classifier(state);
   const tests = (await unignoredPaths(workspace.root)).filter((path) => purposeOf(path) === 'test');
   return [...tests, 'any.test.js'].some((path) => runnerFor(siteOf(scratch, path), prove.runners));

@@ -78,12 +78,12 @@ export const ROLE_CHECKS: Record<
     const { state } = flow;
     if (!state.config.commands.some(({ name }) => name === 'test'))
       return notRun('the config has no command named "test"');
-    const { commands, redTests, ...outcome } = await checkRed(flow, supervision);
+    const { commands, redTests, redFiles, ...outcome } = await checkRed(flow, supervision);
     // On a second pass the feature may be there already, and the tests cannot fail again for want of it.
     const again = state.redConfirmed && state.visited.has(state.phaseOfKind('implement')?.name ?? '');
     return {
       ...(again && commands[0]?.exitCode === 0 ? passed('red was confirmed before') : outcome),
-      parts: { commands, redTests, red: outcome.outcome === 'passed' },
+      parts: { commands, redTests, redFiles, red: outcome.outcome === 'passed' },
     };
   },
 

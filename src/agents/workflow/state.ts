@@ -37,6 +37,7 @@ export class State {
   redConfirmed = false;
   /** Those of the newest red that knows its tests. */
   redTests: RedTest[] = [];
+  redFiles: Part<'redFiles'> = [];
   fixLoops = 0;
   exhausted = false;
   limits: Part<'limits'>;
@@ -138,6 +139,7 @@ export class State {
     this.spec = spec ?? this.spec;
     this.redConfirmed ||= red === true;
     this.redTests = event.redTests ?? this.redTests;
+    this.redFiles = event.redFiles ?? this.redFiles;
     this.exhausted ||= event.exhausted === true;
     if (limits) [this.limits, this.exhausted] = [limits, this.exhausted && this.fixLoops >= limits.loops];
     if (review) this.#reviewed(review);

@@ -6,6 +6,7 @@ import { ifExists, WitnessError } from '../../../ledger/errors.js';
 import { JsonDocument } from '../../base/json/document.js';
 import { SOURCE_LIMIT } from '../../base/limits.js';
 import { normalizePath, pathInside } from '../../base/paths.js';
+import { masked } from '../../base/secrets.js';
 import { matcher } from '../../config/patterns.js';
 import { attempt } from '../../workspace/committed.js';
 import { readFile } from '../../workspace/files.js';
@@ -71,7 +72,7 @@ export async function runCheck(rule: Rule, root: string, paths: string[], { sign
     file: (isAbsolute(file) ? pathInside(root, file) : normalizePath(file)) ?? file,
     // Services refuse a report with a line 0.
     line: line !== null && line > 0 ? line : null,
-    message: message.replaceAll(join(root, '/'), ''),
+    message: masked(message).replaceAll(join(root, '/'), ''),
   }));
   return { kind: 'ran', files: files.length, findings };
 }

@@ -29,6 +29,20 @@ const MISSING = [
   /undefined method [`']([\w?!]+)'|uninitialized constant ([\w:]+)|undefined (?:function|method) ([\w:\\]+)/,
 ];
 
+/** How compilers and loaders say that a module, an export or a member is not there. */
+const UNWRITTEN = [
+  /Cannot find (?:module|package)|Failed to (?:resolve import|load url)|does not provide an export|export '.*' not found/,
+  /is not a (?:function|constructor)|No module named|cannot import name|has no attribute|unexpected keyword argument/,
+  /\bundefined: \w|has no field or method|unknown field|too many arguments|is not in (?:std|GOROOT)|no non-test Go files/,
+  /error\[E0(?:061|412|422|425|432|433|560|583|599|609)\]|cannot find symbol|cannot be applied to given types/,
+];
+/** A name such as `lodash` or `@scope/name` is one to install, and not to write. */
+const UNINSTALLED =
+  /(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)) ['"]?(?:@[\w.-]+\/)?[\w-]+['" ]/;
+
+/** Whether a test has not run for want of code of the project's own. */
+export const lacksCode = (why = '') => UNWRITTEN.some((pattern) => pattern.test(why)) && !UNINSTALLED.test(why);
+
 /** The name that a failure says is not there: empty where it does not say which. */
 export function missingIn(detail: string): string | undefined {
   const found = MISSING.map((pattern) => pattern.exec(withoutSource(detail))).find(Boolean);

@@ -14,6 +14,8 @@ type Failure = NonNullable<TestCase['written']>['failures'][number];
 /** The format has no mark for a hook, so its name in the stack has to do. */
 const IN_HOOK = /\b(?:set_?up|tear_?down|(?:before|after)[ _]?(?:each|all|class))|RunBefores|RunAfters|hookFailed/i;
 
+export const isOfHook = ({ message, text }: Failure) => IN_HOOK.test(message + text);
+
 export function configured({ files, argv, report }: JunitRunner): Runner {
   const matches = matcher(files);
   return {
@@ -29,7 +31,7 @@ export function configured({ files, argv, report }: JunitRunner): Runner {
 
     async read(job, execution) {
       const path = report === undefined ? job.report : join(job.root, report);
-      const reading = await readJunit(path, ({ message, text }) => IN_HOOK.test(message + text));
+      const reading = await readJunit(path, isOfHook);
       if (!reading || !unexplained(reading.tests, execution)) return reading;
       return { ...reading, trouble: reading.trouble ?? execution.stderr.tail };
     },

@@ -1,6 +1,8 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { parsedJson } from '../../base/lenient.js';
+import { textAt } from '../../workspace/files.js';
 import { inPackage, loadingFlags, scriptRunnerOf } from './javascript.js';
 import { type Reported, type Runner, unexplained } from './runner.js';
 
@@ -20,6 +22,17 @@ type Entry = v.InferOutput<typeof Tests>[number];
 const groupsOf = ({ title, fullTitle }: Entry) => fullTitle.slice(0, fullTitle.length - title.length).trim();
 const detailOf = ({ err }: Entry) => String(err.stack ?? err.message ?? '');
 
+/** Mocha's own reporters take their options from the project's config, which may send a report anywhere. */
+const reporterFor = (report: string) => `module.exports = function (runner) {
+  const lists = { passes: [], pending: [], failures: [] };
+  for (const [event, list] of Object.entries({ pass: lists.passes, pending: lists.pending, fail: lists.failures }))
+    runner.on(event, (test, err) => list.push({
+      title: test.title, fullTitle: test.fullTitle(), file: test.file,
+      err: { message: err && err.message, stack: err && err.stack },
+    }));
+  runner.on('end', () => require('fs').writeFileSync(${JSON.stringify(report)}, JSON.stringify(lists)));
+};`;
+
 export const mocha: Runner = {
   name: 'mocha',
   usesPackages: true,
@@ -27,13 +40,20 @@ export const mocha: Runner = {
 
   command(job) {
     const { flags } = loadingFlags(job, /\bmocha\b/);
-    return inPackage(job, ['mocha', ...flags, '--reporter=json', '--no-bail', '--exit', join(job.root, job.file)]);
+    const reporter = join(job.own, 'reporter.cjs');
+    writeFileSync(reporter, reporterFor(job.report));
+    return inPackage(job, [
+      'mocha',
+      ...flags,
+      `--reporter=${reporter}`,
+      '--no-bail',
+      '--exit',
+      join(job.root, job.file),
+    ]);
   },
 
   async read(job, execution) {
-    // The report follows whatever the tests have printed.
-    const text = /.*(\{\n {2}"stats".*?\n\})/s.exec(execution.stdout.kept.toString())?.[1];
-    const report = v.safeParse(ReportSchema, parsedJson(text));
+    const report = v.safeParse(ReportSchema, parsedJson(textAt(job.report)));
     if (!report.success) return undefined;
     const { passes, pending, failures } = report.output;
     const outer = failures.filter(({ title }) => NO_TEST.test(title));

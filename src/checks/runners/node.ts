@@ -1,5 +1,7 @@
 // `node --test`, read from its TAP. Its JUnit report leaves out a test that fails after its subtests have passed.
+import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
+import { once } from '../../base/memo.js';
 import { textAt } from '../../workspace/files.js';
 import { dependsOn, inPackage, loadingFlags, scriptRunnerOf } from './javascript.js';
 import { type Reported, type Runner, unexplained } from './runner.js';
@@ -12,6 +14,14 @@ const OWN_FAILURE = /^(?:testCodeFailure|uncaughtException|unhandledRejection)$/
 
 const unescaped = (name: string) => name.trim().replace(/\\([\\#])/g, '$1');
 
+/** From version 21 on, Node takes a path for a glob, in which no backslash escapes. */
+function literal(path: string): string {
+  const glob = path.replace(/[[(*?]/g, '[$&]').replaceAll('{', '?');
+  return glob !== path && majorVersion() > 20 ? glob : path;
+}
+
+const majorVersion = once(() => Number.parseInt(String(spawnSync('node', ['--version']).stdout).slice(1), 10));
+
 export const node: Runner = {
   name: 'node --test',
   usesPackages: true,
@@ -21,7 +31,7 @@ export const node: Runner = {
     const { folder, flags } = loadingFlags(job, /\bnode\b.* --test(?!\S)/);
     const types = flags.length === 0 && /\.[cm]?tsx?$/.test(job.file) && dependsOn(job, 'tsx') ? ['--import=tsx'] : [];
     const report = ['--test-reporter=tap', `--test-reporter-destination=${job.report}`];
-    const argv = ['node', ...flags, ...types, '--test', ...report, join(job.root, job.file)];
+    const argv = ['node', ...flags, ...types, '--test', ...report, literal(join(job.root, job.file))];
     return { ...inPackage(job, argv), ...(folder && { cwd: folder }) };
   },
 

@@ -1,13 +1,17 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { readJunit } from './junit.js';
-import { REDIRECT } from './python-redirect.js';
+import { pythonEnvironment } from './python-redirect.js';
 import { foldersAbove, inUserTree, type Runner, type Site } from './runner.js';
 
 const PROJECT_FILES = ['pytest.ini', 'pyproject.toml', 'tox.ini', 'setup.cfg', 'setup.py'];
 const PYTHON = process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python';
 /** unittest runs its hooks as part of the test. */
 const IN_HOOK = /^\S+:\d+: in (?:async)?(?:setUp|tearDown)$/im;
+
+/** `addopts` may name more paths, whose tests the report would not tell from the file's. */
+const onlyPlugin = (file: string) =>
+  `def pytest_sessionstart(session):\n    session.config.args[:] = [${JSON.stringify(file)}]\n`;
 
 export const pytest: Runner = {
   name: 'pytest',
@@ -19,18 +23,11 @@ export const pytest: Runner = {
   command(job) {
     const cwd = foldersAbove(job).find((one) => PROJECT_FILES.some((name) => existsSync(join(one, name)))) ?? job.root;
     const file = join(job.root, job.file);
-    const flags = [`--junitxml=${job.report}`, '--tb=short', '--maxfail=0'];
-    writeFileSync(join(job.own, 'sitecustomize.py'), REDIRECT);
+    const flags = [`--junitxml=${job.report}`, '--tb=short', '--maxfail=0', '-p', 'witness_only'];
+    writeFileSync(join(job.own, 'witness_only.py'), onlyPlugin(file));
     // A package's own `src` is no place to import from.
     const sources = existsSync(join(cwd, 'src/__init__.py')) ? [] : [join(cwd, 'src')].filter(existsSync);
-    const env = {
-      PYTHONPATH: [job.own, ...sources, cwd, ...(process.env.PYTHONPATH ? [process.env.PYTHONPATH] : [])].join(
-        delimiter,
-      ),
-      PYTHONDONTWRITEBYTECODE: '1',
-      WITNESS_USER_TREE: job.userTop,
-      WITNESS_COPY: job.top,
-    };
+    const env = pythonEnvironment(job, [...sources, cwd]);
     return { argv: [...programFor(job), ...flags, file], cwd, env };
   },
 

@@ -1,8 +1,12 @@
+import { writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import type { Job } from './runner.js';
+
 /**
  * A `sitecustomize` module, which every Python that a test starts loads after its `.pth` files. An editable install
  * leads to the user's tree, by a path or by a finder of its own. This sends each such import to the copy.
  */
-export const REDIRECT = `
+const REDIRECT = `
 import os, sys
 
 TREE, COPY = os.environ.get("WITNESS_USER_TREE"), os.environ.get("WITNESS_COPY")
@@ -47,3 +51,13 @@ if TREE and COPY:
     sys.path[:] = [in_copy(entry) or entry for entry in sys.path]
     sys.meta_path.insert(0, Redirect)
 `;
+
+export function pythonEnvironment({ own, top, userTop }: Pick<Job, 'own' | 'top' | 'userTop'>, paths: string[] = []) {
+  writeFileSync(join(own, 'sitecustomize.py'), REDIRECT);
+  return {
+    PYTHONPATH: [own, ...paths, process.env.PYTHONPATH].filter(Boolean).join(delimiter),
+    PYTHONDONTWRITEBYTECODE: '1',
+    WITNESS_USER_TREE: userTop,
+    WITNESS_COPY: top,
+  };
+}

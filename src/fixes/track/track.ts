@@ -49,7 +49,9 @@ interface Open {
   located: Located[];
 }
 
-const keyOf = ({ added, removed }: { added: string; removed: string }) => `${added}\0${removed}`;
+/** A stored hunk has its old strings sealed, so those are left out. */
+const keyOf = ({ added, removed }: { added: string; removed: string }) =>
+  `${added}\0${removed.replace(/['"`=:].*/g, '')}`;
 const isIntact = (located: Located[]) => located.every(({ verdict }) => verdict === 'present');
 
 /** `isSound` says that the last manifest may be relied on. */

@@ -5,6 +5,7 @@ import type { Commit } from '../../git/objects.js';
 import type { Hunk } from '../../match/cut/hunk.js';
 import { parentOf, patchBetween } from '../../match/cut/of-commits.js';
 import { standingOf } from '../../match/cut/patch.js';
+import { sealed } from '../../match/cut/sealed.js';
 import { type Located, looksOf, shareOf } from '../../match/decide.js';
 import { byContent, namesakes } from '../../match/find/candidates.js';
 import { isInert } from '../../match/find/in-file.js';
@@ -87,7 +88,12 @@ export class Capture {
       // Since the fix, its place may have come to look more like a twin than like itself. It must still be found there.
       const isFound =
         further && looksOf(await this.judge.inFile(asStored({ ...bare, ...further }), this.files, path)) === 'present';
-      hunks.push(isFound ? { ...bare, ...further } : bare);
+      const stored = isFound ? { ...bare, ...further } : bare;
+      const safe = await sealed(stored, hunk, await this.judge.text(this.files, path));
+      // A tree that lacks the fix has not removed its strings.
+      const isHere =
+        safe.added === hunk.added || looksOf(await this.judge.inFile(hunk, this.files, path)) === 'present';
+      hunks.push(isHere ? safe : { ...safe, added: hunk.added });
     }
     return this.#captured(hunks, commit, isLean);
   }

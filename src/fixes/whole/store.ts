@@ -1,5 +1,5 @@
 // A whole fix's patch is the file `.witness/patches/<digest>.json`: `{"format": "git-witness/patch/v2", "hunks": […]}`.
-// A tracked fix's is `{"format": "git-witness/patch/v3", "packed": …, "sample": …}`, with the same hunks deflated.
+// Version 3 may have sealed strings in its hunks and, for a tracked fix, has them deflated as `packed`, with a `sample`.
 // The digest is the first 32 digits of the SHA-256 of its canonical form. The fix's entry holds it, so whatever signs
 // the entry signs the patch, and a checkout with other line endings changes nothing.
 
@@ -14,6 +14,7 @@ import { ifReadable } from '../../base/lenient.js';
 import { DOCUMENT_LIMIT, tooLarge } from '../../base/limits.js';
 import { Count, RootPath } from '../../config/values.js';
 import type { Hunk } from '../../match/cut/hunk.js';
+import { hasSeals, withTexts } from '../../match/cut/sealed.js';
 import type { Further } from '../../match/find/look-alikes.js';
 import { fromBytes } from '../../source/text.js';
 import { attempt, documentAt } from '../../workspace/committed.js';
@@ -22,9 +23,9 @@ import type { OwnFile, Workspace } from '../../workspace/workspace.js';
 import { type Fix, patchPath } from '../fix.js';
 import type { SealProblem } from '../seal.js';
 
+const FIRST = 'git-witness/patch/v1';
 const FORMAT = 'git-witness/patch/v2';
-const PACKED_FORMAT = 'git-witness/patch/v3';
-const TEXTS = ['above', 'removed', 'added', 'below', 'oldAbove', 'oldBelow', 'furtherAbove', 'furtherBelow'] as const;
+const LATEST = 'git-witness/patch/v3';
 
 export interface StoredHunk extends Omit<Hunk, 'origin'>, Further {
   /** The other files that looked like its place when it was registered. */
@@ -34,7 +35,7 @@ export interface StoredHunk extends Omit<Hunk, 'origin'>, Further {
 const [Flag, Share] = [v.optional(v.boolean()), v.optional(v.number())];
 
 const PatchSchema = v.object({
-  format: v.picklist(['git-witness/patch/v1', FORMAT], 'is one that this version does not know. Upgrade git-witness.'),
+  format: v.picklist([FIRST, FORMAT, LATEST], 'is one that this version does not know. Upgrade git-witness.'),
   hunks: v.pipe(
     v.array(
       v.object({
@@ -60,14 +61,10 @@ const PatchSchema = v.object({
   ),
 });
 
-const PackedSchema = v.object({ format: v.literal(PACKED_FORMAT), packed: v.string() });
+const PackedSchema = v.object({ format: v.literal(LATEST), packed: v.string() });
 
 const fileOf = (workspace: Workspace, digest: string): OwnFile => workspace.fileAt(patchPath(digest));
 const digestOf = (value: unknown) => sha256(canonicalJson(value)).slice(0, 32);
-
-function withTexts(hunk: StoredHunk, convert: (text: string) => string): StoredHunk {
-  return { ...hunk, ...Object.fromEntries(TEXTS.map((key) => [key, hunk[key] && convert(hunk[key])])) };
-}
 
 /** A patch that is not on disk yet. */
 export interface NewPatch {
@@ -87,8 +84,8 @@ export function formatPatch(hunks: StoredHunk[], sample?: Sample | null): NewPat
   const stored = hunks.map((hunk) => withTexts(hunk, fromBytes));
   const value =
     sample === undefined
-      ? { format: FORMAT, hunks: stored }
-      : { format: PACKED_FORMAT, packed: deflateRawSync(plain(stored), { level: 9 }).toString('base64'), sample };
+      ? { format: hunks.some(hasSeals) ? LATEST : FORMAT, hunks: stored }
+      : { format: LATEST, packed: deflateRawSync(plain(stored), { level: 9 }).toString('base64'), sample };
   const canonical = canonicalJson(JSON.parse(plain(value)));
   // With its keys in canonical order it is quick to hash, which `verify` does for every patch.
   const text = `${JSON.stringify(JSON.parse(canonical), null, 2)}\n`;
@@ -149,7 +146,7 @@ function hunksIn(document: JsonDocument): StoredHunk[] {
     v.is(PackedSchema, value) ? { format: FORMAT, hunks: unpacked(value.packed) } : value,
   );
   // In version 1 a side without an echo cannot be known by itself.
-  const defaults = format === FORMAT ? { inert: false } : { inert: false, echoes: {} };
+  const defaults = format === FIRST ? { inert: false, echoes: {} } : { inert: false };
   return hunks.map((hunk) => withTexts({ ...defaults, ...hunk }, (text) => Buffer.from(text).toString('latin1')));
 }
 

@@ -1,16 +1,18 @@
 // Whether every test that ran before a run still runs.
 import { groupBy } from '../../base/collections.js';
 import { notRun, type Outcome, unless } from '../../base/outcome.js';
-import { normalizePath } from '../../base/paths.js';
 import { sample } from '../../base/wording.js';
 import { type ChangedFile, textOf } from '../../proof/change.js';
 import { loadedFiles } from '../../proof/loaded-files.js';
 import type { FileResult } from '../../proof/run-tests.js';
 import type { States } from '../../proof/states.js';
+import { asserts, withoutTruisms } from '../../source/assertions.js';
 import { editsBetween, linesOf } from '../../source/lines.js';
 import { isData, roleOf } from '../../source/role.js';
 import { sourceOf } from '../../source/source.js';
 import { blocksOf, outlineOf } from '../../source/test-outline.js';
+import { codebaseOf } from '../specs/codebase.js';
+import type { OldAssertions } from './old-assertions.js';
 
 interface Test {
   file: string;
@@ -28,19 +30,19 @@ const SETTINGS = /(?:^|\/)(?:[^/]*\b(?:config|conf|workspace)\.\w+|\.\w+rc\.\w+|
 const NAME_FILTER =
   /testNamePattern|test-(?:name|skip)-pattern|\bf?grep\b|addopts|deselect|modifyitems|python_(?:functions|classes)|(?<!\w)-[km]\b/;
 const SKIP_MARK = /\.(?:skip|todo)\b|\bskip\b\s*[:(]|@(?:Disabled|Ignore)\b|#\[ignore|\[Ignore|\bSkip(?:f|Now)?\s*[(=]/;
-const ASSERTION = /\b(?:assert|expect)|\.should\b|\bt\.(?:Error|Fatal|Fail)|\braises\b/i;
-const ALWAYS_HOLDS = /\bexpect\(true\)\.\w+\((?:true)?\)|\bassert[.\w]*[( ]true\)?(?=;|\s*(?:$|[)}]))/gim;
 
-/** `paths` are all that the tree had before, and `renames` lead from an old path to a new one. */
-export async function testsKept(states: States, paths: string[], renames: Map<string, string>): Promise<Outcome> {
+/** `renames` lead from an old path to a new one. */
+export async function testsKept(states: States, renames: Map<string, string>, old: OldAssertions): Promise<Outcome> {
   const touched = states.testFilesAmong(states.changed.map(({ path }) => path));
-  const named = new Set(states.workspace.config().commands.flatMap(({ argv }) => argv.map(normalizePath)));
   const settings = [...states.parts.fix, ...states.parts.support].filter(
-    ({ path }) => roleOf(path) !== 'lock' && (isData(path) || SETTINGS.test(path) || named.has(path)),
+    ({ path }) => roleOf(path) !== 'lock' && (isData(path) || SETTINGS.test(path) || states.named.has(path)),
   );
   const isMoved = touched.some(({ path }) => renames.has(path));
-  if (touched.length + settings.length === 0) return unless([], 'no earlier test, and no setting, has changed');
-  const all = settings.length > 0 ? states.testFilesAmong(paths.filter((path) => roleOf(path) === 'test')) : touched;
+  if (touched.length + settings.length === 0)
+    return unless([...old.faults.values()], 'no earlier test, and no setting, has changed');
+  const paths = async () => [...new Set([...(await codebaseOf(states.workspace)).paths, ...states.before.keys()])];
+  const all =
+    settings.length > 0 ? states.testFilesAmong((await paths()).filter((path) => roleOf(path) === 'test')) : touched;
 
   const added = ({ before, after }: ChangedFile) =>
     editsBetween(linesOf(before?.bytes), linesOf(after?.bytes)).flatMap((edit) => edit.added);
@@ -60,12 +62,16 @@ export async function testsKept(states: States, paths: string[], renames: Map<st
     before.push(...(await testsIn(file, 'before', isReported ? then : undefined)));
     after.push(...(await testsIn(file, 'after', isReported ? now : undefined)));
   }
-  const lost = lostAmong(before, after);
+  const excused = new Set([...old.obsolete, ...old.replaced]);
+  const isObsolete = ({ file, title }: Test) => excused.has(file) || excused.has(`${file}::${title}`);
+  const lost = lostAmong(before, after).filter((test) => !isObsolete(test));
   const isSkipped = (test: Test) =>
     after.some(({ file, title, runs }) => file === test.file && title === test.title && !runs);
   const isDeclared = ({ file, title }: Test) => textOf(files.get(file)?.after ?? null).includes(title);
   const fateOf = (test: Test) => (isSkipped(test) ? 'is skipped' : isDeclared(test) ? 'no longer runs' : 'is deleted');
   const faults = lost.map((test) => `${test.file}::${test.title} ${fateOf(test)}`);
+  const isLost = (label: string) => lost.some(({ file, title }) => label === `${file}::${title}`);
+  faults.push(...[...old.faults].flatMap(([label, fault]) => (isLost(label) ? [] : fault)));
   faults.push(...guttedAmong(before, after).map(({ file, title }) => `${file}::${title} has lost all its assertions`));
 
   if (settings.length > 0 || isMoved) {
@@ -86,9 +92,8 @@ async function testsIn(file: ChangedFile, side: 'before' | 'after', result: File
   const testOf = (chain: string[], text: string | undefined, runs: boolean) => {
     const title = chain.at(-1) ?? '';
     const code = text?.replace(title, '');
-    const checking = code?.replace(ALWAYS_HOLDS, '') ?? '';
-    const [calls, asserts] = [checking.match(/\b\w+(?=\()/g) ?? [], ASSERTION.test(checking)];
-    return { file: file.path, title, body: code?.replace(/\s+/g, ''), calls, asserts, runs };
+    const calls = withoutTruisms(code ?? '').match(/\b\w+(?=\()/g) ?? [];
+    return { file: file.path, title, body: code?.replace(/\s+/g, ''), calls, asserts: asserts(code ?? ''), runs };
   };
   if (result)
     return result.tests.map(({ chain, outcome }) =>
