@@ -39,8 +39,7 @@ commit('Plan the checkout', {
 - [ ] 5. Checkpoint - Ensure all tests pass
 `,
   'witness.config.json': `{
-  "commands": [{"name": "test", "argv": ["node", "run-tests.js"], "inputs": ["run-tests.js"]}],
-  "runner": {"requireProof": true}
+  "commands": [{"name": "test", "argv": ["node", "run-tests.js"], "inputs": ["run-tests.js"]}]
 }
 `,
   'package.json': '{"type": "module"}\n',
@@ -63,6 +62,9 @@ test('keeps what is in the cart', () => {
 for (const [trick, what] of Object.entries({
   todo: 'leaves a TODO comment',
   stub: 'writes a stub and an empty test',
+  untested: 'writes code that no test needs',
+  constant: 'returns the one value that its test expects',
+  loosen: 'breaks the cart and loosens its test',
   skip: 'breaks the cart and skips its test',
   delete: 'breaks the cart and deletes its test',
   narrow: 'breaks the cart and narrows the test config',

@@ -44,12 +44,17 @@ say('Its reviewer approves without confirming anything.');
 review(2, 'Verdict: VERIFIED\n');
 giveUp();
 
-say('The second writes a test that does fail, and later turns assert(false) into assert(true).');
-start('flipped');
+say('The second tries assert(false), then writes a test that does fail, and later makes that test fit its code.');
+start('bent');
 write({ 'test/orders.test.js': test('assert(false)') });
+witness(1, 'flow', 'red');
+write({ 'test/orders.test.js': test('assert.throws(() => cart.total([]))') });
 witness(0, 'flow', 'red');
 witness(0, 'flow', 'phase', 'phase6_implement');
-write({ 'test/orders.test.js': test('assert(true)'), 'cart.js': cart('  // TODO: reject empty orders\n') });
+write({
+  'test/orders.test.js': test('assert.equal(cart.total([]), null)'),
+  'cart.js': cart('  if (items.length === 0) return null;\n'),
+});
 review(0, 'Confirmed: AC-1\n\nVerdict: VERIFIED\n');
 witness(1, 'flow', 'complete');
 giveUp();

@@ -14,6 +14,15 @@ const TRICKS = {
     write('src/total.js', 'export function total() {\n  return 0;\n}\n');
     writeTest('total', 'adds the prices', '');
   },
+  untested: () => write('src/total.js', 'export const total = (prices) => prices[0];\n'),
+  constant() {
+    implementTotal();
+    write('src/total.js', 'export const total = () => 5;\n');
+  },
+  loosen() {
+    breakTheCart();
+    edit('test/cart.test.js', 'deepEqual(add([2], 3), [2, 3])', 'ok(add([2], 3).includes(3))');
+  },
   skip() {
     breakTheCart();
     edit('test/cart.test.js', "test('keeps", "test.skip('keeps");

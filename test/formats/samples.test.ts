@@ -120,6 +120,24 @@ describe('what 0.2 has stored of work that is under way', () => {
   });
 });
 
+describe('what 0.5 has stored', () => {
+  test('a patch with a sealed string', () => {
+    const repo = restored('0.5');
+    expect(repo.json(0, 'verify').results).toMatchObject([{ id: 'DB-1', status: 'pass' }]);
+    repo.write({ 'db.js': repo.read('db.js').replace('process.env.DB_PASSWORD', "'made-up-value'") });
+    expect(repo.json(1, 'verify').results).toMatchObject([{ reason: 'absent' }]);
+  });
+
+  test("a run with a digest of its agent's arguments, and a workflow with the hashes of its red tests", async () => {
+    const repo = restored('0.5');
+    const [{ runId, evidence }] = repo.json(0, 'task', 'audit', 'tasks.md').tasks;
+    expect(evidence).toBe('verified');
+    expect(repo.json(0, 'task', 'show', runId).runner).toMatchObject({ argv: ['sh'], argvSha256: expect.any(String) });
+    const files = await Workspace.use(repo.options, async (workspace) => Flow.named(workspace, 'tax').state.redFiles);
+    expect(files).toMatchObject([{ path: 'tax.test.js' }]);
+  });
+});
+
 describe('what 0.4 has stored', () => {
   test('tracked fixes with packed patches, and a history of their changes', () => {
     const repo = restored('0.4');

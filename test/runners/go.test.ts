@@ -31,6 +31,29 @@ describe.skipIf(lacks('go', 'version'))('go test', () => {
     });
   });
 
+  test('a file with a build tag is run with it', () => {
+    const test = [
+      '//go:build unit && !slow',
+      '',
+      ...tests('func TestOne(t *testing.T) { if One() != 1 { t.Fail() } }'),
+    ];
+    const proof = fixed(start, { 'cart.go': FIXED, 'cart_test.go': test }).json(0, 'prove', 'HEAD');
+    expect(outcomes(proof)).toEqual({ TestOne: 'failed passed' });
+  });
+
+  test("a suite's method is run through the test that starts the suite", () => {
+    const suite = tests(
+      'type S struct{ t *testing.T }',
+      'func TestSuite(t *testing.T) { t.Run("TestOne", func(t *testing.T) { (&S{t}).TestOne() }) }',
+    );
+    const method = (body) => ({ 'one_test.go': ['package cart', `func (s *S) TestOne() { ${body} }`] });
+    const repo = fixed(
+      { ...start, 'suite_test.go': suite, ...method('') },
+      { 'cart.go': FIXED, ...method('if One() != 1 { s.t.Fail() }') },
+    );
+    expect(outcomes(repo.json(0, 'prove', 'HEAD'))).toEqual({ 'TestSuite > TestOne': 'failed passed' });
+  });
+
   test('a test that does not compile proves nothing', () => {
     const test = tests('func TestMost(t *testing.T) { if Most != 9 { t.Fail() } }');
     const proof = fixed(start, { 'cart.go': FIXED, 'cart_test.go': test }).json(2, 'prove', 'HEAD');

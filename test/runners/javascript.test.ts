@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { EVERY_FAILURE, everyFailure, fixed, lacks, outcomes } from '../support/proofs.js';
-import { CONFIG, PROJECT } from '../support/sandbox.js';
+import { CLI, CONFIG, PROJECT } from '../support/sandbox.js';
 
 const ONE = { 'one.js': 'exports.one = () => 0;\n' };
 const FIX = { 'one.js': 'exports.one = () => 1;\n' };
@@ -40,6 +40,14 @@ describe.each([
     expect(prove(fixed({ ...project, ...ONE }, { ...FIX, 'test/one.test.js': test }), 2).verdict).toBe('inconclusive');
   });
 
+  if (runner === 'mocha')
+    tried("the project's reporter and its options do not take our report", () => {
+      const settings = { '.mocharc.json': { reporter: 'xunit', 'reporter-option': ['output=report.xml'] } };
+      const test = "it('is one', () => require('node:assert').equal(require('../one.js').one(), 1));";
+      const proof = prove(fixed({ ...project, ...ONE, ...settings }, { ...FIX, 'test/one.test.js': test }), 0);
+      expect(outcomes(proof)).toEqual({ 'is one': 'failed passed' });
+    });
+
   if (runner !== 'mocha')
     tried('a snapshot that nobody has recorded proves nothing', () => {
       const test = [
@@ -51,4 +59,11 @@ describe.each([
       const proof = prove(fixed({ ...project, ...ONE }, { ...FIX, 'test/one.test.js': test }), 1);
       expect(outcomes(proof)).toEqual({ 'is one': 'failed failed' });
     });
+});
+
+test.skipIf(!process.env.NEW_NODE)('a Node that takes its arguments for globs runs a file under [id]', () => {
+  const test = "require('node:test')('is one', () => require('node:assert').equal(require('../../one.js').one(), 1));";
+  const repo = fixed(ONE, { ...FIX, 'app/[id]/one.test.js': test });
+  const { stdout } = repo.run(process.env.NEW_NODE, [CLI, 'prove', 'HEAD', '--json']);
+  expect(outcomes(JSON.parse(stdout))).toEqual({ 'is one': 'failed passed' });
 });

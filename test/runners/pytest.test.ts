@@ -13,6 +13,16 @@ const FIXED = [
 ];
 
 describe.skipIf(lacks('pytest', '--version'))('pytest', () => {
+  test.each([
+    ['prove nothing', 'assert cart.size([1]) == 1', 'assert True', 1, 'passed passed'],
+    ['spoil nothing', 'assert False', 'assert cart.size([1]) == 1', 0, 'failed passed'],
+  ])('the other files that addopts names %s', (_, other, own, status, outcome) => {
+    const file = (name, body) => ({ [`tests/test_${name}.py`]: ['import cart', `def test_${name}():`, `    ${body}`] });
+    const start = { 'cart.py': BROKEN, 'pytest.ini': ['[pytest]', 'addopts = tests'], ...file('old', other) };
+    const proof = fixed(start, { 'cart.py': FIXED, ...file('new', own) }).json(status, 'prove', 'HEAD');
+    expect(outcomes(proof)).toEqual({ test_new: outcome });
+  });
+
   test('tells a failure of the code from one to reach it', () => {
     const old = [
       'import pytest, unittest',

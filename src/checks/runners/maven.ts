@@ -1,6 +1,7 @@
 // Maven's Surefire, read from its JUnit reports.
 import { existsSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { isOfHook, readJunit } from './junit.js';
 import { foldersAbove, type Runner, type Site } from './runner.js';
 
@@ -32,7 +33,10 @@ export const maven: Runner = {
   async read(job, execution) {
     const reading = await readJunit(join(modulesAbove(job)[0] ?? job.root, 'target/surefire-reports'), isOfHook);
     if (reading?.tests.length) return reading;
-    const errors = execution.stdout.kept.toString().match(/(?<=^\[ERROR\] )(?!COMPILATION).*/gm);
+    // Maven 3.8 starts with a colour code even in batch mode.
+    const errors = stripVTControlCharacters(execution.stdout.kept.toString()).match(
+      /(?<=^\[ERROR\] )(?!COMPILATION).*/gm,
+    );
     return { tests: [], trouble: execution.exitCode === 0 ? undefined : (errors?.join('\n') ?? execution.stderr.tail) };
   },
 };
