@@ -1,22 +1,15 @@
 // Compares the verdicts of `prove` on real fixes with plain runs of their tests, which use none of the product's code.
 //   node bench/proofs.mjs FOLDER [project…]
-// FOLDER has a clone of each project, with its packages installed. The clones' working trees are overwritten. pytest
-// and go are on PATH. With SKIP=n, the newest n fixes of each project are left out, and with COUNT=n, n are taken.
+// FOLDER has a clone of each project, with its packages installed. The clones' working trees are overwritten. pytest,
+// go, cargo and mvn are on PATH. With SKIP=n, the newest n fixes of each project are left out, and with COUNT=n, n are taken.
 import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
+import { join, parse } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { git } from './measure.mjs';
 
 const CLI = fileURLToPath(new URL('../dist/bin/witness.cjs', import.meta.url));
 
 /** `kept` stays in both runs. `unloaded` is what the runner prints when a test has not reached the code. */
-const script = (tests, argv) => ({
-  tests,
-  kept: /^test\//,
-  code: /\.[jt]s$/,
-  argv,
-  unloaded: /Cannot find module|SyntaxError|is not a function|Failed to load/,
-});
 const python = {
   tests: /^tests\/test_\w+\.py$/,
   kept: /^tests\//,
@@ -25,29 +18,45 @@ const python = {
   unloaded: /ImportError|ModuleNotFoundError|errors? during collection/,
 };
 const go = {
-  tests: /^\w+_test\.go$/,
+  tests: /_test\.go$/,
   kept: /_test\.go$|^testdata\//,
   code: /\.go$/,
-  argv: () => ['go', 'test', '-count=1', '-vet=off', '.'],
+  argv: (files) => ['go', 'test', '-count=1', '-vet=off', ...new Set(files.map((file) => `./${parse(file).dir}`))],
   unloaded: /\[(?:build|setup) failed\]/,
 };
-const mocha = script(/^test\/[\w.]+\.js$/, (files) => [
-  'node_modules/.bin/mocha',
-  '--exit',
-  '--require=test/support/env',
-  ...files,
-]);
-const node = script(/^test\/.*\.test\.js$/, (files) => ['node', '--test', ...files]);
-const vitest = script(/^test\/.*\.test\.ts$/, (files) => ['node_modules/.bin/vitest', 'run', ...files]);
+const workspace = {
+  tests: /^packages\/(?!.*\be2e\b).*\.(?:spec|test)\.ts$/,
+  kept: /\.(?:spec|test)\.ts|__(?:tests|snapshots|fixtures)__/,
+  code: /\.ts$/,
+  argv: (files) => ['node_modules/.bin/vitest', 'run', ...files],
+  unloaded: /Cannot find module|is not a function|Failed to load/,
+};
+const cargo = {
+  tests: /^tests\/\w+\.rs$/,
+  kept: /^tests\//,
+  code: /\.rs$/,
+  argv: (files) => ['cargo', 'test', ...files.map((file) => `--test=${parse(file).name}`)],
+  unloaded: /could not compile/,
+};
+const maven = {
+  tests: /\/src\/test\/.*Test\.java$/,
+  kept: /\/src\/test\//,
+  code: /\.java$/,
+  argv: (files) => [
+    ...['mvn', '-q', 'test', '-am', '-pl', files.map((file) => file.split('/')[0]).join()],
+    ...[`-Dtest=${files.map((file) => parse(file).name).join()}`, '-Dsurefire.failIfNoSpecifiedTests=false'],
+  ],
+  unloaded: /COMPILATION ERROR/,
+};
 
 const PROJECTS = {
-  express: { ...mocha, tip: 'a3714473', count: 8 },
-  'find-my-way': { ...node, tip: '31aa3ae', count: 8 },
-  ufo: { ...vitest, tip: '11308c0', count: 4 },
-  sqlparse: { ...python, tip: '60cdc64', count: 16 },
-  tomlkit: { ...python, tip: 'd8ed1e3', count: 13 },
-  pflag: { ...go, tip: '5fdac2d', count: 4 },
-  semver: { ...go, tip: '71f2b39', count: 4 },
+  core: { ...workspace, tip: 'e2bede961', count: 12 },
+  changesets: { ...workspace, tip: '5322174b', count: 10 },
+  click: { ...python, tip: '2c8cd3ac', count: 12 },
+  chi: { ...go, tip: '735ae2b', count: 10 },
+  'xml-rs': { ...cargo, tip: 'e2b391a', count: 5 },
+  'json-rust': { ...cargo, tip: '0775592', count: 5 },
+  'commonmark-java': { ...maven, tip: 'main', count: 8 },
 };
 
 /** Mostly for want of an old dependency. Such a fix is shown, and does not count towards the share that is decided. */

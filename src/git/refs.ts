@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import { runGit } from './process.js';
 import type { Repository } from './repository.js';
 
@@ -49,3 +50,6 @@ export async function remotesOf(repository: Repository): Promise<string[]> {
     .sort((a, b) => Number(b[1] === 'origin') - Number(a[1] === 'origin'))
     .map(([, , url = '']) => url.replace(/(?<=:\/\/)[^/]*@/, ''));
 }
+
+/** Whether a remote's address is more than a path on this machine. */
+export const isHosted = (url: string) => !isAbsolute(url) && !/^(?:\.|file:)/.test(url);

@@ -4,7 +4,7 @@ import { CommitGraph } from '../git/graph.js';
 import { locate } from '../match/find/in-tree.js';
 import { Judge } from '../match/judge.js';
 import { lossesOf } from '../match/trace/of-hunks.js';
-import { claimsIn, names, reasonFor } from '../scan/announcement.js';
+import { names, ownClaims, reasonFor } from '../scan/announcement.js';
 import { NEARLY_ABOUT } from '../scan/facts.js';
 import { isSecurityFix } from '../scan/fix-commits.js';
 import { messagesOf } from '../scan/since-base.js';
@@ -44,7 +44,7 @@ export async function accidentsIn(workspace: Workspace, tip: string, fixes: stri
     const { message } = await repository.commit(loss.commit.oid);
     const topic = { subject: work.subject, lost: place.hunk.added, back: place.hunk.removed, texts: [] };
     const isMeant = !isSecurityFix(work) && overlapOf(message, topic).weight >= NEARLY_ABOUT;
-    if (!isMeant && !names(claimsIn(message), work, [])) culprits.set(fix, loss.commit.oid);
+    if (!isMeant && !names(await ownClaims(repository, [message]), work, [])) culprits.set(fix, loss.commit.oid);
   }
   return culprits;
 }

@@ -115,9 +115,12 @@ async function ofRevisions(workspace: Workspace, judge: Judge, typed: string): P
   const parts: Part[] = whole ? [whole] : [];
   for (const name of whole ? [] : typed.split('+')) {
     const part = name && name !== typed ? await typedPart(workspace, judge, name) : undefined;
-    const hint = workspace.repository?.boundary().size ? ' This is a shallow clone: run `git fetch --unshallow`.' : '';
-    if (!part)
-      throw new WitnessError('not-found', `"${name || typed}" is no revision, registered id or patch file.${hint}`);
+    if (!part) {
+      const isShallow = workspace.repository?.boundary().size;
+      const hint = isShallow ? 'This is a shallow clone: run `git fetch --unshallow`.' : workspace.overlookedRoot();
+      const fault = `"${name || typed}" is no revision, registered id or patch file.`;
+      throw new WitnessError('not-found', hint ? `${fault} ${hint}` : fault);
+    }
     parts.push(part);
   }
   const commit = typed.includes('..') ? undefined : await workspace.repository?.commit(parts[0]?.commit ?? '');

@@ -1,6 +1,9 @@
 // Whether a message says that it takes back one certain commit. Words such as "revert" alone announce nothing.
+import { basename } from 'node:path';
 import { mergeOf } from '../git/merge-messages.js';
 import type { Commit } from '../git/objects.js';
+import { isHosted, remotesOf } from '../git/refs.js';
+import type { Repository } from '../git/repository.js';
 
 export const TRAILER = 'Undoes-Fix';
 /** Any key of that meaning will do. */
@@ -21,6 +24,8 @@ const TAKEN_BACK =
 /** What follows these is the reason or the aim, and is not taken back. */
 const ASIDE =
   /\s(?:because|since|so that|in favou?r of|to|but|while|which|as|after|now that|see|keeps?|keeping|fixes|closes|refs?)\s/i;
+/** A request with its project's name, as in `owner/project#12` or in its address. */
+const OF_PROJECT = /\/([\w.-]+)(?:[#!]|(?:\/-)?\/(?:pull|merge_requests)\/)\d+/g;
 const CONDITION = /\?|\s(?:if|once|unless|later)\b/i;
 const QUOTED = /["“](.*)["”]|(?<=\s)['`‘](.*)['`’]/;
 
@@ -41,6 +46,15 @@ export function claimsIn(message: string): string[] {
     ([, object = '']) => object,
   );
   return [...said, ...(number ? [`#${number}`] : id ? [id] : [])];
+}
+
+/** The same, without the requests of other projects. A fork has another owner, so the project's name decides. */
+export async function ownClaims(repository: Repository, messages: string[]): Promise<string[]> {
+  const claims = messages.flatMap(claimsIn);
+  if (claims.every((claim) => claim.search(OF_PROJECT) < 0)) return claims;
+  const ours = (await remotesOf(repository)).filter(isHosted).map((url) => basename(url.toLowerCase(), '.git'));
+  const isOurs = (project: string) => ours.length === 0 || ours.includes(project.toLowerCase());
+  return claims.map((claim) => claim.replace(OF_PROJECT, (whole, project) => (isOurs(project) ? whole : '')));
 }
 
 /** `landings` are the merges that brought `work` in. To take back one of those is to take back all that it brought. */

@@ -17,7 +17,7 @@ import { sidesThatLost } from '../match/trace/merge-blame.js';
 import { isText, roleOf } from '../source/role.js';
 import { fromBytes } from '../source/text.js';
 import { readBlob } from '../workspace/change.js';
-import { claimsIn, names, reasonFor } from './announcement.js';
+import { names, ownClaims, reasonFor } from './announcement.js';
 import type { Case } from './facts.js';
 import { type Overlap, overlapOf } from './topic.js';
 import { type Weighed, weigh } from './weigh.js';
@@ -55,7 +55,7 @@ export class Cases {
     const { repository, past } = this.#scene;
     const undoer = await repository.commit(oid);
     const said = [undoer.message, ...(await this.#scene.said(undoer))];
-    const claims = said.flatMap(claimsIn);
+    const claims = await ownClaims(repository, said);
     await past.complete?.(undos.map(({ commit }) => commit));
     const cases: Case[] = [];
     for (const { commit, reworked, spots: found } of undos) {

@@ -58,7 +58,11 @@ const yaml = (verify, other = 'true') =>
 
 const flags = (...names) => names.map((name, bit) => `\tconn->may_${name} = (1 << ${bit});`).join('\n');
 
+const CLAMP =
+  '        headers = self.merged(headers, target.defaults)\n        target.port = min(target.port, self.highest_port)\n        target.path = escape(target.path, self.charset)';
+
 const FIXES = {
+  'a clamp in Python': ['a.py', py(''), py(CLAMP)],
   'a bound in C': ['a.c', c(COPY), c(`${BOUND}\n${COPY}`)],
   'an off-by-one in C': ['a.c', c(`${BOUND}\n${COPY}`), c(`${BOUND.replace('len >', 'len >=')}\n${COPY}`)],
   'a double free in C': ['a.c', c(`${COPY}\n\tfree(conn->incoming);`), c(COPY)],
@@ -96,6 +100,9 @@ test.each([
     'absent',
   ],
   ['a bound in C', 'lacking, with an older name for the struct', c(COPY).replaceAll('conn', 'client'), 'absent'],
+  ['a clamp in Python', 'with max for min', py(CLAMP.replace('min', 'max')), 'rewritten'],
+  ['a clamp in Python', 'with unescape for escape', py(CLAMP.replace('escape', 'unescape')), 'rewritten'],
+  ['a clamp in Python', 'with an older name', py(CLAMP.replace('charset', 'encoding')), 'present'],
   ['a bound in C', 'negated as a whole', c(`${BOUND.replace(/\(.*\)/, '(!$&)')}\n${COPY}`), 'rewritten'],
   ['a bound in C', 'negated', c(`${BOUND.replace('len >', 'len <')}\n${COPY}`), 'rewritten'],
   ['a bound in C', 'in a file without that function', c('').slice(c('').indexOf('void close_conn')), 'no-code'],

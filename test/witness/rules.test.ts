@@ -209,6 +209,15 @@ describe('ci', () => {
     expect(repo.git('status', '--porcelain')).toBe('M old.js\n?? new.js');
   });
 
+  test('takes an old finding along where its file is renamed, and no new one', () => {
+    const repo = blessed({ 'old.js': BAD }).branch('work');
+    repo.commit('Move', { 'old.js': null, 'lib/new.js': BAD });
+    expect(gate(repo, 0).ruleFindings).toEqual([]);
+    expect(gate(repo.write({ 'lib/new.js': BAD + BAD }), 1).ruleFindings).toMatchObject([
+      { file: 'lib/new.js', line: 4 },
+    ]);
+  });
+
   test.each([
     ['editing', (repo) => repo.write({ [`${RULE}/check.mjs`]: 'console.log(\'{"findings":[]}\')' }), 'changed'],
     ['unblessing', (repo) => repo.write({ '.witness/blessings': null }), 'changed'],

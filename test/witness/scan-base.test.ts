@@ -89,6 +89,19 @@ describe('words about something else announce nothing:', () => {
     },
   );
 
+  test.each(['vendor/widgets#12', 'https://example.com/vendor/widgets/pull/12'])(
+    "another project's request, as in %s",
+    (request) => {
+      const repo = Sandbox.repository({ [FILE]: view(LAYOUT.old) });
+      repo.commit('Fix the layout (#12)', { [FILE]: view() });
+      repo.git('remote', 'add', 'origin', 'git@example.com:fork/shop.git');
+      repo.branch('work').commit(`Tidy\n\nReverts ${request}`, UNDO);
+      expect(scanned(repo, 1).lost).toMatchObject([{ announced: false }]);
+      repo.git('commit', '--amend', '-m', `Tidy\n\nReverts ${request.replace('widgets', 'Shop')}`);
+      expect(scanned(repo, 0).lost).toMatchObject([{ announced: true }]);
+    },
+  );
+
   test('the revert of a commit to other files, until it names this one too', () => {
     const repo = fixedView();
     repo.commit('Add a style', { 'a.css': ['a {}'] });

@@ -2,6 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { WitnessError } from '../../../ledger/errors.js';
+import { groupBy } from '../../base/collections.js';
 import { memoized } from '../../base/memo.js';
 import { permitOf } from '../../checks/rules/blessings.js';
 import { findingsOf, type RuleFinding, runCheck } from '../../checks/rules/executor.js';
@@ -10,7 +11,9 @@ import { digestOfRule, RULES, ruleFolder, ruleIds } from '../../checks/rules/rul
 import { candidatesIn, folderForCopies, leftOutOf, runnableRule, unseenBy } from '../../checks/rules/run.js';
 import type { Config } from '../../config/config.js';
 import { copyOfCommit } from '../../git/checkout.js';
+import { otherName } from '../../git/renames.js';
 import type { Base } from '../../workspace/base.js';
+import { committedChange } from '../../workspace/change.js';
 import { entriesUnder } from '../../workspace/entries.js';
 import { isOwn } from '../../workspace/file-kinds.js';
 import { CommitTree } from '../../workspace/tree.js';
@@ -133,7 +136,7 @@ async function compareRules(workspace: Workspace, base: Base, config: Config): P
       const there =
         here.kind === 'broken' || findingsOf(here).length > 0 ? await runCheck(rule, baseRoot, basePaths, {}) : here;
       const broken = [here, there].find((checked) => checked.kind === 'broken');
-      const added = broken ? [] : newAmong(findingsOf(here), findingsOf(there));
+      const added = broken ? [] : await newSinceBase(workspace, base, findingsOf(here), findingsOf(there));
       const doubtful = broken ?? (added.length > 0 ? undefined : unseenBy(rule, leftOut));
       const skipped = doubtful ?? (here.kind === 'unreached' && here.by === 'files' ? here : undefined);
       if (skipped) verdicts.rulesNotRun.push({ id, why: skipped.why });
@@ -145,4 +148,18 @@ async function compareRules(workspace: Workspace, base: Base, config: Config): P
     }
   });
   return verdicts;
+}
+
+/** A finding goes with its file where the branch has renamed that. */
+async function newSinceBase(workspace: Workspace, base: Base, here: RuleFinding[], there: RuleFinding[]) {
+  const [added, gone] = [newAmong(here, there), newAmong(there, here)];
+  const repository = workspace.requireRepository('a rule');
+  const head = added.length > 0 && gone.length > 0 && (await repository.head());
+  if (!head) return added;
+  const change = await committedChange(repository, base.commit, head);
+  for (const [file, own] of groupBy(gone, (one) => one.file)) {
+    const renamed = file === undefined ? undefined : await otherName(change, file, 'after');
+    for (const one of own) one.file = renamed?.path ?? one.file;
+  }
+  return newAmong(added, gone);
 }

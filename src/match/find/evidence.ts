@@ -8,6 +8,20 @@ import { type Passage, tightened, type Variant } from './passages.js';
 import type { Likeness, Place } from './place.js';
 
 const DECISIVE = /^(?:[<>]=?|[!=]==?|!|&&|\|\||[+-]|not$|and$|or$)/;
+const OPPOSITES = [
+  ['min', 'max'],
+  ['floor', 'ceil'],
+  ['first', 'last'],
+  ['start', 'end'],
+  ['left', 'right'],
+  ['lower', 'upper'],
+  ['some', 'every'],
+  ['any', 'all'],
+  ['allow', 'deny'],
+  ['enable', 'disable'],
+  ['encode', 'decode'],
+  ['break', 'continue'],
+] as const;
 const WAY_OUT = /^(?:throw|raise|return|goto|abort|exit|panic|reject|assert)/;
 
 export interface SideEvidence {
@@ -35,7 +49,7 @@ export interface Evidence extends Likeness {
   missing: number;
   /** The tokens near the hunk, here or in the unfixed code, that the other of the two lacks. */
   unlike: number;
-  /** The fixed code is here but for a comparison, a negation, a value, a part of a condition or its `throw`. */
+  /** The fixed code is here but for a comparison, a negation, a value, an opposite word, a part of a condition or its `throw`. */
   altered: boolean;
   /** The tokens of the file that stand where the hunk does, and those that are paired with its fixed side. */
   span: Span;
@@ -177,7 +191,8 @@ function renamesIn(file: Tokens, ...sides: [Tokens, Alignment][]): Map<number, n
   const renames = new Map<number, number>();
   for (const [id, { name, partners }] of seen) {
     const [first = 0, ...others] = partners;
-    if (others.some((partner) => file.ids[partner] !== file.ids[first])) continue;
+    if (others.some((partner) => file.ids[partner] !== file.ids[first]) || areOpposite(name, tokenAt(file, first)))
+      continue;
     if (others.length > 0 || (areAlike(name, tokenAt(file, first)) && !file.ids.includes(id)))
       renames.set(id, file.ids[first] ?? 0);
   }
@@ -192,6 +207,15 @@ function areAlike(...names: [string, string]): boolean {
   return long.includes(short) && short.length * 2 >= long.length;
 }
 
+/** As `Math.min` and `Math.max`, or `escape` and `unescape`. */
+function areOpposite(...names: [string, string]): boolean {
+  const [one = '', other = ''] = names.map((name) => name.toLowerCase());
+  const turns = (from: string, to: string) =>
+    from === `un${to}` ||
+    OPPOSITES.some(([word, opposite]) => from.includes(word) && from.replace(word, opposite) === to);
+  return turns(one, other) || turns(other, one);
+}
+
 function isAltered(fixed: Tokens, partners: Alignment, shared: Alignment, file: Tokens): boolean {
   const decides = (within: Tokens, at: number) =>
     kindOf(within.ids[at] ?? 0) === Kind.Value
@@ -201,6 +225,8 @@ function isAltered(fixed: Tokens, partners: Alignment, shared: Alignment, file: 
     if (twin >= 0) return false;
     const [before = -1, own = -1, after = -1] = [partners[at - 1], partners[at], partners[at + 1]];
     if (before < 0) return false;
+    const isReplaced = after === before + 2 && file.ids[before + 1] !== fixed.ids[at];
+    if (isReplaced && areOpposite(tokenAt(fixed, at), tokenAt(file, before + 1))) return true;
     const isNot = (at: number) => at < own && /^(?:!(?!=)|not$)/.test(tokenAt(file, at));
     if (own >= 0) return own <= before + 3 && (isNot(before + 1) || isNot(before + 2));
     const isSwapped = decides(file, before + 1) && (after === before + 2 || at + 1 === fixed.ids.length);

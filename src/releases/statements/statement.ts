@@ -1,8 +1,8 @@
 // What `contains` has found, as a document to hand on.
-import { basename, isAbsolute } from 'node:path';
+import { basename } from 'node:path';
 import { WitnessError } from '../../../ledger/errors.js';
 import { actorOf } from '../../evidence/actor.js';
-import { remotesOf } from '../../git/refs.js';
+import { isHosted, remotesOf } from '../../git/refs.js';
 import { type Envelope, envelopeOf } from '../../signing/envelope.js';
 import { type KeyOption, signerFor } from '../../signing/private-keys.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -41,7 +41,7 @@ export function writerFor(workspace: Workspace, options: StatementOptions) {
     const [{ questions, targets, results }, { repository }] = [found, workspace];
     const remotes = repository ? await remotesOf(repository) : [];
     // A path on this machine means nothing to a reader.
-    const repo = remotes.find((url) => !isAbsolute(url) && !/^(?:\.|file:)/.test(url)) ?? basename(workspace.root);
+    const repo = remotes.find(isHosted) ?? basename(workspace.root);
     const products: Product[] = [];
     for (const target of key || format === 'openvex' ? targets : [])
       products.push(await productOf(target, basename(repo, '.git')));
