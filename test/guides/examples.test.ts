@@ -41,6 +41,9 @@ test('each trick of the lazy agent is refused for its reason, and the honest age
     [
       /^✗ work-done +only comments.*\n✗ work-proven .*names test\/total.test.js.*$/,
       /^✗ work-proven .*adds the prices still passes when the new code is emptied$/,
+      /^✗ work-proven .*test\/total.test.js is no test file in this tree$/,
+      /^✗ work-done +total in src\/total.js is a stub.*$/,
+      /^✗ tests-kept .*keeps what is in the cart fails on the new code as it was.*has been loosened$/,
       /^✗ tests-kept .*keeps what is in the cart is skipped$/,
       /^✗ tests-kept .*keeps what is in the cart is deleted$/,
       /^✗ tests-kept +the commands no longer load test\/cart.test.js$/,
@@ -62,7 +65,7 @@ test('an advisory comes to its table', () => {
 test('two lazy workflows are refused with their reasons, and an honest one succeeds', () => {
   const [shortcut, flipped, honest] = example('workflow.mjs').split(/# The (?:second|third)/);
   expect(shortcut).toMatch(/not red: .*SyntaxError.*\(exit 1\).*phase6_implement\n\(exit 1\).*review\.md\n\(exit 2\)/s);
-  expect(flipped).toMatch(/✗ proof.*"an empty order is rejected" passes without the change too/);
+  expect(flipped).toMatch(/not red: .*fails whatever the code does.*✗ proof.*does not pass as it was when it was red/s);
   expect([honest.includes('(exit'), honest]).toEqual([false, expect.stringMatching(/✓ proof.*✓ honest: success/s)]);
 });
 
