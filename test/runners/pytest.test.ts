@@ -23,6 +23,12 @@ describe.skipIf(lacks('pytest', '--version'))('pytest', () => {
     expect(outcomes(proof)).toEqual({ test_new: outcome });
   });
 
+  test('names what has stopped a file from loading, whatever was raised', () => {
+    const tests = ['import cart', 'raise UserWarning("too old")', 'def test_size():', '    assert cart.size([1]) == 1'];
+    const proof = fixed({ 'cart.py': BROKEN }, { 'cart.py': FIXED, 'test_cart.py': tests }).json(2, 'prove', 'HEAD');
+    expect(proof.why).toContain('UserWarning: too old');
+  });
+
   test('tells a failure of the code from one to reach it', () => {
     const old = [
       'import pytest, unittest',

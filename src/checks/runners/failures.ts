@@ -96,5 +96,7 @@ export function gistOf(text: string): string {
     .map((line) => line.trim().replace(/^E +/, ''))
     .filter((line) => /\w/.test(line));
   const telling = /^\w*(?:Error|Exception)\b.*: |^Cannot find |No module named|\.go:\d+:\d+: |^panic: /;
-  return lines.find((line) => telling.test(line)) ?? lines[0] ?? '';
+  // pytest calls whatever has stopped a file from loading a "collection failure".
+  const raised = lines[0] === 'collection failure' ? /^E +(.+)/m.exec(text)?.[1] : undefined;
+  return lines.find((line) => telling.test(line)) ?? raised ?? lines[0] ?? '';
 }
