@@ -32,8 +32,8 @@ export interface FixResult extends Blame {
   sha256Match: boolean;
   markerPresent: boolean;
   localSha256: string | null;
-  /** Only of a whole fix: the hunks that are undone or, if none is, rewritten. */
-  hunks?: ShownHunk[];
+  /** Only of a whole fix: the hunks that are undone or, if none is, rewritten. One has a culprit only if that is another. */
+  hunks?: (ShownHunk & Partial<Blame>)[];
   /** Only as true: `regen --track` keeps its entry. */
   tracked?: true;
   /** Only of a whole fix, and only from `verify`. */

@@ -49,9 +49,19 @@ export function describeLost(result: FixResult): Required<Wording> {
   const file = result.movedTo ?? result.file;
   const text = result.reason === 'came-back' ? result.absent : result.marker;
   const quoted = result.status === 'regressed' && !result.hunks ? `: ${clipped(text ?? '')}` : '';
+  const further = (result.hunks ?? []).flatMap(({ file, culprit = null, culpritNote = null }) =>
+    describeBlame({ culprit, culpritNote })
+      .slice(0, 1)
+      .map((line) => `in ${file}, ${line}`),
+  );
   return {
     title: title(result),
-    details: [describeLoss(result.reason, file) + quoted, ...describeHunks(result.hunks), ...describeBlame(result)],
+    details: [
+      describeLoss(result.reason, file) + quoted,
+      ...describeHunks(result.hunks),
+      ...describeBlame(result),
+      ...new Set(further),
+    ],
   };
 }
 

@@ -34,9 +34,14 @@ export function excerpt(lines: string[]): string[] {
   return telling.length > MOST_LINES ? [...shown, '…'] : shown;
 }
 
-export async function shownHunks(judge: Judge, files: FileSet, located: Located[]): Promise<ShownHunk[]> {
+export async function shownHunks(
+  judge: Judge,
+  files: FileSet,
+  located: Located[],
+  most = MOST_HUNKS,
+): Promise<ShownHunk[]> {
   const shown: ShownHunk[] = [];
-  for (const { hunk, path, line, span } of located.slice(0, MOST_HUNKS)) {
+  for (const { hunk, path, line, span } of located.slice(0, most)) {
     const text = span && span.end > span.start ? ((await judge.text(files, path))?.text ?? '') : '';
     const lineStart = text.lastIndexOf('\n', span?.start) + 1;
     // Of a very long line, only the part that matters.

@@ -16,6 +16,8 @@ export interface Facts {
   notChecked?: string;
   /** Whether the code that the verdict rests on stands almost to the letter. */
   isPlain: boolean;
+  /** Whether the verdict is on a form that a registered fix has had before it was amended. */
+  isEarlierForm?: boolean;
   /** What could not be read of the target. */
   unopened: string[];
   /** Whether it has any file of the types that the fix changes. */
@@ -65,7 +67,8 @@ function byCode(facts: Facts): Affected {
   const bug = `${short(origin?.commit ?? '')}, which ${origin?.isStated ? 'brought the bug in' : 'wrote the buggy lines'}`;
   const isBeforeBug = hasOrigin === false && !fixedBy;
   if (verdict === 'not-checked') return said(null, `not checked: ${facts.notChecked}`);
-  if (verdict === 'present') return said(false, 'it has the fix');
+  if (verdict === 'present')
+    return said(false, `it has the fix${facts.isEarlierForm ? ', as it was before an amendment' : ''}`);
   if (isBeforeBug && origin?.isStated) return said(false, `it does not have ${bug}`);
   if (isUnfixed(verdict))
     return said(

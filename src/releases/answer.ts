@@ -1,7 +1,7 @@
 // One fix in one tree, as `contains` and `backports` give it.
 import type { Outcome } from '../base/outcome.js';
 import type { Fix } from '../fixes/fix.js';
-import { type Decision, type HunkVerdict, isPlain, type Located, worstOf } from '../match/decide.js';
+import { type Decision, type HunkVerdict, isPlain, isUnfixed, type Located, worstOf } from '../match/decide.js';
 import { isSameBelow, namesakes, wordsShared } from '../match/find/candidates.js';
 import { type Copies, locate } from '../match/find/in-tree.js';
 import type { Judge } from '../match/judge.js';
@@ -32,12 +32,35 @@ export interface Containment extends Affected {
   unfixed: ShownHunk[];
 }
 
-export type Answer = Pick<Containment, 'verdict' | 'hunks' | 'unfixed'> & Pick<Facts, 'hasWordsOfFix' | 'isPlain'>;
+export type Answer = Pick<Containment, 'verdict' | 'hunks' | 'unfixed'> &
+  Pick<Facts, 'hasWordsOfFix' | 'isPlain' | 'isEarlierForm'>;
 
 /** Of a fix's forms, that speaks which the target is nearest to. */
 const NEAREST_FIRST: Verdict[] = ['present', 'absent', 'partial', 'rewritten', 'no-code'];
 
 export async function answerTo(judge: Judge, question: Question, files: FileSet, copies: Copies): Promise<Answer> {
+  let answer = await byOwnForm(judge, question, files, copies);
+  if (answer.verdict === 'present') return answer;
+  const past = [];
+  for (const form of question.earlier ?? []) past.push({ form, own: await byOwnForm(judge, form, files, copies) });
+  // A marker may have been amended because it stood in its commit's unfixed code too.
+  const lacking = [{ form: question, own: answer }, ...past].flatMap(({ form, own }) =>
+    isUnfixed(own.verdict) ? (form.forms?.[0]?.[0]?.commit ?? []) : [],
+  );
+  for (const {
+    form: { marked },
+    own,
+  } of past) {
+    if (lacking.some((commit) => marked?.commit && commit.startsWith(marked.commit))) continue;
+    // One that is missing shows no unfixed code, so it does not overrule a rewrite.
+    const isTelling = !marked || own.verdict === 'present' || answer.verdict === 'no-code';
+    if (isTelling && NEAREST_FIRST.indexOf(own.verdict) < NEAREST_FIRST.indexOf(answer.verdict))
+      answer = { ...own, isEarlierForm: true };
+  }
+  return answer;
+}
+
+async function byOwnForm(judge: Judge, question: Question, files: FileSet, copies: Copies): Promise<Answer> {
   if (question.marked) return byMarker(judge, question.marked, files);
   const decision = await decisionOn(judge, question, files, copies);
   const { verdict = 'not-checked', located = [] } = decision ?? {};

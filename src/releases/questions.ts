@@ -5,6 +5,7 @@ import { DOCUMENT_LIMIT } from '../base/limits.js';
 import { once } from '../base/memo.js';
 import { requireText } from '../base/options.js';
 import { sample, short } from '../base/wording.js';
+import { earlierForms } from '../fixes/earlier-forms.js';
 import type { Fix } from '../fixes/fix.js';
 import { declaredBy } from '../fixes/reconcile.js';
 import { readList, readManifest } from '../fixes/records.js';
@@ -12,6 +13,7 @@ import { readPatch } from '../fixes/whole/store.js';
 import { asPatch } from '../fixes/whole/stored-patch.js';
 import { patchInFile } from '../match/cut/patch-file.js';
 import type { Judge } from '../match/judge.js';
+import { ifValid } from '../workspace/committed.js';
 import { entriesUnder } from '../workspace/entries.js';
 import { readFile } from '../workspace/files.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -25,13 +27,17 @@ export interface Question {
   subject: string;
   forms?: Form[];
   marked?: Fix;
+  /** The forms that a registered fix has had before it was amended. */
+  earlier?: Question[];
   notChecked?: string;
   advisory?: Advisory;
 }
 
 /** The files that a fix changes. */
-export const pathsOf = ({ forms = [], marked }: Question) =>
-  marked ? [marked.file] : forms.flat().flatMap(({ patch }) => patch.hunks.map(({ file }) => file));
+export const pathsOf = ({ forms = [], marked, earlier = [] }: Question): string[] => [
+  ...(marked ? [marked.file] : forms.flat().flatMap(({ patch }) => patch.hunks.map(({ file }) => file))),
+  ...earlier.flatMap(pathsOf),
+];
 
 const PATCH = /\.(?:patch|diff)$/i;
 const RECORD = /\.(?:json|ya?ml)$/i;
@@ -43,11 +49,11 @@ export async function questionsOf(workspace: Workspace, judge: Judge, typed: str
     return declaredBy(readList(workspace), readManifest(workspace)).fixes;
   });
   const [questions, records] = [[] as Question[], [] as RecordFile[]];
-  if (typed.length === 0) for (const fix of registered()) questions.push(await ofEntry(workspace, judge, fix));
+  if (typed.length === 0) questions.push(...(await ofEntries(workspace, judge, registered())));
   for (const name of new Set(typed)) {
     const found = await onDisk(workspace, requireText(name, 'the fix'));
     const fix = !found || found.isFolder ? registered().find(({ id }) => id === name) : undefined;
-    if (fix) questions.push(await ofEntry(workspace, judge, fix));
+    if (fix) questions.push(...(await ofEntries(workspace, judge, [fix])));
     else if (!found) questions.push(withHunks(await ofRevisions(workspace, judge, name)));
     else
       for (const file of found.isFolder ? filesUnder(found.path, name) : [{ path: found.path, name, isNamed: true }])
@@ -96,14 +102,30 @@ function withHunks(question: Question): Question {
   );
 }
 
+async function ofEntries(workspace: Workspace, judge: Judge, fixes: Fix[]): Promise<Question[]> {
+  const [questions, past] = [[] as Question[], await earlierForms(workspace, fixes)];
+  for (const fix of fixes) {
+    const earlier: Question[] = [];
+    for (const form of past.get(fix.id) ?? []) {
+      // What must stay out today must do so in every form.
+      const question = await ifValid(() =>
+        ofEntry(workspace, judge, { ...form.fix, absent: fix.absent }, form.storedIn),
+      );
+      if (question && (question.forms ? fix.absent === undefined : form.fix.marker)) earlier.push(question);
+    }
+    questions.push({ ...(await ofEntry(workspace, judge, fix)), earlier });
+  }
+  return questions;
+}
+
 /** An entry's marker is the last resort, since it knows nothing of the unfixed code. */
-async function ofEntry(workspace: Workspace, judge: Judge, fix: Fix): Promise<Question> {
+async function ofEntry(workspace: Workspace, judge: Judge, fix: Fix, storedIn?: string): Promise<Question> {
   const [{ repository }, head] = [workspace, { name: fix.id, subject: fix.desc }];
   const found = fix.commit === undefined ? undefined : await repository?.resolve(fix.commit);
   const commit = found && !repository?.boundary().has(found) ? found : undefined;
   if (fix.patch !== undefined) {
     const base = commit && (await repository?.commit(commit))?.parents[0];
-    return { ...head, forms: [[{ patch: asPatch(await readPatch(workspace, fix.patch)), commit, base }]] };
+    return { ...head, forms: [[{ patch: asPatch(await readPatch(workspace, fix.patch, [storedIn])), commit, base }]] };
   }
   const part = commit && fix.amended === undefined ? await partOf(workspace, judge, commit) : undefined;
   return part?.patch.hunks.length ? { ...head, forms: [[part]] } : { ...head, marked: fix };

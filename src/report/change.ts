@@ -34,7 +34,7 @@ export async function readChange(
   // A job's event says nothing of the other repositories in a roll-up.
   const isCheckout = !isNamed || (workspace.cwd + sep).startsWith(workspace.root + sep);
   const event = base === undefined && isCheckout ? ciEvent(workspace.env) : undefined;
-  const isWanted = base !== undefined || strict || scan;
+  const isWanted = base !== undefined || strict;
   if (!isWanted && (!event || (event.kind === 'other' && !event.defaultBranch))) return undefined;
 
   // The gate takes a pinned key from the environment alone.

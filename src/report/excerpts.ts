@@ -48,7 +48,7 @@ export async function excerptsOf(
 ): Promise<Map<FixResult, Part<Excerpt | undefined>>> {
   const diff = memoized(16, (key) => diffOf(workspace, JSON.parse(key)));
   const excerpts = new Map<FixResult, Part<Excerpt | undefined>>();
-  for (const fix of lost.toSorted((a, b) => a.file.localeCompare(b.file))) {
+  for (const fix of lost.toSorted((a, b) => fileOf(a).localeCompare(fileOf(b)))) {
     const excerpt = await partOf(async () => {
       const paths = [...new Set([fix.culprit?.file ?? [], fileOf(fix), fix.file].flat())];
       const steps = await stepsTo(workspace, fix);

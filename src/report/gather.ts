@@ -6,14 +6,15 @@ import type { ProgressOption } from '../base/options.js';
 import type { ListEntry } from '../fixes/list.js';
 import { readList, readManifest } from '../fixes/records.js';
 import { type VerifyResult, verify } from '../fixes/verify.js';
-import type { Containment } from '../releases/answer.js';
+import type { LostFix } from '../scan/lost-fix.js';
+import { type Scanned, scanIn } from '../scan/scan.js';
 import { type PinOption, policyOf } from '../signing/trust.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { type Asked, type Change, readChange } from './change.js';
 import { type Lost, readLosses } from './losses.js';
 import { ifRead, type Part, partOf, Unread } from './part.js';
 import { type Past, readPast } from './past.js';
-import { readReleases } from './releases.js';
+import { type Releases, readReleases } from './releases.js';
 import { type Signer, signerOf } from './signers.js';
 import { readTasks, type Tasks } from './tasks.js';
 import { readWorkflows, type Workflows } from './workflows.js';
@@ -28,11 +29,15 @@ export interface Subject extends Past {
   /** Of the manifest, if it has one and that verifies. */
   signer: Signer | undefined;
   lost: Lost[];
+  /** Of the whole history. Undefined where there is a base, or there are fixes and nobody has asked for it. */
+  scan: Part<Scanned> | undefined;
+  /** Whether the repository has neither a fix list nor a manifest. */
+  isNew: boolean;
   /** The entries of the fix list, with the retired ones. */
   entries: ListEntry[];
   /** The fixes that the list has retired since the manifest was signed. */
   unsignedRetirements: string[];
-  releases: Part<Containment[]>;
+  releases: Part<Releases>;
   tasks: Part<Tasks>;
   flows: Part<Workflows>;
   notes: string[];
@@ -50,6 +55,8 @@ export async function gather(options: Options): Promise<Subject> {
     change: undefined,
     signer: undefined,
     lost: [],
+    scan: undefined,
+    isNew: false,
     entries: [],
     unsignedRetirements: [],
     notes: [],
@@ -66,19 +73,22 @@ async function read(workspace: Workspace, { asked, ...options }: Options): Promi
   const { past, audit } = await readPast(workspace, { ...options, proposed });
   const lost = await readLosses(workspace, options, ifRead(now), ifRead(change));
   const releases = await partOf(() => readReleases(workspace, options.in));
-  if (releases instanceof Unread && options.in?.length)
-    workspace.note(`The page has no release table: ${releases.why}`);
   const signature = manifestProblems(now).length === 0 ? ifRead(now)?.signature : undefined;
   const entries = ifRead(await partOf(async () => readList(workspace)))?.entries ?? [];
   const signed = byId(ifRead(await partOf(async () => readManifest(workspace)))?.fixes ?? []);
+  const head = ifRead(await partOf(async () => repository?.head()));
+  const isNew = ifRead(await partOf(async () => !readList(workspace) && !readManifest(workspace))) ?? false;
+  const isScanned = head && !change && (asked.scan ?? (isNew || ifRead(now)?.results.length === 0));
   return {
     name: basename(root),
     root,
-    head: ifRead(await partOf(async () => repository?.head())),
+    head,
     change,
     now,
     signer: signature ? signerOf(signature.publicKey, { ...policyOf(workspace, options), proposed }) : undefined,
     lost,
+    scan: isScanned ? await partOf(() => scanIn(workspace, { onProgress: options.onProgress }, true)) : undefined,
+    isNew,
     entries,
     unsignedRetirements: entries.flatMap(({ id, retired }) => (retired !== undefined && signed.has(id) ? id : [])),
     past,
@@ -98,4 +108,15 @@ export function manifestProblems(now: Part<VerifyResult>): VerifyResult['problem
 /** How many fixes the list has added, amended or retired since the manifest was signed. */
 export function unsignedIn({ now, unsignedRetirements }: Subject): number {
   return unsignedRetirements.length + (ifRead(now)?.results.filter(({ signed }) => !signed).length ?? 0);
+}
+
+/** Whether the scan is all that there is to say of it. */
+export const isUnlisted = ({ isNew, scan }: Subject) => isNew && ifRead(scan) !== undefined;
+
+/** The work that an accident has left lost, apart from the registered fixes. */
+export function undoneIn({ change, scan, lost, entries }: Subject): LostFix[] {
+  const ids = new Set(lost.map(({ id }) => id));
+  const shown = entries.flatMap(({ id, commit }) => (ids.has(id) && commit) || []);
+  const found = ifRead(change)?.result.undone ?? ifRead(scan)?.lost ?? [];
+  return found.filter(({ fails, fix }) => fails && !shown.some((commit) => fix.commit.startsWith(commit)));
 }

@@ -5,7 +5,7 @@ import { requestOf } from '../fixes/wording.js';
 import { historyRegressions, type Regression } from '../history/regressions.js';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
 import type { Change } from './change.js';
-import { type Excerpt, excerptsOf } from './excerpts.js';
+import { type Excerpt, excerptsOf, fileOf } from './excerpts.js';
 import { ifRead, type Part, partOf } from './part.js';
 
 export interface Lost {
@@ -13,9 +13,24 @@ export interface Lost {
   /** Unset where today's files could not be asked, and the history alone records the loss. */
   result?: FixResult;
   regression?: Regression;
-  excerpt?: Part<Excerpt | undefined>;
+  /** Each hunk of a whole fix, or the one place of a marker. */
+  places: Place[];
+}
+
+export interface Place {
+  /** The fix as if it were lost only here. */
+  result: FixResult;
+  excerpt: Part<Excerpt | undefined>;
   /** The culprit's pull request. */
-  request?: string;
+  request: string | undefined;
+}
+
+function placesOf(fix: FixResult): FixResult[] {
+  if (!fix.hunks?.length) return [fix];
+  return fix.hunks.map(({ culprit, culpritNote = fix.culpritNote, ...hunk }) => {
+    const shared = fix.culprit && hunk.file !== fileOf(fix) ? { ...fix.culprit, file: hunk.file } : fix.culprit;
+    return { ...fix, culprit: culprit === undefined ? shared : culprit, culpritNote, line: hunk.line, hunks: [hunk] };
+  });
 }
 
 /** The gate knows of the fixes whose entries the change has taken away, which `verify` cannot. Its losses come first. */
@@ -27,17 +42,20 @@ export async function readLosses(
 ): Promise<Lost[]> {
   const today = now?.results.filter(({ status }) => status === 'regressed' || status === 'missing') ?? [];
   const results = [...byId([...(change?.result.newlyRegressed ?? []), ...today]).values()];
-  const excerpts = await excerptsOf(workspace, results);
+  const parts = results.map(placesOf);
+  const excerpts = await excerptsOf(workspace, parts.flat());
   const lost = new Map<string, Lost>();
-  for (const result of results) {
-    const request = await requestFor(workspace, result, change);
-    lost.set(result.id, { id: result.id, result, excerpt: excerpts.get(result), request });
+  for (const [at, result] of results.entries()) {
+    const places: Place[] = [];
+    for (const part of parts[at] ?? [])
+      places.push({ result: part, excerpt: excerpts.get(part), request: await requestFor(workspace, part, change) });
+    lost.set(result.id, { id: result.id, result, places });
   }
   if (now?.ok) return [...lost.values()];
   const answer = await partOf(() => historyRegressions({ ...options, recorded: now === undefined }));
   // Whatever stops this query stops `verify` or the heat map too, and is shown there.
   for (const regression of ifRead(answer)?.regressions ?? [])
-    lost.set(regression.id, { ...lost.get(regression.id), id: regression.id, regression });
+    lost.set(regression.id, { places: [], ...lost.get(regression.id), id: regression.id, regression });
   return [...lost.values()];
 }
 

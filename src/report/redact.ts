@@ -13,8 +13,10 @@ const PLACEHOLDER = /^\/.*\/(?::\w+|\{\w+\})\//;
 const KEY = /(?<![0-9a-f])([0-9a-f]{16})[0-9a-f]{48}(?![0-9a-f])/gi;
 
 /** Where systems and CI services keep files. Evidence may come from a machine that is not this one. */
-const SYSTEM_FOLDER =
-  /^\/(?:(?:home|Users|Volumes|builds|workspaces|mnt)\/[^/]+|root|tmp|var|usr|opt|srv|etc|private|nix|__w)\//;
+const SYSTEM_FOLDER = /^\/(?:(?:Users|Volumes|mnt)\/[^/]+|root|tmp|var|usr|opt|srv|etc|nix|__w)\//;
+/** These are routes too, unless they go on as a path does: with an account of CI, a dot, or two more folders. */
+const AMBIGUOUS = /^\/(?:home|builds|workspaces|private)\/[^/]+\//;
+const LIKE_A_PATH = /^\/\w+\/(?:ci|runner|ubuntu|circleci|jenkins|node|vscode|tmp|var)\/|\.\w|(?:\/[^/]+){4}/;
 
 /** Paths become relative to `root` or lose their folders, and keys are cut to their first digits. */
 export function redacted(prose: Html | string, root: string): Html {
@@ -34,14 +36,16 @@ export function redacted(prose: Html | string, root: string): Html {
   }
   const shortened = text.replace(ABSOLUTE, (folder: string, at: number) => {
     const isRoute = METHOD.test(text.slice(Math.max(0, at - 8), at)) || PLACEHOLDER.test(folder);
-    return !isRoute && isOnDisk(folder) ? '…/' : folder;
+    const name = /^[^\s<>&]*/.exec(text.slice(at + folder.length, at + folder.length + 256))?.[0] ?? '';
+    return !isRoute && isOnDisk(folder, name, basename(root)) ? '…/' : folder;
   });
   return new Html(shortened.replace(KEY, '$1…'));
 }
 
 /** A route such as `/shop/v2/basket` looks like a path, but starts in no folder of a machine's. */
-function isOnDisk(folder: string): boolean {
+function isOnDisk(folder: string, name: string, project: string): boolean {
   if (!folder.startsWith('/') || SYSTEM_FOLDER.test(folder)) return true;
+  if (AMBIGUOUS.test(folder) && (LIKE_A_PATH.test(folder + name) || name.startsWith(project))) return true;
   const start = /^\/[^/]+\/[^/]+\//.exec(folder)?.[0];
   return start !== undefined && existsSync(start);
 }

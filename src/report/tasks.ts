@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
+import { TASK_LIST } from '../agents/specs/citations.js';
 import type { Task } from '../agents/specs/task-list.js';
 import { type AuditedTask, auditTasks, changedAfter, isEvidenceFor, listTasks } from '../agents/tasks/audit.js';
 import { RUNS } from '../agents/tasks/evidence.js';
 import { type RunResult, resultOf } from '../agents/tasks/show.js';
 import { groupBy } from '../base/collections.js';
+import { matcher } from '../config/patterns.js';
+import { visibleFiles } from '../git/visible-files.js';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
 import { ifRead, partOf, Unread } from './part.js';
 import { type ProposedKeys, type Signer, signerOfAll } from './signers.js';
@@ -16,7 +19,7 @@ export type Run = RunResult & { changedSince: string[]; signer: Signer; box: Box
 export interface Tasks {
   /** Newest first. */
   runs: Run[];
-  /** Boxes that are ticked without evidence, in the files that the runs name. */
+  /** Boxes that are ticked without evidence, in the lists that the runs or the config name, and in each `tasks.md`. */
   unearned: (AuditedTask & { file: string })[];
   /** Evidence that does not verify. */
   problems: string[];
@@ -35,10 +38,16 @@ export async function readTasks(workspace: Workspace, options: WorkspaceOptions 
   }
   tasks.runs.sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
 
-  for (const [file, runs] of groupBy(tasks.runs, ({ tasksFile }) => tasksFile)) {
+  const lists = groupBy(tasks.runs, ({ tasksFile }) => tasksFile);
+  const isList = matcher([TASK_LIST, ...workspace.config().tasks]);
+  const { repository } = workspace;
+  const paths = repository && ifRead(await partOf(() => visibleFiles(workspace.root, repository)));
+  for (const file of paths?.filter((path) => isList(path) && !lists.has(path)) ?? []) lists.set(file, []);
+  for (const [file, runs] of lists) {
     const { absolute } = workspace.fileAt(file);
     if (!existsSync(absolute)) continue;
     const list = ifRead(await partOf(() => listTasks({ ...options, file: absolute })));
+    if (runs.length === 0 && !list?.tasks.some(({ state }) => state === 'done')) continue;
     const audit = await partOf(() => auditTasks({ ...options, file: absolute }));
     for (const run of runs) {
       const candidates = list?.tasks.filter((task) => isEvidenceFor(workspace, run, file, task));

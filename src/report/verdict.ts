@@ -1,7 +1,8 @@
 import { failed, notRun, type Outcome, passed } from '../base/outcome.js';
 import { counted } from '../base/wording.js';
 import { isRewrittenResult } from '../fixes/results.js';
-import { manifestProblems, type Subject } from './gather.js';
+import { byUndoer } from '../scan/wording.js';
+import { isUnlisted, manifestProblems, type Subject, undoneIn } from './gather.js';
 import { ifRead, Unread } from './part.js';
 
 /** The gate's, where there is a base. */
@@ -17,30 +18,39 @@ export function stateOf(subject: Subject): Outcome {
   const [faults, gaps] = [faultsOf(subject), gapsOf(subject)];
   if (faults.length > 0) return failed([...faults, ...gaps].join(' · '));
   if (gaps.length > 0) return notRun(gaps.join(' · '));
+  if (isUnlisted(subject))
+    return passed(`no work is lost by accident in ${counted(ifRead(subject.scan)?.commits ?? 0, 'commit')}`);
   const now = ifRead(subject.now);
   return passed(`${counted(now?.results.length ?? 0, 'fix', 'fixes')} in place${now?.signature ? '' : ', not signed'}`);
 }
 
-function faultsOf({ now, lost, audit, tasks, flows }: Subject): string[] {
+function faultsOf(subject: Subject): string[] {
+  const [{ now, lost, audit, tasks, flows }, undone] = [subject, undoneIn(subject)];
   const inManifest = manifestProblems(now).length;
   const unsound =
     [now, tasks, flows].flatMap((part): unknown[] => ifRead<{ problems: unknown[] }>(part)?.problems ?? []).length -
     inManifest;
   return [
     lost.length > 0 && `${counted(lost.length, 'fix', 'fixes')} lost`,
+    undone.length > 0 &&
+      `${counted(undone.length, 'commit')} taken back by ${counted(byUndoer(undone).length, 'accident')}`,
     inManifest > 0 && 'the manifest does not verify',
     ifRead(audit)?.ok === false && 'the history does not verify',
     unsound > 0 && `${counted(unsound, 'file of evidence does', 'files of evidence do')} not verify`,
   ].filter((words) => words !== false);
 }
 
-function gapsOf({ now, past, audit, tasks, flows }: Subject): string[] {
-  if (now instanceof Unread) return [now === tasks ? 'could not be read' : 'the fixes could not be checked'];
-  const unchecked = now.results.filter(({ status }) => status === 'unchecked').length;
-  const rewritten = now.results.filter(isRewrittenResult).length;
+function gapsOf(subject: Subject): string[] {
+  const { now, scan, past, audit, tasks, flows } = subject;
+  if (now instanceof Unread && !isUnlisted(subject))
+    return [now === tasks ? 'could not be read' : 'the fixes could not be checked'];
+  const results = ifRead(now)?.results ?? [];
+  const unchecked = results.filter(({ status }) => status === 'unchecked').length;
+  const rewritten = results.filter(isRewrittenResult).length;
   return [
     rewritten > 0 && `${counted(rewritten, 'fix', 'fixes')} rewritten`,
-    now.results.length === 0 && 'no fix is registered',
+    results.length === 0 && !isUnlisted(subject) && 'no fix is registered',
+    scan instanceof Unread && 'the commits could not be scanned',
     unchecked > 0 && `${counted(unchecked, 'fix', 'fixes')} not checked`,
     (past instanceof Unread || audit instanceof Unread) && 'the history could not be read',
     (tasks instanceof Unread || flows instanceof Unread) && 'evidence could not be read',

@@ -1,5 +1,6 @@
 import { Html, html } from '../base/html.js';
 import type { Outcome } from '../base/outcome.js';
+import type { ShownHunk } from '../match/shown.js';
 import { redacted } from './redact.js';
 import type { Signer } from './signers.js';
 
@@ -55,6 +56,22 @@ function withCode({ text }: Html): Html {
 export function facts(pairs: [name: string, value: Html | string | null | undefined | false][]): Html {
   return html`<dl>${pairs.map(([name, value]) => value && html`<dt>${name}</dt> <dd>${value}</dd> `)}</dl>`;
 }
+
+const LINE_KINDS: Record<string, string> = { '-': 'removed', '+': 'added', '@': 'range' };
+
+/** `lines` are those of a unified diff. */
+export function diff(caption: Html | string, lines: string[]): Html {
+  const rows = lines.map((line) => html`<span class="${LINE_KINDS[line.charAt(0)]}">${line}\n</span>`);
+  return html`<figure class="diff"><figcaption>${caption}</figcaption><pre>${rows}</pre></figure>`;
+}
+
+/** From the lines that should be there to those that are. */
+export function hunkDiff({ file, line, fixed, found }: ShownHunk): Html {
+  return diff(`${file}:${line}`, [...fixed.map((text) => `-${text}`), ...found.map((text) => `+${text}`)]);
+}
+
+/** Without the address. */
+export const nameOf = (actor: string) => actor.replace(/ <[^<]*>$/, '');
 
 export function day(time: string): string {
   return time.slice(0, 10);

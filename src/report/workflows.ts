@@ -1,3 +1,4 @@
+import { type SpecStatus, statusOf } from '../agents/specs/approvals.js';
 import { FLOWS } from '../agents/workflow/events.js';
 import { Flow } from '../agents/workflow/flow.js';
 import { Gates } from '../agents/workflow/gates.js';
@@ -10,7 +11,7 @@ import { type ProposedKeys, type Signer, signerOfAll } from './signers.js';
 
 export interface Workflows {
   /** Oldest first. `gate` is as `flow status` has it, and only of a reviewed workflow that is active here. */
-  flows: { flow: Flow; signer: Signer; gate: Part<Outcome> | undefined }[];
+  flows: { flow: Flow; signer: Signer; gate: Part<Outcome> | undefined; approval: SpecStatus | undefined }[];
   problems: string[];
 }
 
@@ -25,6 +26,19 @@ export function readWorkflows(options: WorkspaceOptions & ProposedKeys): Promise
     const current = ifRead(await partOf(async () => Flow.current(workspace)));
     const isReviewed = current?.state.review && !current.state.closed;
     const gate = isReviewed ? await partOf(() => new Gates(current).review()) : undefined;
-    return { flows: flows.map((one) => ({ ...one, gate: one.flow.id === current?.id ? gate : undefined })), problems };
+    const approvals = ifRead(
+      await partOf(() =>
+        statusOf(
+          workspace,
+          flows.flatMap(({ flow }) => flow.state.spec ?? []),
+        ),
+      ),
+    );
+    const shown = flows.map((one) => ({
+      ...one,
+      gate: one.flow.id === current?.id ? gate : undefined,
+      approval: approvals?.specs.find(({ path }) => path === one.flow.state.spec),
+    }));
+    return { flows: shown, problems };
   });
 }

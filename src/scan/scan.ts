@@ -43,8 +43,12 @@ export interface Scanned extends Partial<Mending> {
   hidden?: number;
 }
 
-/** With the fixes that are not lost, of a whole history. */
-export async function scanIn(workspace: Workspace, options: ScanOptions): Promise<Scanned & { intact: string[] }> {
+/** With the fixes that are not lost, of a whole history. `inFull` it also has mended accidents, and the lines of each loss. */
+export async function scanIn(
+  workspace: Workspace,
+  options: ScanOptions,
+  inFull = false,
+): Promise<Scanned & { intact: string[] }> {
   const repository = workspace.requireRepository('scan');
   const head = await repository.head();
   if (!head) throw new WitnessError('not-found', 'this repository has no commit yet, so there is nothing to scan');
@@ -72,8 +76,11 @@ export async function scanIn(workspace: Workspace, options: ScanOptions): Promis
   const fixes = fixCommits(graph, range);
   const { losses, ordinary, doubts } = await lossesIn(workspace, graph, { range, fixes, trailed }, options);
   const isListed = ({ standing, stillLost, isAnnounced, work }: Followed) =>
-    options.all || (stillLost && standing !== 'ordinary' && (!isAnnounced || isSecurityFix(work)));
-  const lost = lostFixes(losses.filter(isListed), options);
+    options.all ||
+    ((stillLost || (inFull && standing === 'fails')) &&
+      standing !== 'ordinary' &&
+      (!isAnnounced || isSecurityFix(work)));
+  const lost = lostFixes(losses.filter(isListed), { strict: options.strict, withHunks: inFull });
   const undone = new Set(
     losses.flatMap(({ stillLost, spots, work }) =>
       stillLost && spots.some(({ fate, isMinor }) => fate === 'undone' && !isMinor) ? work.oid : [],

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { CODE, FINDING, prompt, review, reviewed } from '../support/flows.js';
-import { BROKEN, Sandbox } from '../support/sandbox.js';
+import { BROKEN, CONFIG, Sandbox } from '../support/sandbox.js';
 import { attempt, planned, WORK } from '../support/tasks.js';
 import { shown, viewed } from './chromium.js';
 
@@ -87,7 +87,7 @@ test('a task that was unticked or reworded is no longer shown as verified', asyn
 
 test("a route is shown as it was written, and a machine's path is not", async () => {
   const repo = planned();
-  const routes = '/shop/v2/basket, GET /home/feed/new and /workspaces/:id/members';
+  const routes = '/shop/v2/basket, /home/feed/latest, GET /home/feed/new and /workspaces/:id/members';
   const reason = `${routes} answer; see /home/ci/logs/run.txt`;
   repo.ok('task', 'accept', 'tasks.md', '2', '--reason', reason);
   expect(await (await viewed(repo)).text('#tasks')).toContain(`${routes} answer; see …/run.txt`);
@@ -100,7 +100,7 @@ test('every review keeps its findings, and "By hand" finds an overridden one in 
   prompt(repo, 'Override: seen on the device');
   const { page, text } = await viewed(repo);
   expect(await text('#workflows dl')).toMatch(
-    /Review 2 AMBIGUOUS Review 1 BROKEN.*HIGH Off by one src\/total\.js:2 AC-2/,
+    /Review 2 AMBIGUOUS.* Review 1 BROKEN.*HIGH Off by one src\/total\.js:2 AC-2/,
   );
   await page.selectOption('#status', { label: 'By hand' });
   expect(await shown(page)).toEqual(['total']);
@@ -112,4 +112,31 @@ test('a review that the code has outrun is shown as stale, as `flow status` has 
   repo.write({ 'src/total.js': [...CODE['src/total.js'], 'round();'] });
   const { gate } = repo.json(0, 'flow', 'status');
   expect(await (await viewed(repo)).text('#workflows dl')).toContain(`Gate ✗ Shut ${gate.why}`);
+});
+
+test('a workflow says who has approved its spec, and who has overridden which review', async () => {
+  const repo = reviewed('BROKEN', [FINDING]);
+  repo.write({ 'src/total.js': [...CODE['src/total.js'], 'round();'] });
+  review(repo, 'AMBIGUOUS');
+  prompt(repo.withEnv({ GIT_AUTHOR_NAME: 'Release Owner' }), 'Override: seen on the device');
+  const account = await (await viewed(repo)).text('#workflows dl');
+  expect(account).toMatch(/Spec ✓ Approved \S+\.mdapproved by Test Author, \d{4}/);
+  expect(account).toMatch(
+    /Review 2 AMBIGUOUS✎ Overridden by Release Owner, [\d-]+: seen on the device Review 1 BROKEN/,
+  );
+  expect(account).not.toContain('@');
+});
+
+test('boxes that are ticked by hand are shown where their list has no run', async () => {
+  const many = Array.from({ length: 7 }, (_, at) => `- [x] ${at}. Step`);
+  const repo = Sandbox.signed({
+    'plan.md': ['- [x] 1. Ship', '- [ ] 2. Rest'],
+    'specs/cart/tasks.md': many,
+    'notes.md': many,
+  });
+  const { texts } = await viewed(repo.write({ [CONFIG]: { tasks: ['plan.md'] } }));
+  expect(await texts('#tasks .statement, #tasks summary')).toEqual([
+    '✗ Ticked, no evidence Ship (plan.md:1)',
+    '✗ Ticked, no evidence 7 boxes in specs/cart/tasks.md',
+  ]);
 });

@@ -53,7 +53,7 @@ test("it takes the gate's flags, and says which it had", async () => {
     );
   }
   expect((await viewed(retiring, '--base', 'main')).verdict.outcome).toBe('passed');
-  expect(await (await viewed(unlisted, '--base', 'main', '--scan')).text('.tallies')).toMatch(/^– Lost/);
+  expect(await (await viewed(unlisted, '--base', 'main', '--scan')).text('.tallies')).toMatch(/^1 Lost/);
 });
 
 test('a base that is not there is "could not check", as it is for the gate', async () => {

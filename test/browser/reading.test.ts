@@ -99,3 +99,26 @@ test('a click anywhere in a row of the roll-up leads to its repository, even if 
   expect(await page.innerText(':target')).toContain('gone is not a folder');
   expect(await page.isVisible(':target')).toBe(true);
 });
+
+test('search finds a commit, a word without its accent, and a phrase in quotes', async () => {
+  const repo = Sandbox.repository({ 'menu.js': ['const price = menu.priceOf(item);', 'send(order, price);'] });
+  const fix = repo.commit('Round the Café prices', {
+    'menu.js': ['const price = Math.round(menu.priceOf(item));', 'send(order, price);'],
+  });
+  repo.ok('add', 'MENU', '--from', 'HEAD');
+  repo.ok('add', 'SEND', '--file', 'menu.js', '--marker', 'send(order, price)', '--desc', 'Prices of the round');
+  repo.sign();
+  const { page } = await viewed(repo);
+  const snapshot = JSON.parse(repo.lines().at(-1)).commit;
+  for (const [typed, ids] of [
+    ['cafe', ['MENU']],
+    ['round prices', ['MENU', 'SEND']],
+    ['"the round"', ['SEND']],
+    ['“round  the cafe” prices', ['MENU']],
+    [`${fix} cafe`, ['MENU']],
+    [snapshot.slice(0, 7), ['MENU', 'SEND']],
+  ]) {
+    await page.fill('#search', typed);
+    expect(await shown(page), typed).toEqual(ids);
+  }
+});

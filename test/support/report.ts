@@ -37,7 +37,7 @@ export function hostileRepository() {
   repo.commit('Start', {
     [file]: [hostile('marker')],
     'kept.txt': ['guard()'],
-    [CONFIG]: { commands: [{ name: hostile('command'), argv: script('') }] },
+    [CONFIG]: { commands: [{ name: hostile('command'), argv: script('') }], runner: { requireProof: false } },
     [LIST]: {
       fixes: [
         { id: hostile('id'), desc: hostile('desc'), file, marker: hostile('marker') },

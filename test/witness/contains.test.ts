@@ -327,11 +327,20 @@ test('the report has a table of the latest tags, or of the targets that it is gi
     repo.ok('report', ...flags);
     return /<section id="releases".*?<\/section>/s
       .exec(repo.read('witness-report.html'))[0]
+      .replace(/<\/summary>.*?<\/td>/gs, '')
       .replace(/<[^>]*>/g, ' ')
       .replace(/\s+/g, ' ');
   };
-  expect(tableOf()).toContain('v0.1.0 v1.9.0 v1.10.0 v2.0.0 &#60;b&#62; ○ no-code ✗ absent ✓ present ✗ absent');
+  expect(tableOf()).toContain('v0.1.0 v1.9.0 v1.10.0 v2.0.0 &#60;b&#62; ○ no-code ○ absent before the fix ✓ present');
   expect(tableOf('--in', 'fix')).toContain('Fix fix &#60;b&#62; ✓ present');
   expect(tableOf('--in', repo.path('src'))).toContain('Fix src &#60;b&#62; ✗ absent');
-  expect(repo.ok('report', '--in', 'nonsense').output).toContain('no release table: "nonsense" is not a commit');
+  expect(repo.ok('report', '--in', 'nonsense').output).toContain('lacks a column: "nonsense" is not a commit');
+});
+
+test('an earlier marker that stood in the unfixed code too makes no release present', () => {
+  const repo = released();
+  const entry = { id: 'CART', file: 'src/cart.js', commit: repo.git('rev-parse', 'fix^0') };
+  repo.commit('Register', { [LIST]: { fixes: [{ ...entry, marker: 'function total', amended: 'Shorter' }] } });
+  repo.commit('Amend', { [LIST]: { fixes: [{ ...entry, marker: MARKER, amended: 'That was there before' }] } });
+  expect(verdicts(repo.json(1, 'contains', 'CART', '--in', 'v1.*'))).toEqual(['v1.9.0 absent', 'v1.10.0 present']);
 });

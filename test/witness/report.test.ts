@@ -140,7 +140,7 @@ describe('never looks like a pass', () => {
     expect(repositories).toMatchObject([
       { outcome: 'passed' },
       { name: 'gone', outcome: 'not-run', why: 'could not be read' },
-      { name: 'app', outcome: 'not-run', why: 'no fix is registered' },
+      { name: 'app', outcome: 'not-run', why: 'no fix is registered · the commits could not be scanned' },
       { name: 'app (2)', outcome: 'not-run', why: 'could not be read' },
       { name: 'list', outcome: 'not-run', why: 'the fixes could not be checked' },
       { outcome: 'failed' },

@@ -1,25 +1,26 @@
 import { CommitGraph } from '../../git/graph.js';
+import { blameFor } from '../../match/trace/loss.js';
 import { lossesOf } from '../../match/trace/of-hunks.js';
 import type { Tree } from '../../workspace/tree.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Inspection } from '../inspection.js';
+import { MOST_PLACES, openAmong } from './judging.js';
 
-/** Gives each its `loss`. */
+/** Gives each its `loss`, and a later place its own culprit where that is another. */
 export async function blame(workspace: Workspace, tree: Tree, lost: Inspection[]): Promise<void> {
   const { repository } = workspace;
   const tip = tree.commit ?? (await repository?.head());
-  const worst = lost.map(
-    ({ located = [] }) =>
-      located.find(({ verdict }) => verdict === 'absent') ?? located.find(({ verdict }) => verdict !== 'present'),
-  );
+  const places = lost.map(({ located = [] }) => openAmong(located).slice(0, MOST_PLACES));
   const losses =
-    repository && tip
-      ? await lossesOf(
-          repository,
-          await CommitGraph.of(repository, tip),
-          worst.flatMap((one) => one ?? []),
-        )
-      : [];
-  for (const [index, inspection] of lost.entries())
-    inspection.loss = losses[index] ?? { kind: repository ? 'never' : 'no-repository' };
+    repository && tip ? await lossesOf(repository, await CommitGraph.of(repository, tip), places.flat()) : [];
+  for (const [index, inspection] of lost.entries()) {
+    const own = losses.splice(0, places[index]?.length ?? 0);
+    inspection.loss = own[0] ?? { kind: repository ? 'never' : 'no-repository' };
+    const first = blameFor(inspection.loss);
+    inspection.shown = inspection.shown?.map((hunk, at) => {
+      const { culprit, culpritNote } = blameFor(own[at] ?? inspection.loss);
+      const isSame = culprit?.commit === first.culprit?.commit && culpritNote === first.culpritNote;
+      return isSame ? hunk : { ...hunk, culprit, culpritNote };
+    });
+  }
 }

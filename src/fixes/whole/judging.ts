@@ -18,22 +18,29 @@ export interface Judging {
   files: FileSet;
 }
 
+/** Of one fix, that are shown and traced. */
+export const MOST_PLACES = 100;
+
+/** The hunks that are undone or, if none is, rewritten or gone. */
+export function openAmong(located: Located[]): Located[] {
+  const having = (wanted: Located['verdict']) => located.filter(({ verdict }) => verdict === wanted);
+  return having('absent').length > 0 ? having('absent') : [...having('rewritten'), ...having('no-code')];
+}
+
 export function judgingIn(workspace: Workspace, tree: Tree, shared?: Judging) {
   const { judge, files } = shared ?? { judge: new Judge(), files: filesOf(workspace, tree) };
   return {
     async judge(fix: Fix, hunks: StoredHunk[]) {
       const { verdict, located } = await locate(judge, asPatch(hunks), files, 'none');
-      const having = (...verdicts: Located['verdict'][]) => located.filter(({ verdict }) => verdicts.includes(verdict));
-      const [undone, changed] = [having('absent'), [...having('rewritten'), ...having('no-code')]];
-      const open = undone.length > 0 ? undone : changed;
+      const open = openAmong(located);
       const first = open[0] ?? located.find(({ path, hunk }) => path !== hunk.file);
       return {
-        verdict: stateOf(fix, verdict, changed.length > 0),
+        verdict: stateOf(fix, verdict, open.length > 0),
         /** The file to point at. */
         path: first?.path ?? fix.file,
         line: open[0]?.line,
         located,
-        shown: await shownHunks(judge, files, open),
+        shown: await shownHunks(judge, files, open, MOST_PLACES),
       };
     },
   };

@@ -8,16 +8,27 @@ const [search, status, repository, theme, matches, controls] = [
   'controls',
 ].map((id) => document.getElementById(id));
 
-/** What every item of a kind says: search passes over it. */
+/** What every item of a kind says: search passes over it, but for the commits that it names. */
 const LABELS = '.label, .badge, .mark, dt, thead, .events td:not(:nth-child(3))';
+const COMMIT = /\b[0-9a-f]{7}\b/g;
 
 function textOf(node) {
   if (node.nodeType === Node.TEXT_NODE) return node.data;
-  return node.matches(LABELS) ? '' : [...node.childNodes].map(textOf).join(' ');
+  if (node.matches(LABELS)) return node.textContent.match(COMMIT)?.join(' ') ?? '';
+  return [...node.childNodes].map(textOf).join(' ');
 }
 
-/** A file's name from macOS may have its accents apart from their letters, and a keyboard does not. */
-const folded = (text) => text.normalize('NFKC').toLowerCase();
+/** Without case, the accents of European letters, and the layout. */
+const folded = (text) =>
+  text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/\s+/g, ' ');
+
+/** A phrase in quotes, of which the last may be still to come, or a word. */
+const TERM = /["“„]([^"“”]*)["“”]?|\S+/g;
 
 const cards = [...document.querySelectorAll('[data-repository]')].map((card) => ({
   card,
@@ -31,7 +42,7 @@ const everything = cards.flatMap(({ items }) => items.map(({ element }) => eleme
 
 /** A number matches whole, so that #303 does not find #3031. A commit matches by as much of its id as the page shows. */
 function patternOf(word) {
-  if (/^(?=.*[a-f])[0-9a-f]{8,64}$/.test(word)) return new RegExp(`${word}|\\b${word.slice(0, 7)}\\b`);
+  if (/^(?=.*[a-f])[0-9a-f]{8,64}$|^\d{10,64}$/.test(word)) return new RegExp(`${word}|\\b${word.slice(0, 7)}\\b`);
   const literal = word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   if (/^(?=.*[a-f])[0-9a-f]{4,}$/.test(word)) return new RegExp(literal);
   if (/^\d+$/.test(word)) return new RegExp(`(?<!\\d|\\d[a-f]+)${word}(?!\\d|[a-f]+\\d)`);
@@ -39,7 +50,10 @@ function patternOf(word) {
 }
 
 function filter() {
-  const words = folded(search.value).split(/\s+/).filter(Boolean).map(patternOf);
+  const words = [...folded(search.value).matchAll(TERM)]
+    .map(([word, phrase = word]) => phrase.trim())
+    .filter(Boolean)
+    .map(patternOf);
   let shown = 0;
   for (const { card, items } of cards) {
     card.hidden = repository.value !== '' && card.dataset.repository !== repository.value;

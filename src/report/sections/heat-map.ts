@@ -41,6 +41,7 @@ interface Fix {
   retired: ListEntry | undefined;
   /** The reason for its newest amendment. */
   amended: string | undefined;
+  commit: string | undefined;
   isUnsigned: boolean;
   row: Row;
 }
@@ -61,6 +62,7 @@ export function heatMapSection(subject: Subject): Html {
       result,
       retired: retired.get(id),
       amended: entries.get(id)?.amended,
+      commit: entries.get(id)?.commit,
       isUnsigned,
       row: grid.rowOf(id),
     };
@@ -131,7 +133,11 @@ function stripOf(cells: Run<string>[], words: string): Html {
   )}</span>`;
 }
 
-function accountOf({ result, retired, amended, isUnsigned, row }: Fix, snapshots: Snapshot[], root: string): Html {
+function accountOf(
+  { result, retired, amended, commit, isUnsigned, row }: Fix,
+  snapshots: Snapshot[],
+  root: string,
+): Html {
   const { spells, earlier } = row;
   const at = (index: number) => `${short(snapshots[index]?.commit ?? '')} (${day(snapshots[index]?.issuedAt ?? '')})`;
   const lines = spells
@@ -146,6 +152,7 @@ function accountOf({ result, retired, amended, isUnsigned, row }: Fix, snapshots
     ['Retired', retired && redacted(retired.retired ?? '', root)],
     ['Amended', amended && redacted(amended, root)],
     ['File', file && html`<code>${file}</code>${result?.movedTo && html`, moved to <code>${result.movedTo}</code>`}`],
+    ['Commit', commit && html`<code>${short(commit)}</code>`],
     // Few fixes are proven, so that word is worth a search.
     ['Evidence', result?.file && (kind === 'proven' ? EVIDENCE_WORDS[kind] : label(EVIDENCE_WORDS[kind]))],
     [

@@ -2,7 +2,7 @@ import { groupBy } from '../../base/collections.js';
 import { type Html, html } from '../../base/html.js';
 import { counted, short } from '../../base/wording.js';
 import { type FixResult, isRewrittenResult } from '../../fixes/results.js';
-import { type Subject, unsignedIn } from '../gather.js';
+import { type Subject, undoneIn, unsignedIn } from '../gather.js';
 import { ifRead } from '../part.js';
 import { isVouchedFor } from '../signers.js';
 import { stateOf, verdictOf } from '../verdict.js';
@@ -26,14 +26,16 @@ const TALLIES: [name: string, counts: (result: FixResult) => boolean][] = [
 ];
 
 /** A dash, where a zero would claim that nothing was found. */
-function talliesOf({ now, lost }: Subject): [name: string, count: number | string][] {
+function talliesOf(subject: Subject): [name: string, count: number | string][] {
+  const { now, lost, scan } = subject;
+  const count = lost.length + undoneIn(subject).length;
   const ids = new Set(lost.map(({ id }) => id));
   const results = ifRead(now)?.results;
   const others = (results?.length ? results : undefined)?.filter(
     ({ id, status }) => status === 'unchecked' || !ids.has(id),
   );
   return [
-    ['Lost', others || lost.length > 0 ? lost.length : '–'],
+    ['Lost', others || ifRead(scan) || count > 0 ? count : '–'],
     ...TALLIES.map(([name, counts]): [string, number | string] => [name, others?.filter(counts).length ?? '–']),
   ];
 }

@@ -1,15 +1,30 @@
 import type { RunStatus } from '../../agents/tasks/evidence.js';
+import { groupBy } from '../../base/collections.js';
 import { type Html, html } from '../../base/html.js';
 import type { Outcome } from '../../base/outcome.js';
-import { sample, short } from '../../base/wording.js';
+import { counted, sample, short } from '../../base/wording.js';
 import type { Subject } from '../gather.js';
 import { Unread } from '../part.js';
 import { redacted } from '../redact.js';
 import { describeSigner } from '../signers.js';
-import type { Box, Run } from '../tasks.js';
-import { badge, blank, day, disclosure, facts, label, mark, SIGNERS, statement, type Tone } from '../widgets.js';
+import type { Box, Run, Tasks } from '../tasks.js';
+import {
+  badge,
+  blank,
+  day,
+  disclosure,
+  facts,
+  label,
+  mark,
+  nameOf,
+  SIGNERS,
+  statement,
+  type Tone,
+} from '../widgets.js';
 
 const MOST_FILES = 20;
+/** More in one list are folded into one item. */
+const MOST_BOXES = 5;
 
 const STATUSES: Record<RunStatus, [Tone, string]> = {
   verified: ['passed', 'Verified'],
@@ -36,12 +51,18 @@ export function tasksSection({ tasks, root }: Subject): Html {
   if (tasks instanceof Unread) return statement('not-run', 'Not read', tasks.why, root);
   const items = [
     ...tasks.problems.map((problem) => statement('failed', 'Does not verify', problem, root)),
-    ...tasks.unearned.map(({ file, line, text }) =>
-      statement('failed', 'Ticked, no evidence', html`${text} (${file}:${line})`, root),
-    ),
+    ...[...groupBy(tasks.unearned, ({ file }) => file)].map(([file, boxes]) => unearnedOf(file, boxes, root)),
     ...tasks.runs.map((run) => runOf(run, root)),
   ];
   return items.length > 0 ? html`${items}` : blank('No task evidence. `witness task run` records it.');
+}
+
+function unearnedOf(file: string, boxes: Tasks['unearned'], root: string): Html {
+  const title = 'Ticked, no evidence';
+  const lines = boxes.map(({ line, text }) => html`${text} (${file}:${line})`);
+  if (boxes.length <= MOST_BOXES) return html`${lines.map((line) => statement('failed', title, line, root))}`;
+  const summary = html`${badge('failed', title)} <span class="grow">${counted(boxes.length, 'box', 'boxes')} in ${file}</span>`;
+  return disclosure('failed', summary, html`<ul>${lines.map((line) => html`<li>${line}</li>`)}</ul>`);
 }
 
 /** A command's arguments and output, and a runner's own summary, may hold secrets. They stay out. */
@@ -73,10 +94,7 @@ function runOf(run: Run, root: string): Html {
       ['Tests changed', sample(run.testsChanged, MOST_FILES)],
       ['Changed since', sample(changedSince, MOST_FILES)],
       ['Task', redacted(`${run.tasksFile}:${task.line}${run.head ? `, at ${short(run.head)}` : ''}`, root)],
-      [
-        'Evidence',
-        html`<code>${run.runId}</code>, by ${run.actor.replace(/ <[^<]*>$/, '')}, ${label(describeSigner(signer))}`,
-      ],
+      ['Evidence', html`<code>${run.runId}</code>, by ${nameOf(run.actor)}, ${label(describeSigner(signer))}`],
     ]),
   );
 }

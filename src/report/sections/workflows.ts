@@ -1,3 +1,4 @@
+import type { SpecStatus } from '../../agents/specs/approvals.js';
 import { type FlowSummary, summaryOf, timelineOf } from '../../agents/workflow/derived.js';
 import type { ReviewFinding } from '../../agents/workflow/events.js';
 import { type State, staysOf } from '../../agents/workflow/state.js';
@@ -8,7 +9,7 @@ import type { Subject } from '../gather.js';
 import { type Part, Unread } from '../part.js';
 import { redacted } from '../redact.js';
 import { describeSigner } from '../signers.js';
-import { badge, blank, day, disclosure, facts, label, SIGNERS, statement, type Tone } from '../widgets.js';
+import { badge, blank, day, disclosure, facts, label, nameOf, SIGNERS, statement, type Tone } from '../widgets.js';
 import type { Workflows } from '../workflows.js';
 
 /** Older workflows start closed. */
@@ -40,7 +41,7 @@ export function workflowsSection({ flows, root }: Subject): Html {
   return items.length > 0 ? html`${items}` : blank('No workflow. `witness flow start` begins one.');
 }
 
-function workflowOf({ flow, signer, gate }: Workflows['flows'][number], root: string, open: boolean): Html {
+function workflowOf({ flow, signer, gate, approval }: Workflows['flows'][number], root: string, open: boolean): Html {
   const summary = summaryOf(flow);
   const { id, preset, outcome, phase, verdict, override_used: overridden } = summary;
   const [tone, status]: [Tone, string] = outcome ? OUTCOMES[outcome] : ['other', 'Open'];
@@ -49,6 +50,7 @@ function workflowOf({ flow, signer, gate }: Workflows['flows'][number], root: st
       html`<li><b>${phase}</b> <span class="dim">${seconds === null ? 'now' : duration(seconds)}</span></li>`,
   );
   const account = facts([
+    ['Spec', approval && approvalOf(approval)],
     ['Verdict', label(verdict ? `${verdict}, ${counted(summary.fix_loop_iterations, 'fix loop')}` : 'no review')],
     ['Gate', gate && gateOf(gate, root)],
     ...reviewsOf(flow.state, root),
@@ -64,6 +66,19 @@ function workflowOf({ flow, signer, gate }: Workflows['flows'][number], root: st
   );
 }
 
+const APPROVALS: Record<SpecStatus['status'], [Tone, string]> = {
+  approved: ['passed', 'Approved'],
+  stale: ['not-run', 'Edited since its approval'],
+  missing: ['other', 'Gone'],
+  'not-approved': ['other', 'Not approved'],
+};
+
+function approvalOf({ path, status, actor, at, authenticity }: SpecStatus): Html {
+  const given =
+    actor && at && html`<br>${label('approved by')} ${nameOf(actor)}, ${day(at)}, ${label(authenticity ?? '')}`;
+  return html`${badge(...APPROVALS[status])} <code>${path}</code>${given}`;
+}
+
 /** A review speaks only for the change that it saw. */
 function gateOf(gate: Part<Outcome>, root: string): Html {
   const outcome = gate instanceof Unread ? 'not-run' : gate.outcome;
@@ -73,13 +88,16 @@ function gateOf(gate: Part<Outcome>, root: string): Html {
 /** Every review with its own findings, the newest first. */
 function reviewsOf(state: State, root: string): [string, Html][] {
   const waiting = [...state.findings];
-  const reviews = state.events.flatMap(({ review }) => review ?? []);
-  return reviews
-    .map(({ verdict, findings }, index): [string, Html] => {
-      const items = waiting.splice(0, findings.length).map((finding) => findingOf(finding, state, root));
-      return [`Review ${index + 1}`, html`${label(verdict)}<ul class="findings">${items}</ul>`];
-    })
-    .reverse();
+  const reviews: Html[] = [];
+  for (const { type, review, actor, at, reason = '' } of state.events) {
+    const items = waiting.splice(0, review?.findings.length ?? 0).map((finding) => findingOf(finding, state, root));
+    if (review) reviews.push(html`${label(review.verdict)}<ul class="findings">${items}</ul>`);
+    else if (type === 'override')
+      reviews.push(
+        html`${reviews.pop()}${badge('manual', 'Overridden')} by ${nameOf(actor)}, ${day(at)}: ${redacted(reason, root)}`,
+      );
+  }
+  return reviews.map((shown, index): [string, Html] => [`Review ${index + 1}`, shown]).reverse();
 }
 
 function findingOf(finding: ReviewFinding, { review }: State, root: string): Html {
