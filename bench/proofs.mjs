@@ -49,9 +49,11 @@ const maven = {
   unloaded: /COMPILATION ERROR/,
 };
 
+const INSTALL = ['pnpm', 'install', '--frozen-lockfile', '--ignore-scripts', '--trust-lockfile'];
+
 const PROJECTS = {
-  core: { ...workspace, tip: 'e2bede961', count: 12 },
-  changesets: { ...workspace, tip: '5322174b', count: 10 },
+  core: { ...workspace, tip: 'e2bede961', count: 18 },
+  changesets: { ...workspace, tip: '5322174b', count: 6, install: INSTALL, build: ['pnpm', 'run', 'build'] },
   click: { ...python, tip: '2c8cd3ac', count: 12 },
   chi: { ...go, tip: '735ae2b', count: 10 },
   'xml-rs': { ...cargo, tip: 'e2b391a', count: 5 },
@@ -77,11 +79,16 @@ function* fixesOf(root, { tip, tests, kept, code }) {
   }
 }
 
-function plainRuns(root, { argv, unloaded }, { commit, files, fix }) {
+function plainRuns(root, { argv, unloaded, install, build }, { commit, files, fix }) {
   git(root, 'checkout', '-qf', '--detach', commit);
-  const after = start(root, argv(files));
+  if (install) start(root, install);
+  const run = () => {
+    if (build) start(root, build);
+    return start(root, argv(files));
+  };
+  const after = run();
   git(root, 'restore', `--source=${commit}^`, '--staged', '--worktree', '--', ...fix);
-  const before = start(root, argv(files));
+  const before = run();
   git(root, 'reset', '-q', '--hard');
   if (after.status !== 0) return UNUSABLE;
   if (before.status === 0) return 'passes without';

@@ -54,7 +54,8 @@ export const COMMANDS = 'the required commands';
 /** The same, without those that only lint or compile, where that can be told. */
 export const TEST_COMMANDS = 'the test commands';
 
-const OUTPUT_FOLDER = /\b(?:dist|build|lib|out)\//;
+/** A folder of output, or what Vite says of a package that is not built. */
+const OF_OUTPUT = /\b(?:dist|build|lib|out)\/|resolve entry for package/;
 const isClean = ({ tests, why }: FileResult) =>
   why === undefined && tests.some(({ outcome }) => outcome === 'passed') && failuresIn(tests) === 0;
 const failuresIn = (tests: TestResult[]) =>
@@ -81,7 +82,7 @@ export async function runTests(scratch: Scratch, file: string, options: RunOptio
   if (plain && (!failure || passesIn(built) > passesIn(plain))) builds.needs.set(file, true);
   if (failure && isClean(built)) builds.undemanding.add(file);
   if (!failure || builds.undemanding.has(file)) return built;
-  const usesOutput = !plain || OUTPUT_FOLDER.test(JSON.stringify([site.text, plain]).replace(/node_modules\S*/g, ''));
+  const usesOutput = !plain || OF_OUTPUT.test(JSON.stringify([site.text, plain]).replace(/node_modules\S*/g, ''));
   const isSure = !usesOutput || lacksCode(built.why) || built.tests.some(({ why }) => lacksCode(why));
   return isSure ? built : { file, tests: [], why: failure, isUnfinished: true };
 }

@@ -46,6 +46,23 @@ const TEST = [
   "test('rejects an empty order', () => throws(() => total([]), /empty order/));",
 ];
 
+/** With the package that `user` has installed, in a repository of its own. */
+function keepsALedger(user, node) {
+  const repo = Sandbox.repository({ 'src/cart.js': BROKEN });
+  const fix = repo.commit('Fix empty orders', { 'src/cart.js': FIXED });
+  const answerOf = (expected, ...args) => {
+    const { status, stdout, output } = repo.run(node, [user.path('node_modules/.bin/witness'), ...args, '--json']);
+    expect(status, `${node}: ${output}`).toBe(expected);
+    return JSON.parse(stdout);
+  };
+  expect(answerOf(0, 'regen', '--track').tracked).toMatchObject([{ change: 'registered', commit: fix }]);
+  const signed = repo.commit('Sign');
+  expect(answerOf(0, 'verify').summary.pass).toBe(1);
+  const undo = repo.commit('Add a banner', { 'src/cart.js': BROKEN });
+  expect(answerOf(1, 'history', 'regressions')).toMatchObject([{ culprit: { commit: undo } }]);
+  expect(answerOf(1, 'ci', '--base', signed).undone).toMatchObject([{ fix: { commit: fix }, fails: true }]);
+}
+
 const filesIn = (folder) => readdirSync(folder, { recursive: true }).sort();
 
 test.each(Object.keys(SOURCES))(
@@ -79,6 +96,8 @@ test.each(Object.keys(SOURCES))(
     expect(outputOf('history', 'list')).toContain('1 of 1 present');
     outputOf(join(PROJECT, 'node_modules/.bin/tsc'));
     expect(outputOf('node', 'use.js')).toBe('{"error":"WitnessError","pass":1}\n');
+
+    for (const node of [process.execPath, process.env.NEW_NODE ?? []].flat()) keepsALedger(user, node);
 
     // These load the tokenizer and isomorphic-git, which the bundle leaves in node_modules.
     user.write({ 'src/cart.js': `/*\n${FIXED}*/\n` });

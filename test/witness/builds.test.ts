@@ -28,6 +28,16 @@ describe('each side is built for itself', () => {
     expect(outcomes(proof)).toEqual({ 'is one': 'not-run passed' });
   });
 
+  test('and a build that fails is named, where a package has no entry for want of it', () => {
+    const files = { 'package.json': { scripts: { build: 'echo error: no compiler && exit 1' } } };
+    const test = ['throw new Error(\'Failed to resolve entry for package "one"\');'];
+    const repo = fixed(
+      { ...START, ...files },
+      { 'one.js': FIXED, 'one.test.js': [...test, ...change('one')['one.test.js']] },
+    );
+    expect(repo.json(2, 'prove', 'HEAD').why).toContain('the build exited with 1');
+  });
+
   test('but not for tests that pass without a build', () => {
     const repo = fixed({ ...START, 'package.json': { scripts: { build: 'exit 1' } } }, change('./one.js'));
     expect(repo.json(0, 'prove', 'HEAD').verdict).toBe('proven');
