@@ -40,6 +40,24 @@ describe.each([
     expect(prove(fixed({ ...project, ...ONE }, { ...FIX, 'test/one.test.js': test }), 2).verdict).toBe('inconclusive');
   });
 
+  if (runner === 'vitest')
+    test.each([
+      ['only tests call proves the fix', '() => {}', 0],
+      ['a hook calls too does not', '() => checked()', 2],
+    ])('a failure in an async helper that %s', (_, hook, status) => {
+      const test = [
+        head,
+        'async function checked() {',
+        '  await new Promise(setImmediate);',
+        "  require('node:assert').equal(require('../one.js').one(), 1);",
+        '}',
+        `beforeEach(${hook});`,
+        "it.each(['one'])('is %s', checked);",
+      ];
+      const proof = prove(fixed({ ...project, ...ONE }, { ...FIX, 'test/one.test.js': test }), status);
+      expect(outcomes(proof)).toEqual({ 'is one': status === 0 ? 'failed passed' : 'not-run passed' });
+    });
+
   if (runner === 'mocha')
     tried("the project's reporter and its options do not take our report", () => {
       const settings = { '.mocharc.json': { reporter: 'xunit', 'reporter-option': ['output=report.xml'] } };

@@ -50,13 +50,8 @@ export function missingIn(detail: string): string | undefined {
 }
 
 /** Why a failure in `file` says nothing about the code, if it does not. */
-export function excuseFor(
-  detail: string,
-  file: string,
-  { tests, hooks }: TestOutline,
-  blursHooks = false,
-): string | undefined {
-  const said = withoutSource(detail);
+export function excuseFor(detail: string, file: string, outline: TestOutline, blursHooks = false): string | undefined {
+  const [said, { tests, hooks }] = [withoutSource(detail), outline];
   if (NOT_LOADED.some((pattern) => pattern.test(said))) return 'an import failed';
   const frames = framesIn(said);
   const isOwn = ({ path }: Frame) => posix.basename(path) === posix.basename(file);
@@ -64,15 +59,30 @@ export function excuseFor(
   const reaches = (blocks: typeof hooks) => lines.some((line) => blocks.some((block) => isIn(block, line)));
   if (HOOK_FRAME.test(said) || reaches(hooks)) return 'a hook failed';
   if (TIMED_OUT.test(said)) return 'it timed out';
-  if (blursHooks && hooks.length > 0 && !reaches(tests)) return 'a hook may have failed';
+  if (blursHooks && hooks.length > 0 && !reaches(tests) && !isOnlyOfTests(frames.findLast(isOwn)?.name, outline))
+    return 'a hook may have failed';
   if (missingIn(said) !== undefined && frames[0] && isOwn(frames[0])) return 'what it uses is not there';
   return undefined;
+}
+
+/** After an `await`, a stack may end in a helper. No hook calls one whose name stands only once outside the tests. */
+function isOnlyOfTests(helper: string | undefined, { tests, shared }: TestOutline): boolean {
+  const countIn = (texts: string[]) =>
+    texts
+      .join('\n')
+      .match(/[\w$]+/g)
+      ?.filter((word) => word === helper).length ?? 0;
+  // A test with a computed title is part of what is shared.
+  const computed = tests.flatMap(({ kind, text }) => (kind === 'other' ? text : []));
+  return countIn(tests.map(({ text }) => text)) > 0 && countIn([shared]) - countIn(computed) === 1;
 }
 
 interface Frame {
   path: string;
   /** Counted from 0. */
   line: number;
+  /** Of a JavaScript function. */
+  name: string | undefined;
 }
 
 /** The innermost first, without those of the language and of installed packages. */
@@ -80,7 +90,11 @@ function framesIn(detail: string): Frame[] {
   const script = [...detail.matchAll(/^\s+at (?:.*? \()?(.+?):(\d+):\d+\)?$/gm)];
   const python = [...detail.matchAll(/^(\S.*\.py):(\d+): in /gm)].reverse();
   return [...script, ...python]
-    .map(([, path = '', line]) => ({ path: path.replaceAll('\\', '/').replace(/\?.*/, ''), line: Number(line) - 1 }))
+    .map(([whole, path = '', line]) => ({
+      path: path.replaceAll('\\', '/').replace(/\?.*/, ''),
+      line: Number(line) - 1,
+      name: /at (?:async )?([\w$]+) \(/.exec(whole)?.[1],
+    }))
     .filter(({ path }) => !/(?:^| )node:|\/(?:node_modules|site-packages|lib\/python[\d.]+)\//.test(path));
 }
 
