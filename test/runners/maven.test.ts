@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { fixed, lacks, outcomes } from '../support/proofs.js';
+import { Sandbox } from '../support/sandbox.js';
 import { finish, started } from '../support/work.js';
 
 const tags = (values) =>
@@ -34,7 +35,13 @@ const tests = (...methods) => ({
 const [BROKEN, FIXED] = ['static int cap(int n) { return n; }', 'static int cap(int n) { return Math.min(n, 9); }'];
 const START = { 'pom.xml': POM, '.gitignore': ['target'], ...cart(BROKEN) };
 
-describe.skipIf(lacks('mvn', '--version'))('Maven', { timeout: 300_000 }, () => {
+/** They come from Maven Central, which a closed network does not reach, or from the local repository. */
+const lacksPlugins = () =>
+  /ResolutionException|Could not (?:transfer|resolve)/.test(
+    new Sandbox().write({ ...START, ...tests('runs() {}') }).run('mvn', ['--batch-mode', '--quiet', 'test']).output,
+  );
+
+describe.skipIf(lacks('mvn', '--version') || lacksPlugins())('Maven', { timeout: 300_000 }, () => {
   test('a failed assertion proves the fix', () => {
     const added = tests('caps() { assertEquals(9, Cart.cap(10)); }', 'idles() { assertEquals(2, Cart.cap(2)); }');
     expect(outcomes(fixed(START, { ...cart(FIXED), ...added }).json(0, 'prove', 'HEAD'))).toEqual({
