@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, test } from 'vitest';
 import { fixed, lacks, outcomes } from '../support/proofs.js';
 import { Sandbox } from '../support/sandbox.js';
 import { finish, started } from '../support/work.js';
@@ -41,7 +41,9 @@ const lacksPlugins = () =>
     new Sandbox().write({ ...START, ...tests('runs() {}') }).run('mvn', ['--batch-mode', '--quiet', 'test']).output,
   );
 
-describe.skipIf(lacks('mvn', '--version') || lacksPlugins())('Maven', { timeout: 300_000 }, () => {
+describe.skipIf(lacks('mvn', '--version'))('Maven', { timeout: 300_000 }, () => {
+  beforeEach(({ skip }) => skip(lacksPlugins(), 'Maven cannot get its plugins'), 300_000);
+
   test('a failed assertion proves the fix', () => {
     const added = tests('caps() { assertEquals(9, Cart.cap(10)); }', 'idles() { assertEquals(2, Cart.cap(2)); }');
     expect(outcomes(fixed(START, { ...cart(FIXED), ...added }).json(0, 'prove', 'HEAD'))).toEqual({
