@@ -43,17 +43,14 @@ export async function answerTo(judge: Judge, question: Question, files: FileSet,
   if (answer.verdict === 'present') return answer;
   const past = [];
   for (const form of question.earlier ?? []) past.push({ form, own: await byOwnForm(judge, form, files, copies) });
-  // A marker may have been amended because it stood in its commit's unfixed code too.
-  const lacking = [{ form: question, own: answer }, ...past].flatMap(({ form, own }) =>
-    isUnfixed(own.verdict) ? (form.forms?.[0]?.[0]?.commit ?? []) : [],
+  const lacking = [{ form: question, own: answer }, ...past].filter(
+    ({ form, own }) => form.forms && isUnfixed(own.verdict),
   );
-  for (const {
-    form: { marked },
-    own,
-  } of past) {
-    if (lacking.some((commit) => marked?.commit && commit.startsWith(marked.commit))) continue;
+  for (const { form, own } of past) {
+    // Where a patch finds its unfixed code, a marker was too weak, and another commit was not enough.
+    if (lacking.some((one) => form.marked || one.form.registered !== form.registered)) continue;
     // One that is missing shows no unfixed code, so it does not overrule a rewrite.
-    const isTelling = !marked || own.verdict === 'present' || answer.verdict === 'no-code';
+    const isTelling = !form.marked || own.verdict === 'present' || answer.verdict === 'no-code';
     if (isTelling && NEAREST_FIRST.indexOf(own.verdict) < NEAREST_FIRST.indexOf(answer.verdict))
       answer = { ...own, isEarlierForm: true };
   }

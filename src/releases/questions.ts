@@ -27,6 +27,8 @@ export interface Question {
   subject: string;
   forms?: Form[];
   marked?: Fix;
+  /** The commit that its entry names, which this clone may lack. */
+  registered?: string;
   /** The forms that a registered fix has had before it was amended. */
   earlier?: Question[];
   notChecked?: string;
@@ -120,7 +122,7 @@ async function ofEntries(workspace: Workspace, judge: Judge, fixes: Fix[]): Prom
 
 /** An entry's marker is the last resort, since it knows nothing of the unfixed code. */
 async function ofEntry(workspace: Workspace, judge: Judge, fix: Fix, storedIn?: string): Promise<Question> {
-  const [{ repository }, head] = [workspace, { name: fix.id, subject: fix.desc }];
+  const [{ repository }, head] = [workspace, { name: fix.id, subject: fix.desc, registered: fix.commit }];
   const found = fix.commit === undefined ? undefined : await repository?.resolve(fix.commit);
   const commit = found && !repository?.boundary().has(found) ? found : undefined;
   if (fix.patch !== undefined) {

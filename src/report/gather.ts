@@ -30,7 +30,7 @@ export interface Subject extends Past {
   signer: Signer | undefined;
   lost: Lost[];
   /** Of the whole history. Undefined where there is a base, or there are fixes and nobody has asked for it. */
-  scan: Part<Scanned> | undefined;
+  scan: Part<Scanned & { isShallow: boolean }> | undefined;
   /** Whether the repository has neither a fix list nor a manifest. */
   isNew: boolean;
   /** The entries of the fix list, with the retired ones. */
@@ -78,6 +78,10 @@ async function read(workspace: Workspace, { asked, ...options }: Options): Promi
   const signed = byId(ifRead(await partOf(async () => readManifest(workspace)))?.fixes ?? []);
   const head = ifRead(await partOf(async () => repository?.head()));
   const isNew = ifRead(await partOf(async () => !readList(workspace) && !readManifest(workspace))) ?? false;
+  const scan = async () => ({
+    ...(await scanIn(workspace, { onProgress: options.onProgress }, true)),
+    isShallow: Boolean(repository?.boundary().size),
+  });
   const isScanned = head && !change && (asked.scan ?? (isNew || ifRead(now)?.results.length === 0));
   return {
     name: basename(root),
@@ -87,7 +91,7 @@ async function read(workspace: Workspace, { asked, ...options }: Options): Promi
     now,
     signer: signature ? signerOf(signature.publicKey, { ...policyOf(workspace, options), proposed }) : undefined,
     lost,
-    scan: isScanned ? await partOf(() => scanIn(workspace, { onProgress: options.onProgress }, true)) : undefined,
+    scan: isScanned ? await partOf(scan) : undefined,
     isNew,
     entries,
     unsignedRetirements: entries.flatMap(({ id, retired }) => (retired !== undefined && signed.has(id) ? id : [])),

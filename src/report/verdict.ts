@@ -42,14 +42,14 @@ function faultsOf(subject: Subject): string[] {
 
 function gapsOf(subject: Subject): string[] {
   const { now, scan, past, audit, tasks, flows } = subject;
-  if (now instanceof Unread && !isUnlisted(subject))
-    return [now === tasks ? 'could not be read' : 'the fixes could not be checked'];
-  const results = ifRead(now)?.results ?? [];
+  if (now instanceof Unread) return [now === tasks ? 'could not be read' : 'the fixes could not be checked'];
+  const { results } = now;
   const unchecked = results.filter(({ status }) => status === 'unchecked').length;
   const rewritten = results.filter(isRewrittenResult).length;
   return [
     rewritten > 0 && `${counted(rewritten, 'fix', 'fixes')} rewritten`,
     results.length === 0 && !isUnlisted(subject) && 'no fix is registered',
+    ifRead(scan)?.isShallow === true && 'the older commits of this shallow clone were not scanned',
     scan instanceof Unread && 'the commits could not be scanned',
     unchecked > 0 && `${counted(unchecked, 'fix', 'fixes')} not checked`,
     (past instanceof Unread || audit instanceof Unread) && 'the history could not be read',

@@ -67,6 +67,15 @@ test('with nothing registered, the page has each accident of the history, and wh
   expect(await mended.text('#now summary')).toContain(`No longer lost ${accident} Add a banner`);
 });
 
+test('a shallow clone that hides the lost work is not said to hold', async () => {
+  const repo = limited();
+  repo.commit('Add a banner', { ...cart(false, false), ...gifts(false) });
+  repo.commit('More', { other: 'x' });
+  const { verdict, text } = await viewed(repo.clone('--depth', '2'));
+  expect(verdict).toMatchObject({ outcome: 'not-run', why: expect.stringContaining('shallow clone') });
+  expect(await text('#now')).not.toContain('No accident');
+});
+
 test('beside registered fixes, the history is scanned for --scan', async () => {
   const repo = limited();
   repo.commit('Add a banner', { ...cart(false, false), ...gifts(false), 'kept.js': ['guardTheRest(order);'] });

@@ -344,3 +344,15 @@ test('an earlier marker that stood in the unfixed code too makes no release pres
   repo.commit('Amend', { [LIST]: { fixes: [{ ...entry, marker: MARKER, amended: 'That was there before' }] } });
   expect(verdicts(repo.json(1, 'contains', 'CART', '--in', 'v1.*'))).toEqual(['v1.9.0 absent', 'v1.10.0 present']);
 });
+
+test('a release that has only the first attempt lacks a fix that was amended to a second', () => {
+  const repo = released().branch('line', 'v1.10.0');
+  repo.ok('add', 'CART', '--from', 'fix');
+  repo.commit('Register');
+  const second = "\n  if (items.some(isNegative)) throw new RangeError('negative price');\n";
+  repo.commit('Fix the rest', { 'src/cart.js': FIXED.replace('\n', second) });
+  repo.ok('amend', 'CART', '--from', 'HEAD', '--reason', 'That was not enough');
+  repo.commit('Amend');
+  const answer = repo.json(1, 'contains', 'CART', '--in', 'v1.10.0', '--in', 'line');
+  expect(verdicts(answer)).toEqual(['v1.10.0 absent', 'line present']);
+});

@@ -53,8 +53,9 @@ function problemsOf({ now, audit, tasks, flows }: Subject): string[] {
 
 function gapsOf(subject: Subject): string[] {
   const { now, lost, scan, past, audit, tasks, flows } = subject;
-  const parts = [!isUnlisted(subject) && now, scan, past, audit, tasks, flows];
+  const parts = [now, scan, past, audit, tasks, flows];
   const whys = parts.flatMap((part) => (part instanceof Unread ? part.why : []));
+  if (ifRead(scan)?.isShallow) whys.push('The older commits of this shallow clone. Run `git fetch --unshallow`.');
   if (ifRead(now)?.results.length === 0 && lost.length === 0 && !isUnlisted(subject))
     whys.push('No fix is registered. Start with `witness regen --track` or `witness add`.');
   return [...new Set(whys)];
