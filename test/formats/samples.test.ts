@@ -166,3 +166,52 @@ describe('what 0.3 has stored', () => {
     ]);
   });
 });
+
+describe('what 1.0 has stored', () => {
+  /** A baseline leaves committed contents to Git. */
+  function withObjects() {
+    const repo = restored('1.0');
+    repo.write({ 'ci/a': 'a\n' }).git('hash-object', '-w', 'ci/a');
+    return repo.write({ 'ci/a': 'b\n' });
+  }
+
+  test('a split list with every kind of fix, and a history with keys and a disowned line', () => {
+    const repo = restored('1.0');
+    expect(repo.json(0, 'verify', '--strict')).toMatchObject({
+      signature: { authenticity: 'external-key' },
+      results: [{ id: 'CART-1', evidence: 'proven' }, { id: 'DB-1' }, { id: 'fix-52b7bc5' }, { id: 'TLS-1' }],
+    });
+    expect(repo.json(0, 'list').at(-1)).toMatchObject({ id: 'OLD-1', retired: 'Gone' });
+    expect(repo.json(0, 'history', 'audit').disowned).toMatchObject([{ reason: 'Pasted by mistake' }]);
+    expect(repo.json(0, 'key', 'list').map(({ status }) => status)).toEqual(['revoked', 'trusted']);
+    repo.write({
+      'cart.js': repo.read('cart.js').replace(', 0', ''),
+      'db.js': repo.read('db.js').replace('process.env.DB_PASSWORD', "'made-up-value'"),
+      'refund.js': repo.read('refund.js').replace('Math.min(amount, order.paid)', 'amount'),
+      'server.js': repo.read('server.js').replace('true', 'false'),
+    });
+    expect(repo.json(1, 'verify').summary).toMatchObject({ pass: 0, regressed: 4 });
+  });
+
+  test('runs, approvals, ratifications, a blessing and two workflows', () => {
+    const repo = withObjects();
+    const { tasks } = repo.json(0, 'task', 'audit', 'tasks.md');
+    expect(tasks.map(({ evidence }) => evidence)).toEqual(['verified', 'manually-accepted']);
+    expect(repo.json(0, 'spec', 'status').specs.map(({ path }) => path)).toEqual(['half.md', 'sale.md']);
+    // The tests have the number too, which would leave nothing to ask.
+    const untested = restored('1.0').write({ 'half.test.js': null, 'sale.test.js': null });
+    expect(untested.json(0, 'spec', 'audit', 'half.md', '--intent', 'request.txt').ratified).toHaveLength(1);
+    expect(repo.json(0, 'rule', 'test', '--public-key', repo.readJson(CONFIG).keys[1].publicKey).tested).toBe(1);
+    expect(repo.json(0, 'flow', 'validate', '.claude/workflows/_log/2027-01-02_half.yaml').workflow_id).toBe('half');
+    expect(repo.json(0, 'flow', 'status')).toMatchObject({ id: 'sale', active: true, tdd_red_confirmed: true });
+  });
+
+  test('a baseline, and what a refused run has left', () => {
+    const repo = withObjects();
+    const { changes } = repo.json(0, 'diff');
+    expect(changes).toContainEqual(expect.objectContaining({ path: 'fee.js', attribution: 'run' }));
+    expect(changes).toContainEqual(expect.objectContaining({ path: 'notes.txt', attribution: 'pre-existing' }));
+    expect(repo.json(0, 'task', 'status').run).toMatchObject({ state: 'unverified', task: { id: '3' } });
+    expect(repo.json(1, 'task', 'start', 'tasks.md', '3').error.message).toContain('ci/a');
+  });
+});
