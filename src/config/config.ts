@@ -3,7 +3,7 @@ import { isSoundKey, selfAttestedKey } from '../../ledger/keys.js';
 import { JsonDocument } from '../base/json/document.js';
 import { ProveSchema } from './prove.js';
 import { SpecsSchema } from './specs.js';
-import { Argv, Limit, Milliseconds, Patterns, RootPath, Text } from './values.js';
+import { Argv, about, Limit, listOf, Milliseconds, Patterns, RootPath, Text } from './values.js';
 import { WorkflowSchema } from './workflow.js';
 
 export const CONFIG_FILE = 'witness.config.json';
@@ -30,68 +30,70 @@ export const PublicKey = v.pipe(
 );
 
 const KeySchema = v.object({
-  name: Text,
-  publicKey: PublicKey,
-  /** The history's heads when the first key was trusted. */
-  selfAttestedUpTo: v.optional(EntryIds),
-  /** `heads` are the history's when the key was revoked. */
-  revoked: v.optional(v.object({ reason: Text, heads: EntryIds })),
+  name: about('Whose it is', Text),
+  publicKey: about('64 hex digits', PublicKey),
+  selfAttestedUpTo: about("On the first key: the history's heads when it was trusted", v.optional(EntryIds)),
+  revoked: about("Why, and the ledgers' heads at that time", v.optional(v.object({ reason: Text, heads: EntryIds }))),
 });
 
 const CommandSchema = v.object({
-  name: Text,
-  argv: Argv,
-  timeoutMs: v.optional(Milliseconds, 600_000),
-  required: v.optional(v.boolean(), true),
-  inputs: v.optional(Patterns, []),
+  name: about('`flow red` runs the one named `test`', Text),
+  argv: about('Such as `["npm", "test"]`', Argv),
+  timeoutMs: about('How long it may take', v.optional(Milliseconds, 600_000)),
+  required: about('If false, its failure is only a warning', v.optional(v.boolean(), true)),
+  inputs: about('Patterns for the files that decide what it checks, which are protected', v.optional(Patterns, [])),
 });
+
+const Counting = v.picklist(['added', 'changed', 'net'], 'must be "added", "changed" or "net"');
 
 const ScopeSchema = v.object({
-  maxFiles: v.optional(Limit, 5),
-  maxLoc: v.optional(Limit, 250),
-  maxTestLoc: v.optional(Limit, 500),
-  count: v.optional(v.picklist(['added', 'changed', 'net'], 'must be "added", "changed" or "net"'), 'added'),
-  exclude: v.optional(Patterns, []),
-  tests: v.optional(Patterns),
+  maxFiles: about('Files that are neither tests nor excluded', v.optional(Limit, 5)),
+  maxLoc: about('Lines in those', v.optional(Limit, 250)),
+  maxTestLoc: about('Lines in tests', v.optional(Limit, 500)),
+  count: about('Which lines count', v.optional(Counting, 'added')),
+  exclude: about("Patterns to leave out, besides lock files and witness's own", v.optional(Patterns, [])),
+  tests: about('Patterns for tests, in place of the usual names', v.optional(Patterns)),
 });
 
+const CommitId = v.pipe(
+  v.string(),
+  v.trim(),
+  v.toLowerCase(),
+  v.regex(/^[0-9a-f]{7,64}$/, "must be a commit's id, of 7 digits or more"),
+);
+
 const NotWantedSchema = v.object({
-  fix: v.pipe(
-    v.string(),
-    v.trim(),
-    v.toLowerCase(),
-    v.regex(/^[0-9a-f]{7,64}$/, "must be a commit's id, of 7 digits or more"),
-  ),
-  in: Text,
-  reason: Text,
+  fix: about("The commit's id, in 7 digits or more", CommitId),
+  in: about('The release line, or a glob', Text),
+  reason: about('Shown beside the fix', Text),
+});
+
+const BackportsSchema = v.object({
+  notWanted: about('Fixes that a release line should not get', listOf(NotWantedSchema)),
+});
+
+const RunnerSchema = v.object({
+  requireReport: about('A run without a report is not verified', v.optional(v.boolean(), false)),
+  requireProof: about('Work that no test proves does not succeed', v.optional(v.boolean(), true)),
+  timeoutMs: about('How long the agent may take', v.optional(Milliseconds)),
 });
 
 export const ConfigSchema = v.object({
   $schema: v.optional(v.string()),
-  fixes: v.optional(RootPath, DEFAULT_PATHS.fixes),
-  manifest: v.optional(RootPath, DEFAULT_PATHS.manifest),
-  history: v.optional(RootPath, DEFAULT_PATHS.history),
-  keys: v.optional(v.array(KeySchema), []),
-  requireTrustedKey: v.optional(v.boolean(), false),
-  commands: v.optional(v.array(CommandSchema, 'must be a list, in [ ]'), []),
-  backports: v.optional(
-    v.object({ notWanted: v.optional(v.array(NotWantedSchema, 'must be a list, in [ ]'), []) }),
-    {},
-  ),
-  workflow: v.optional(WorkflowSchema, {}),
-  protectedPaths: v.optional(Patterns, []),
-  prove: v.optional(ProveSchema, {}),
-  scope: v.optional(ScopeSchema, {}),
-  specs: v.optional(SpecsSchema, {}),
-  tasks: v.optional(Patterns, []),
-  runner: v.optional(
-    v.object({
-      requireReport: v.optional(v.boolean(), false),
-      requireProof: v.optional(v.boolean(), true),
-      timeoutMs: v.optional(Milliseconds),
-    }),
-    {},
-  ),
+  fixes: about('The fix list. Patches stay in `.witness/patches/`', v.optional(RootPath, DEFAULT_PATHS.fixes)),
+  manifest: about('The manifest', v.optional(RootPath, DEFAULT_PATHS.manifest)),
+  history: about('The history', v.optional(RootPath, DEFAULT_PATHS.history)),
+  keys: about('Whose signatures count. `witness key` writes these', v.optional(v.array(KeySchema), [])),
+  requireTrustedKey: about('Self-attested evidence does not count, even old evidence', v.optional(v.boolean(), false)),
+  commands: about('The checks of tasks and workflows. They run in order, from the root', listOf(CommandSchema)),
+  backports: about('For `witness backports`', v.optional(BackportsSchema, {})),
+  workflow: about('For `witness flow`', v.optional(WorkflowSchema, {})),
+  protectedPaths: about('Patterns for files that a run must leave alone', v.optional(Patterns, [])),
+  prove: about('How tests are run for a proof', v.optional(ProveSchema, {})),
+  scope: about('The budget of a change', v.optional(ScopeSchema, {})),
+  specs: about('How specs are read. Words add to the English ones', v.optional(SpecsSchema, {})),
+  tasks: about('Patterns for the task lists that `ci` checks', v.optional(Patterns, [])),
+  runner: about("For a task's agent", v.optional(RunnerSchema, {})),
 });
 
 export type TrustedKey = v.InferOutput<typeof KeySchema>;

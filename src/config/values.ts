@@ -3,6 +3,13 @@ import * as v from 'valibot';
 import { WitnessError } from '../../ledger/errors.js';
 import { normalizePath } from '../base/paths.js';
 
+/** A setting with its line in docs/config.md, which editors show too. */
+export function about<S extends v.GenericSchema>(description: string, schema: S) {
+  return v.pipe(schema, v.description<v.InferOutput<S>, string>(description));
+}
+
+export const listOf = <S extends v.GenericSchema>(item: S) => v.optional(v.array(item, 'must be a list, in [ ]'), []);
+
 export const Text = v.pipe(v.string(), v.regex(/\S/, 'must not be empty'));
 
 export const RootPath = v.pipe(

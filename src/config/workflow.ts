@@ -1,40 +1,39 @@
 // A workflow's phases, gates and routes are data: a preset's, or a team's own in the config.
 import * as v from 'valibot';
-import { Argv, Count, Limit, Milliseconds, Patterns, RootPath, Text } from './values.js';
+import { Argv, about, Count, Limit, Milliseconds, Patterns, RootPath, Text } from './values.js';
 
 export const PERSON = 'person';
 
 const oneOf = <const T extends string[]>(...words: T) => v.picklist(words, `must be one of: ${words.join(', ')}`);
 
+const Kind = oneOf('spec', 'approval', 'red', 'implement', 'review', 'validation');
+const Gate = oneOf('spec', 'red', 'review', 'scope');
+
 const PhaseSchema = v.object({
   name: Text,
-  /** What the engine takes it for. */
-  kind: v.optional(oneOf('spec', 'approval', 'red', 'implement', 'review', 'validation')),
-  /** What must hold to enter it, or to skip it. */
-  gates: v.optional(v.array(oneOf('spec', 'red', 'review', 'scope')), []),
-  role: v.optional(Text),
-  directive: v.optional(Text),
-  /** How a role's PASS is checked, and who gets the failure if it does not hold. */
-  check: v.optional(oneOf('audit', 'red', 'commands', 'review')),
-  mender: v.optional(Text),
-  /** Makes it a question to the person, with these answers. */
-  choices: v.optional(v.array(Text)),
+  kind: about('One phase must be `implement`', v.optional(Kind)),
+  gates: about('What must hold to enter or skip it', v.optional(v.array(Gate), [])),
+  role: about('Whose turn it is', v.optional(Text)),
+  directive: about('What they are told', v.optional(Text)),
+  check: about('How their `PASS` is checked', v.optional(oneOf('audit', 'red', 'commands', 'review'))),
+  mender: about('The role that gets a `PASS` which does not hold', v.optional(Text)),
+  choices: about('Makes it a question to the person, with these answers', v.optional(v.array(Text))),
 });
 
-/** The first that matches counts. `*` matches anything. */
 const RouteSchema = v.object({
-  phase: v.optional(Text, '*'),
-  status: oneOf('PASS', 'FAIL'),
-  responsibility: v.optional(Text, '*'),
-  to: Text,
+  phase: about('Where the verdict is given', v.optional(Text, '*')),
+  status: about('The verdict', oneOf('PASS', 'FAIL')),
+  responsibility: about('The role that it names', v.optional(Text, '*')),
+  to: about('A phase, or `person`', Text),
 });
+
+const Debugging = v.object({ after: Count, directive: Text });
 
 const Shape = v.object({
-  phases: v.array(PhaseSchema),
-  routes: v.optional(v.array(RouteSchema), []),
-  commitPerTask: v.optional(v.boolean(), false),
-  /** Added to the implementing role's directive from that many failed attempts on. */
-  debugging: v.optional(v.object({ after: Count, directive: Text })),
+  phases: about('The last is that of a success', v.array(PhaseSchema)),
+  routes: about('The first match counts. Every case needs one', v.optional(v.array(RouteSchema), [])),
+  commitPerTask: about('Code may be committed before the review', v.optional(v.boolean(), false)),
+  debugging: about('For the implementing role, after so many failed attempts', v.optional(Debugging)),
 });
 
 export type Definition = v.InferOutput<typeof Shape>;
@@ -48,22 +47,23 @@ export const DefinitionSchema = v.pipe(
   }),
 );
 
+const Role = v.object({ argv: Argv, timeoutMs: v.optional(Milliseconds) });
+const Keywords = v.object({
+  approve: about('Approves the spec', v.optional(v.array(Text), ['approved'])),
+  override: about('Overrides an `AMBIGUOUS` review', v.optional(v.array(Text), ['override'])),
+});
+
 export const WorkflowSchema = v.object({
-  preset: v.optional(Text, 'openspec'),
-  presets: v.optional(v.record(v.string(), DefinitionSchema), {}),
-  maxFixLoops: v.optional(Limit, 3),
-  /** After this many failures in a row the supervisor turns to the person. */
-  maxAttempts: v.optional(Count, 8),
-  logFolder: v.optional(RootPath, '.claude/workflows/_log'),
-  /** The lcov report that the commands write. */
-  coverage: v.optional(RootPath),
-  roles: v.optional(v.record(v.string(), v.object({ argv: Argv, timeoutMs: v.optional(Milliseconds) })), {}),
-  keywords: v.optional(
-    v.object({ approve: v.optional(v.array(Text), ['approved']), override: v.optional(v.array(Text), ['override']) }),
-    {},
-  ),
-  docs: v.optional(Patterns, []),
-  specs: v.optional(Patterns, ['/specs/', '/openspec/', '/.kiro/specs/', '/docs/specs/']),
+  preset: about('For `flow start` without `--preset`', v.optional(Text, 'openspec')),
+  presets: about('Your own, by name', v.optional(v.record(v.string(), DefinitionSchema), {})),
+  maxFixLoops: about('How often code may go back after a review', v.optional(Limit, 3)),
+  maxAttempts: about('Failures in a row, after which the supervisor asks the person', v.optional(Count, 8)),
+  logFolder: about('Where logs are written', v.optional(RootPath, '.claude/workflows/_log')),
+  coverage: about('The lcov report that the commands write', v.optional(RootPath)),
+  roles: about('The program of each role, by name', v.optional(v.record(v.string(), Role), {})),
+  keywords: about('What you type in Claude Code', v.optional(Keywords, {})),
+  docs: about('Patterns for more docs, which no review is bound to', v.optional(Patterns, [])),
+  specs: about('Patterns for specs', v.optional(Patterns, ['/specs/', '/openspec/', '/.kiro/specs/', '/docs/specs/'])),
 });
 
 export function rolesOf({ phases }: Definition): string[] {

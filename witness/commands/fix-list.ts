@@ -10,7 +10,7 @@ import { dryRun, FILES, fixes, history, key, manifest, operand, reason, root } f
 import { detail, failed, type Line, notable, orElse, paragraphs, passed } from '../render/terminal.js';
 import { supervisedIf } from '../supervision.js';
 
-const pin = { type: 'boolean', describe: 'Fail where the whole fix is rewritten, too' } as const;
+const pin = { type: 'boolean', describe: 'Fail where the whole fix is rewritten, too; --no-pin ends that' } as const;
 
 const DEFINITION = {
   file: { type: 'string', describe: 'The file that holds the fix' },

@@ -24,11 +24,11 @@ import { verify } from './verify.js';
 
 /** In the order of the help and the manual page. A command exists only by being listed here. */
 const SECTIONS: NonNullable<Group['sections']> = [
-  { title: 'Did this change undo a fix?', commands: [scan, ci] },
+  { title: 'Sign your fixes into a ledger, and check it', commands: [regen, verify, history, resolve, key] },
+  { title: 'Did this change take back earlier work?', commands: [scan, ci] },
   { title: 'Is this fix in that release?', commands: [contains, backports] },
   { title: 'Does this test prove it?', commands: [prove] },
-  { title: 'Keep a list of fixes', commands: FIX_LIST },
-  { title: 'Sign the list into a ledger, and check it', commands: [regen, verify, history, resolve, key] },
+  { title: 'Keep a list of fixes by hand', commands: FIX_LIST },
   { title: "Check a coding agent's work", commands: [task, spec, rule, flow, baseline, diff, scope] },
   { title: 'Reports and set-up', commands: [report, exportCommand, hook, completion] },
 ];

@@ -43,12 +43,12 @@ export const task = {
     }),
     command({
       name: 'run',
-      summary: 'Run a runner on a task, and tick it if the evidence holds',
+      summary: 'Run an agent on a task, and tick it if the evidence holds',
       options: {
         ...TASK,
-        timeoutMs: { type: 'count', describe: 'How long the runner may take' },
+        timeoutMs: { type: 'count', describe: 'How long the agent may take' },
         verify,
-        argv: { type: 'argv', required: true, describe: 'the runner and its arguments' },
+        argv: { type: 'argv', required: true, describe: 'The agent and its arguments' },
       },
       example: "task run tasks.md 2.1 -- claude -p 'Do task 2.1'",
       supervised: true,
