@@ -2,7 +2,7 @@
 //
 //   npm run build && node bench/accidents.mjs <clones> [--accidents FILE] [--commits N] [--planted N] [NAME[:TIP]…]
 //
-// docs/scan.md describes the method. The clones are only read: all work is done in temporary copies.
+// docs/figures.md describes the method. The clones are only read: all work is done in temporary copies.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';

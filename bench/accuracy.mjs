@@ -2,7 +2,11 @@
 //
 //   npm run build && node bench/accuracy.mjs <questions.jsonl> <clones> [packages]
 //
-// docs/verdict.md describes the questions and the counting. The clones are only read: the index that
+// A question is a line {repo, fix, kind, tree, present}, and each clone is named after the last part of its `repo`. The
+// `tree` of the kind `backport` or `tip` is a commit, of `npm` a package such as qs@6.8.1, whose tarball is among the
+// packages, and of `vendored` a commit of `treeRepo` with a copy under `subdir`.
+//
+// docs/figures.md describes the labels and the counting. The clones are only read: the index that
 // `git apply` needs is in a temporary folder.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';

@@ -3,7 +3,7 @@
 //   npm run build && node bench/affected.mjs <questions.jsonl> <clones> [--introduced] [--every N] [--keep FILE]
 //
 // A line of the questions is {id, repo, fix: [commits], introduced, all: [tags], affected: [tags]}.
-// docs/releases.md describes the method. The clones are only read.
+// docs/figures.md describes the method. The clones are only read.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';

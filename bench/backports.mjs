@@ -2,7 +2,7 @@
 //
 //   npm run build && node bench/backports.mjs <clone> <from> <line> <date>…
 //
-// docs/releases.md describes the method. The clone is only read.
+// docs/figures.md describes the method. The clone is only read.
 import { spawnSync } from 'node:child_process';
 import { CLI, git } from './measure.mjs';
 

@@ -2,7 +2,16 @@
 //
 //   npm run build && node bench/replay.mjs <replays.jsonl> <clones> [flags]
 //
-// docs/fixes.md describes the method and the flags. The clones are only read: all work is done in temporary copies.
+// Each line of the file is {repo, adoptAt, tip}. The clones are only read: all work is done in temporary copies.
+//
+// 1. At `adoptAt`, `scan --add` registers the fixes of the last `--window` first-parent commits.
+// 2. Each of the `--commits` up to `tip` is applied, and `ci --no-scan` runs against the one before, if it touches a
+//    fix's file or with `--every`. A fix is retired after it has failed, as a team would do, and nothing is repinned.
+// 3. `scan --base` is timed on nine of those commits.
+// 4. Back at `adoptAt`, up to `--undos` fixes are applied in reverse, whole and by each of Git's hunks. Each undo is
+//    committed as "Tidy", and judged by `ci` and by `scan --base`. One that Git cannot apply is left out and counted.
+//
+// `--parts` takes any of ci, undos and time, and `--repo` names the clones to use.
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';

@@ -2,7 +2,7 @@
 //
 //   npm run build && node bench/tracking.mjs <clone> [--tip REV] [--commits N] [--no-gate] [--keep FOLDER]
 //
-// docs/tracking.md describes the method. The clone is only read: all work is done in a temporary copy.
+// docs/figures.md describes the method. The clone is only read: all work is done in a temporary copy.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';

@@ -19,6 +19,13 @@ const env = {
   XDG_CONFIG_HOME: home,
 };
 
+/** Makes the stage this process's own folder and environment, as the library needs. */
+export function enter() {
+  process.chdir(cwd);
+  for (const name in process.env) if (!(name in env)) delete process.env[name];
+  Object.assign(process.env, env);
+}
+
 export function say(text) {
   console.log(`\n# ${text}`);
 }

@@ -1,46 +1,31 @@
-import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { SPEC_FILE, started } from './support/flows.js';
-import { CLI, PROJECT, Sandbox } from './support/sandbox.js';
+import { blocks } from './support/guides.js';
+import { PROJECT, Sandbox } from './support/sandbox.js';
 
 const library = await import('git-witness');
 
-const BLOCKS = [...readFileSync(join(PROJECT, 'docs/library.md'), 'utf8').matchAll(/^```(\w+)\n(.*?)^```/gms)].map(
-  ([, language, code]) => ({ language, code }),
-);
-const codeIn = (wanted) => BLOCKS.flatMap(({ language, code }) => (language === wanted ? code : []));
+const read = (path) => readFileSync(join(PROJECT, path), 'utf8');
 
-test("the library's examples print what the page says, when they are run as it says", () => {
-  const folder = new Sandbox().write({ 'node_modules/.bin/witness': `#!/bin/sh\nexec node "${CLI}" "$@"\n` });
-  chmodSync(folder.path('node_modules/.bin/witness'), 0o755);
+test("the manual's programs print what it says", () => {
+  const [{ code: setUp }] = blocks(read('docs/scan.md'), 'sh');
+  const folder = new Sandbox().write({ 'node_modules/.keep': '' });
   symlinkSync(PROJECT, folder.path('node_modules/git-witness'));
-
-  // One process runs them all, so that the library is loaded once. The page's first program stands before its set-up.
-  const [first, setUp, ...rest] = BLOCKS.filter(({ language }) => language !== 'text');
-  const steps = [setUp, first, ...rest].map(({ language, code }, at) => {
-    if (language === 'sh') return `execFileSync('sh', ['-ec', ${JSON.stringify(code.replaceAll(' && ', '; '))}]);`;
-    folder.write({ [`${at}.mjs`]: code });
-    return `await import('./${at}.mjs'); process.stdout.write('\\f');`;
-  });
-  folder.write({
-    'all.mjs': [
-      "import { execFileSync } from 'node:child_process';",
-      steps[0],
-      "process.chdir('shop');",
-      ...steps.slice(1),
-    ],
-  });
-  const { status, stdout, stderr } = folder.run(process.execPath, ['all.mjs']);
-  expect([status, stderr]).toEqual([0, '']);
-  expect(stdout.split('\f').slice(0, -1)).toEqual(codeIn('text'));
+  const programs = blocks(read('docs/library.md'), 'js').map(({ code }, at) => [`${at}.mjs`, code]);
+  folder.write(Object.fromEntries(programs)).run('sh', ['-ec', setUp]);
+  const printed = programs.map(
+    ([name]) => folder.run('sh', ['-c', `cd shop && "$0" ../${name}`, process.execPath]).output,
+  );
+  expect(printed).toEqual(blocks(read('docs/library.md'), 'text').map(({ code }) => code));
 });
 
-test.each(['git-witness', 'git-witness/ledger'])('every export of %s is used in an example', async (entry) => {
-  const programs = codeIn('js').filter((code) => code.includes(`from '${entry}';`));
-  const code = programs.join('').replace(/\/\/ .*/g, '');
-  const isUsed = (name) => new RegExp(`(?<![\\w.])${name}\\(|instanceof ${name}\\b`).test(code);
-  expect(Object.keys(await import(entry)).filter((name) => !isUsed(name))).toEqual([]);
+test.each(['git-witness', 'git-witness/ledger'])('every export of %s is in the manual and the tour', async (entry) => {
+  const [page, tour] = [read('docs/library.md'), read('examples/library.mjs').replace(/\/\/ .*/g, '')];
+  const isUsed = (name) => new RegExp(`(?<![\\w.])${name}\\(|instanceof ${name}\\b`).test(tour);
+  const isNamed = (name) => new RegExp(`\`${name}\`|${name}\\(`).test(page);
+  expect(Object.keys(await import(entry)).filter((name) => !isUsed(name) || !isNamed(name))).toEqual([]);
 });
 
 test.each([

@@ -1,4 +1,4 @@
-// Every number that steers a verdict. They were set on real backports and replays: see docs/verdict.md.
+// Every number that steers a verdict. They were set on real backports and replays: see docs/figures.md.
 // A weight is 3 for a word, 2 for an operator and 1 for punctuation. A share is a part of some weight, from 0 to 1.
 
 // Cutting

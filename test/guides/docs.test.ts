@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { configFromText } from '../../src/config/config.js';
 import { findCommand, isFlag, optionsOf } from '../../witness/arguments.js';
 import { TOP } from '../../witness/commands/index.js';
 import { blocks, departures } from '../support/guides.js';
@@ -20,6 +21,7 @@ const GUIDES = [
   'fixes',
   'getting-started',
   'hooks',
+  'ledger',
   'markers',
   'prove',
   'releases',
@@ -29,7 +31,6 @@ const GUIDES = [
   'specs',
   'supervised-build',
   'tasks',
-  'tracking',
   'workflows',
 ].map((name) => `docs/${name}.md`);
 
@@ -75,9 +76,13 @@ test("the README's commands work", () => {
   expect(readme.match(/(?<=npm ci && npm )(?!install)\w+/g).map((name) => name in scripts)).toEqual([true, true]);
 });
 
-test("the config's example opens", () => {
-  const [{ code }] = blocks(read('docs/config.md'), 'json');
-  const repo = Sandbox.repository({ 'witness.config.json': code });
+test('every config that a page shows opens, and its preset starts', () => {
+  const configs = PAGES.flatMap((page) => (page.startsWith('docs/') ? blocks(read(page), 'json') : []));
+  expect(configs.length).toBeGreaterThan(5);
+  for (const { code } of configs) expect(() => configFromText(code), code).not.toThrow();
+  const repo = Sandbox.repository({
+    'witness.config.json': configs.find(({ code }) => code.includes('"presets"')).code,
+  });
   expect(repo.json(0, 'flow', 'start', 'trial', '--preset', 'quick').phase).toBe('write');
 });
 
@@ -98,7 +103,7 @@ test('every command and flag that a page names exists', () => {
           .filter(isFlag)
           .flatMap(({ name }) => [name, `no-${name}`]);
     expect(
-      words.filter((word) => word.startsWith('--') && !flags.includes(word.slice(2))),
+      words.filter((word) => word.startsWith('--') && !flags.includes(word.slice(2).split('=')[0])),
       `${page}: ${mention}`,
     ).toEqual([]);
   }

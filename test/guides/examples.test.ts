@@ -77,3 +77,113 @@ test('the VEX example takes an OSV record to a signed statement about a tarball'
     predicate: { statements: [{ vulnerability: { name: 'x_UPLOADS-1' }, status: 'affected' }] },
   });
 });
+
+test('the tour of the library gives each result', () => {
+  expect(example('library.mjs').replace(/\n\$ witness rule new[^#]*\n(?=\n#)/, '')).toBe(`
+# What has this branch taken back?
+ok: false
+"Tidy the cart" undoes "Fix the total of an empty cart"
+
+# Which releases have the fix, and does its test prove it?
+v1.0.0 absent
+v1.1.0 present
+release/1.0 lacks "Fix the total of an empty cart"
+proven by an empty cart costs nothing
+
+# A check that cannot be made throws.
+not-found
+
+# Keep a list of fixes, sign it, and verify it.
+weak marker: CART-2 repeated
+CART-1 Fix the total of an empty cart
+CART-2 retired: It was never a fix
+upgraded: []
+regen: written
+verify: passed
+
+# A fix follows its code.
+[ { id: 'CART-1', from: 'cart.js', to: 'basket.js' } ]
+
+# A merge loses the fix, and the gate sees that.
+conflicts left: []
+ok: false
+CART-1 was lost in "Tidy the cart"
+
+# Ask the history.
+snapshots: 2
+newly regressed: [ 'CART-1' ]
+timeline: [ 'pass', 'regressed' ]
+lost in: Tidy the cart
+still lost: CART-1
+the most similar snapshot differs in: [ 'CART-1' ]
+
+# Audit it, and hand it on.
+line 3 is unreadable
+audit ok: true
+report: failed
+CSV rows: 2
+application/vnd.in-toto+json
+
+# A task that your program does.
+under way: Add the tax
+added tax.js
+added tax.test.js
+within 10 lines: true
+verified
+the evidence is self-attested
+
+# A task for an agent, which does nothing here.
+no-change
+Add the tax: verified
+Tell the accountant: manually-accepted
+
+# Check, audit and approve a spec.
+well formed: true
+AC-1 is tested by tax.test.js
+Is "5 seconds" the number that you want?
+approved
+
+# Run a rule. Only the command line can create one.
+rules tested: 1
+no-debugger at draft.js:1
+
+# A workflow, phase by phase.
+before a red test: refused
+red: true
+phase6_implement
+success
+
+# The same feature, with the supervisor.
+spec (spec): NEEDS_INPUT
+spec (spec): PASS
+compile (spec): PASS
+red (verify): PASS
+tdd (dev): PASS
+green (verify): PASS
+simplify (dev): PASS
+post-simplify-verify (verify): PASS
+regression (verify): PASS
+review (review): PASS
+docs (docs): PASS
+success
+
+# Resume, give up and count.
+phase1_context
+sale success
+coupons abandoned
+closed: 2
+
+# Guard somebody else's fix.
+UP-1 cart.js
+
+# Keys.
+old revoked
+new trusted
+
+# A ledger of your own.
+true paid 10
+bad-signature
+true a record cannot have the key "signer": the ledger uses it
+{"a":2,"b":1}
+`);
+}, 180_000);
