@@ -18,7 +18,8 @@ export function run(cwd, [program, ...args], { status = 0, input, quiet, variabl
     encoding: 'utf8',
     maxBuffer: 1 << 30,
   });
-  if (result.status !== status) throw new Error(`${args.join(' ')}: exit ${result.status}\n${result.stderr}`);
+  if (![status].flat().includes(result.status))
+    throw new Error(`${args.join(' ')}: exit ${result.status}\n${result.stderr}`);
   return result;
 }
 
@@ -29,16 +30,28 @@ export function job(cwd, argv, options = {}) {
   return { before: options.before, work: () => run(cwd, argv, { quiet: true, ...options }) };
 }
 
-export function witness(cwd, args, options = {}) {
-  const { before, ...rest } = options;
+/** A job for Node, whose peak memory can be measured too. */
+function inNode(cwd, args, options = {}) {
   return {
-    ...job(cwd, [process.execPath, CLI, ...args], options),
-    json: () => JSON.parse(run(cwd, [process.execPath, CLI, ...args, '--json'], rest).stdout),
+    ...job(cwd, [process.execPath, ...args], options),
     megabytes() {
-      before?.();
-      return Number(run(cwd, [process.execPath, '-r', PEAK, CLI, ...args], rest).output[3]) / 1024;
+      options.before?.();
+      return Number(run(cwd, [process.execPath, '-r', PEAK, ...args], options).output[3]) / 1024;
     },
   };
+}
+
+export function witness(cwd, args, options = {}) {
+  return {
+    ...inNode(cwd, [CLI, ...args], options),
+    json: () => JSON.parse(run(cwd, [process.execPath, CLI, ...args, '--json'], options).stdout),
+  };
+}
+
+/** A program that imports the library, and makes one call. */
+export function library(cwd, name, options) {
+  const program = `import { ${name} } from '${import.meta.resolve('git-witness')}'; await ${name}(${JSON.stringify(options)});`;
+  return inNode(cwd, ['--input-type=module', '-e', program]);
 }
 
 export const nodeStart = job('.', [process.execPath, '-e', '0']);

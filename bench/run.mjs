@@ -9,11 +9,12 @@ import * as growth from './growth.mjs';
 import * as history from './history.mjs';
 import * as ledger from './ledger.mjs';
 import { medians } from './measure.mjs';
+import { real } from './real.mjs';
 import * as report from './report.mjs';
 import * as specs from './specs.mjs';
 import * as wholeFixes from './whole-fixes.mjs';
 
-const GROUPS = { ...ledger, ...wholeFixes, ...history, ...growth, ...changes, ...specs, ...report };
+const GROUPS = { ...ledger, ...wholeFixes, ...history, ...growth, ...changes, ...specs, ...report, real };
 const { values, positionals } = parseArgs({
   options: { scale: { type: 'string', default: '1' }, toolkit: { type: 'string' }, tree: { type: 'string' } },
   allowPositionals: true,

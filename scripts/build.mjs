@@ -1,4 +1,4 @@
-// Builds the library with tsc and the command line with esbuild. witness/bin/load.ts says why the latter is
+// Builds the types with tsc, and the command line and the library with esbuild. witness/bin/load.ts says why those are
 // scripts with their compiled code beside them.
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -8,6 +8,7 @@ import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { runInThisContext } from 'node:vm';
 import { build } from 'esbuild';
+import { lazyExports, writeEntries } from './library.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
@@ -31,7 +32,7 @@ const common = {
 };
 await build({
   ...common,
-  entryPoints: ['witness', 'history', 'warm-up'].map((name) => `witness/bin/${name}.ts`),
+  entryPoints: ['witness', 'history', 'load', 'warm-up'].map((name) => `witness/bin/${name}.ts`),
   outdir: 'dist/bin',
   outExtension: { '.js': '.cjs' },
   banner: { js: '#!/usr/bin/env node' },
@@ -81,7 +82,7 @@ async function bundle(name, contents, options) {
     // Turns `import('node:…')` into `require`, which spares starting the module loader.
     supported: { 'dynamic-import': false },
     define: {
-      OWNS_PROCESS: 'true',
+      OWNS_PROCESS: 'ownsProcess',
       VERSION: JSON.stringify(readJson('package.json').version),
       'import.meta.url': 'moduleMeta.url',
     },
@@ -93,14 +94,15 @@ async function bundle(name, contents, options) {
     (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
   const head =
-    '"use strict";var module={},moduleMeta={get url(){return require("node:url").pathToFileURL(__filename).href}};';
+    '"use strict";var module={},ownsProcess,moduleMeta={get url(){return require("node:url").pathToFileURL(__filename).href}};';
   writeFileSync(`dist/bin/${name}.js`, `(function(require,__filename){${head}${code}\nreturn module.exports})`);
   inputs.push(...Object.keys(metafile.inputs));
 }
 
 /** `top` is the code for the commands that the bundle has. */
 const commands = (imports, top) =>
-  `import { start as run } from './cli.js'; ${imports}; export const start = (argv) => run(${top}, argv);`;
+  `import { start as run } from './cli.js'; ${imports};
+  export function start(argv) { ownsProcess = true; return run(${top}, argv); }`;
 
 await bundle('yargs-lib', "export { default } from 'yargs'", {
   external: [],
@@ -114,8 +116,9 @@ await build({
   format: 'esm',
   packages: 'external',
 });
-await bundle('all', commands("import { TOP } from './commands/index.js'", 'TOP'));
+await bundle('all', commands("import { TOP } from './commands/index.js'", 'TOP') + lazyExports());
 if (bundlesOnly) process.exit();
+await writeEntries();
 for (const name of ['verify', 'history', 'baseline', 'diff', 'hook']) {
   await bundle(name, commands(`import { ${name} } from './commands/${name}.js'`, `{ commands: [${name}] }`));
 }

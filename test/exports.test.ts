@@ -16,3 +16,9 @@ test.each([
 ])('%s exports what it has promised, and nothing by accident', async (name, promised) => {
   expect(Object.keys(await import(name)).sort()).toEqual(promised.split(/\s+/).sort());
 });
+
+test('both entries throw one class of error, under its name', async () => {
+  const [library, ledger] = await Promise.all([import('git-witness'), import('git-witness/ledger')]);
+  expect(ledger.WitnessError.name).toBe('WitnessError');
+  await expect(library.backports({})).rejects.toBeInstanceOf(ledger.WitnessError);
+});
