@@ -3,14 +3,11 @@ import type { Node } from 'web-tree-sitter';
 import { parse } from './parser.js';
 import type { SourceText, Span } from './text.js';
 
-export interface Piece extends Span {
+/** The node lasts until the next file is parsed. `inner` is a function's body, or a variable's value. */
+interface Piece extends Span {
   /** Its own name and those around it. Undefined for a callback. */
   name: string | undefined;
   text: string;
-}
-
-/** The node lasts until the next file is parsed. `inner` is a function's body, or a variable's value. */
-export interface Found extends Piece {
   node: Node;
   inner: Node;
   innerSpan: Span;
@@ -22,11 +19,11 @@ const FUNCTION =
 export const canBeEmptied = (grammar = '') => /^(?:javascript|typescript|tsx|python|go|java|rust)$/.test(grammar);
 
 /** In order. The parser must have been started. */
-export function piecesOf({ text, language }: SourceText, kind: 'functions' | 'variables'): Found[] {
+function piecesOf({ text, language }: SourceText, kind: 'functions' | 'variables'): Piece[] {
   const grammar = language?.grammar ?? '';
   const tree = canBeEmptied(grammar) ? parse(grammar, text) : undefined;
   if (!tree) return [];
-  const visit = (node: Node, outer: string[], isNamed: boolean): Found[] => {
+  const visit = (node: Node, outer: string[], isNamed: boolean): Piece[] => {
     if (isRustTest(node)) return [];
     const label = ['name', 'key', 'left', 'property'].map((field) => node.childForFieldName(field)).find(Boolean);
     const owner = node.childForFieldName(node.type === 'impl_item' ? 'type' : 'receiver');
@@ -43,7 +40,7 @@ export function piecesOf({ text, language }: SourceText, kind: 'functions' | 'va
 
 /** The pieces of `after` that `before` does not have as they are, each with the text of its earlier self. */
 export function freshPieces(before: SourceText | undefined, after: SourceText, kind: 'functions' | 'variables') {
-  const old: Piece[] = before ? piecesOf(before, kind) : [];
+  const old = before ? piecesOf(before, kind) : [];
   const all = piecesOf(after, kind);
   const isIn = (pieces: Piece[], { name, text }: Piece) => pieces.some((one) => one.name === name && one.text === text);
   // Java's overloads share a name, and one that is still there is no other's earlier self.

@@ -88,8 +88,7 @@ export class Source implements SourceText {
 
   /** In a page, that of the script or the style sheet at `position`. */
   languageAt(position: number): Language | undefined {
-    const piece = spanBefore(this.#read()?.embedded ?? [], position);
-    return piece && position < piece.end ? piece.language : this.language;
+    return this.#pieceAt(position).language;
   }
 
   inComment(position: number): boolean {
@@ -138,12 +137,7 @@ export class Source implements SourceText {
    * @internal The parser's types need more than a user of the library has installed.
    */
   syntaxAt(position: number): (Span & { node: Node })[] {
-    const piece = spanBefore(this.#read()?.embedded ?? [], position);
-    const {
-      start: offset,
-      end,
-      language,
-    } = piece && position < piece.end ? piece : { start: 0, end: Infinity, language: this.language };
+    const { start: offset, end, language } = this.#pieceAt(position);
     if (!language?.grammar) return [];
     const { root, spanOf } = parse(language.grammar, this.text.slice(offset, end)) ?? this.#pastLimits();
     const path: (Span & { node: Node })[] = [];
@@ -160,6 +154,11 @@ export class Source implements SourceText {
   /** Whether its tokens took the parser, so that its syntax costs no more. */
   isParsed(): boolean {
     return this.#read() !== undefined && this.#isParsed;
+  }
+
+  #pieceAt(position: number): Span & { language: Language | undefined } {
+    const piece = spanBefore(this.#read()?.embedded ?? [], position);
+    return piece && position < piece.end ? piece : { start: 0, end: Infinity, language: this.language };
   }
 
   #read(): Tokenized | undefined {

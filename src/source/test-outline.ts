@@ -1,14 +1,13 @@
 // Which lines of a test file belong to each test and hook, going by their indentation.
+
 import { type Declaration, declarationsIn } from './declarations.js';
 import { lineAt } from './lines.js';
 import { Part } from './parts.js';
 import type { Source } from './source.js';
+import type { Span } from './text.js';
 
 /** Lines, counted from 0. `end` is the first that is not in it. */
-export interface Block {
-  start: number;
-  end: number;
-}
+type Block = Span;
 
 export interface TestBlock extends Block, Pick<Declaration, 'chain' | 'kind'> {
   /** Without comments and blank lines. */

@@ -118,15 +118,13 @@ function alwaysLeaves(node: Node, grammar: string): boolean {
   const { type, firstNamedChild } = node;
   if (LEAVES.test(type)) return true;
   if (type === 'expression_statement') return firstNamedChild !== null && alwaysLeaves(firstNamedChild, grammar);
-  if (/^(?:statement_block|block|compound_statement|statement_list)$/.test(type))
-    return !node.hasError && !hasLabel(node) && leavesAtOnce(node.namedChildren, grammar);
+  if (/^(?:statement_block|block|compound_statement|statement_list)$/.test(type)) {
+    if (node.hasError || hasLabel(node)) return false;
+    const first = node.namedChildren.find(({ type }) => !type.endsWith('comment'));
+    return first !== undefined && alwaysLeaves(first, grammar);
+  }
   const [condition, body] = [node.childForFieldName('condition'), node.childForFieldName('consequence')];
   if (condition && body) return constantOf(condition, grammar) === true && alwaysLeaves(body, grammar);
   const [callType, start] = LEAVING_CALLS[grammar] ?? [];
   return callType?.test(type) === true && start?.test(node.text) === true;
-}
-
-function leavesAtOnce(statements: Node[], grammar: string): boolean {
-  const first = statements.find(({ type }) => !type.endsWith('comment'));
-  return first !== undefined && alwaysLeaves(first, grammar);
 }
