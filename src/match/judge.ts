@@ -1,8 +1,6 @@
-// Reads files for the verdict, and remembers them: a content that many trees share is read and searched once.
-import { WitnessError } from '../../ledger/errors.js';
 import { Source } from '../source/source.js';
 import { isBinary, type SourceText, sourceText } from '../source/text.js';
-import { attempt } from '../workspace/committed.js';
+import { ifValid } from '../workspace/committed.js';
 import type { FileSet, Part } from '../workspace/file-set.js';
 import { likeness, pairsOf, type Sketch, sketchOf } from './code/sketch.js';
 import { type Hunk, SIDES } from './cut/hunk.js';
@@ -98,9 +96,7 @@ export class Judge {
 
   /** A file that cannot be read has an empty one. */
   sketch(content: string, read: () => Promise<Buffer | undefined>): Promise<Sketch> {
-    const sketch =
-      this.#sketches.get(content) ??
-      attempt(read).then((bytes) => sketchOf(bytes && !(bytes instanceof WitnessError) ? bytes : Buffer.alloc(0)));
+    const sketch = this.#sketches.get(content) ?? ifValid(read).then((bytes) => sketchOf(bytes ?? Buffer.alloc(0)));
     this.#sketches.set(content, sketch);
     return sketch;
   }

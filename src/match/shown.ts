@@ -21,16 +21,8 @@ export interface ShownHunk {
 export function excerpt(lines: string[]): string[] {
   const telling = lines.filter((line) => line.trim() !== '');
   const indent = telling.reduce((least, line) => Math.min(least, line.search(/\S/)), Infinity);
-  const shown = telling.slice(0, MOST_LINES).map((line) =>
-    clipped(
-      fromBytes(
-        line
-          .slice(indent, indent + 500)
-          .replaceAll('\t', '  ')
-          .trimEnd(),
-      ),
-    ),
-  );
+  const unindented = (line: string) => line.slice(indent, indent + 500).replaceAll('\t', '  ');
+  const shown = telling.slice(0, MOST_LINES).map((line) => clipped(fromBytes(unindented(line).trimEnd())));
   return telling.length > MOST_LINES ? [...shown, '…'] : shown;
 }
 

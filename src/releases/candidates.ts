@@ -7,7 +7,7 @@ import { changesOf } from '../git/raw-diffs.js';
 import type { Repository } from '../git/repository.js';
 import { TELLING_PARTS } from '../match/thresholds.js';
 import { partsOf } from '../match/trace/lineage.js';
-import { fixCommits, patternOf, type Reading, readingOf, revertedBy } from '../scan/fix-commits.js';
+import { fixCommits, patternOf, type Reading, readingOf } from '../scan/fix-commits.js';
 import { roleOf } from '../source/role.js';
 import { blamedBy, packed } from './origin.js';
 
@@ -75,15 +75,13 @@ export async function candidatesFor(
   const others = new Map([...said].filter(([oid, message]) => !kinds.has(oid) && !NEW_WORK.test(message)));
   for await (const [oid, kind] of mendingsAmong(repository, others, taken)) kinds.set(oid, kind);
 
-  const reverted = new Set(revertedBy(readings));
+  const reverted = new Set([...readings.values()].flatMap(({ reverts = [] }) => reverts));
   const asked = graph.commits.toReversed().flatMap(({ oid }) => {
     const [kind, wanting] = [kinds.get(oid), [...owns.keys()].filter((line) => owns[line]?.has(oid))];
     return kind && wanting.length > 0 ? { oid, kind, wanting, isReverted: reverted.has(oid) } : [];
   });
-  const changes = await changesOf(
-    repository.root,
-    asked.map(({ oid }) => oid),
-  );
+  const oids = asked.map(({ oid }) => oid);
+  const changes = await changesOf(repository.root, oids);
   await repository.prefetch(changes.flat().flatMap(({ before, after }) => [before, after]));
   return asked.map((one, index) => ({ ...one, files: changes[index] ?? [] }));
 }

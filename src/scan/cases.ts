@@ -6,10 +6,10 @@ import type { Commit } from '../git/objects.js';
 import { runGit } from '../git/process.js';
 import type { Repository } from '../git/repository.js';
 import { holdsAll } from '../match/back/edits.js';
-import { type Fate, linesOf } from '../match/back/reversal.js';
+import { type Fate, sizeOf } from '../match/back/reversal.js';
 import { rewordingsOf, type Spot, Versions } from '../match/back/spot.js';
-import { linesOf as linesOfBlob } from '../match/back/step.js';
-import type { Past, TakeBack, Undo } from '../match/back/take-back.js';
+import { linesOf } from '../match/back/step.js';
+import type { TakeBack, Undo } from '../match/back/take-back.js';
 import { DEFINITION } from '../match/cut/support.js';
 import { canTakeOver } from '../match/find/moves.js';
 import { MOST_CANDIDATES } from '../match/thresholds.js';
@@ -18,7 +18,7 @@ import { isText, roleOf } from '../source/role.js';
 import { fromBytes } from '../source/text.js';
 import { readBlob } from '../workspace/change.js';
 import { names, ownClaims, reasonFor } from './announcement.js';
-import type { Case } from './facts.js';
+import { type Case, linesIn } from './facts.js';
 import { type Overlap, overlapOf } from './topic.js';
 import { type Weighed, weigh } from './weigh.js';
 
@@ -29,9 +29,7 @@ const BUNDLE = /^var __(?:create|defprop|commonjs|getownpropnames) = |webpackboo
 const LONGEST_TOPIC = 4000;
 
 export interface Scene {
-  repository: Repository;
   takeBack: TakeBack;
-  past: Past;
   graph(): Promise<CommitGraph>;
   /** The messages that may speak for an undo, besides its own. */
   said(undoer: Commit): Promise<string[]>;
@@ -43,16 +41,17 @@ export interface Scene {
 
 export class Cases {
   readonly #scene: Scene;
-  readonly #versions: Versions;
+  readonly #repository: Repository;
+  readonly #versions = new Versions((blob) => linesOf(this.#repository, blob, blob));
 
   constructor(scene: Scene) {
     this.#scene = scene;
-    this.#versions = new Versions((blob) => linesOfBlob(scene.repository, blob, blob));
+    this.#repository = scene.takeBack.repository;
   }
 
   /** `parent` is the side from which a merge is seen. */
   async of(oid: string, undos: Undo[], parent?: GraphCommit): Promise<Case[]> {
-    const { repository, past } = this.#scene;
+    const { repository, past } = this.#scene.takeBack;
     const undoer = await repository.commit(oid);
     const said = [undoer.message, ...(await this.#scene.said(undoer))];
     const claims = await ownClaims(repository, said);
@@ -104,36 +103,18 @@ export class Cases {
 
   async #isCopied({ spots, undoer }: Case): Promise<boolean> {
     const major = spots.filter(({ isMinor }) => !isMinor);
+    if (major.some(({ back, lost }) => back !== '' || !DEFINITION.test(lost))) return false;
     const lines = major.flatMap(({ lost }) => lost.match(/\S.*\S/g) ?? []).sort((a, b) => b.length - a.length);
-    if (
-      major.some(({ back, lost }) => back !== '' || !DEFINITION.test(lost)) ||
-      lines.length < 2 ||
-      lines[0]?.includes('\0')
-    )
-      return false;
-    const { repository } = this.#scene;
-    const args = [
-      'grep',
-      '-z',
-      '-l',
-      '-I',
-      '-F',
-      '--no-color',
-      '-e',
-      fromBytes(lines[0] ?? '').slice(0, 200),
-      undoer.oid,
-      '--',
-    ];
-    const found = await runGit(repository.root, args, { accept: [1] });
+    const [longest = ''] = lines;
+    if (lines.length < 2 || longest.includes('\0')) return false;
+    const { repository, wants } = this.#scene.takeBack;
+    const grep = ['grep', '-z', '-l', '-I', '-F', '--no-color', '-e', fromBytes(longest).slice(0, 200)];
+    const found = await runGit(repository.root, [...grep, undoer.oid, '--'], { accept: [1] });
     const paths = found
       .split('\0')
       .map((name) => name.slice(undoer.oid.length + 1))
       .filter(
-        (path) =>
-          path &&
-          this.#scene.takeBack.wants(path) &&
-          !isText(path) &&
-          major.every(({ work }) => canTakeOver(work.path, path)),
+        (path) => path && wants(path) && !isText(path) && major.every(({ work }) => canTakeOver(work.path, path)),
       );
     for (const path of paths.slice(0, MOST_CANDIDATES)) {
       const text = (await readBlob(repository, await repository.blobAt(undoer.oid, path)))?.toString('latin1') ?? '';
@@ -167,19 +148,14 @@ export class Cases {
     const texts = await Promise.all(
       [...files].map(async ([blob, path]) => `${path.toLowerCase()}\n${await this.#textOf(blob)}`),
     );
-    const [lost = '', back = ''] = (['lost', 'back'] as const).map((side) =>
-      fromBytes(
-        spots
-          .map((spot) => spot[side])
-          .join('\n')
-          .slice(0, LONGEST_TOPIC),
-      ),
-    );
+    const [lost = '', back = ''] = (['lost', 'back'] as const)
+      .map((side) => spots.map((spot) => spot[side]).join('\n'))
+      .map((text) => fromBytes(text.slice(0, LONGEST_TOPIC)));
     return overlapOf(message.replace(`* ${subject}`, ''), { subject, lost, back, texts });
   }
 
   readonly #textOf = memoized(16, async (blob) =>
-    ((await readBlob(this.#scene.repository, blob).catch(() => undefined)) ?? '').toString().toLowerCase(),
+    ((await readBlob(this.#repository, blob).catch(() => undefined)) ?? '').toString().toLowerCase(),
   );
 
   /** The share of a commit that is lost: of its source, unless no source is. */
@@ -187,9 +163,8 @@ export class Cases {
     const { index, isSource } = this.#scene.takeBack;
     const works = index.works.get(commit) ?? [];
     const shareIn = (counts: (path: string) => boolean) => {
-      const lost = spots.reduce((total, { work, lines }) => total + (counts(work.path) ? lines : 0), 0);
-      const all = works.flatMap(({ path, marks }) => (counts(path) ? marks : []));
-      return Math.min(1, lost / all.reduce((total, mark) => total + linesOf(mark), 0));
+      const lost = linesIn(spots.filter(({ work }) => counts(work.path)));
+      return Math.min(1, lost / sizeOf(works.flatMap(({ path, marks }) => (counts(path) ? marks : []))));
     };
     const inSource = spots.some(({ work }) => isSource(work.path));
     return {
@@ -207,7 +182,7 @@ export class Cases {
     const earlier = (commit ? graph.mergesOf(commit) : []).filter(
       (merge) => merge !== later && (!later || graph.leadsTo(merge, later)),
     );
-    return Promise.all(earlier.map((merge) => this.#scene.repository.commit(merge.oid)));
+    return Promise.all(earlier.map((merge) => this.#repository.commit(merge.oid)));
   }
 
   /** A merge is not blamed for what it only carries over from a side that has undone it. */
@@ -222,7 +197,7 @@ export class Cases {
       !restores || parents.every((side) => graph.leadsTo(graph.get(restores.commit) ?? side, side));
     for (const spot of all.filter(isNetChange)) {
       const has = async ({ oid }: GraphCommit) => (await this.stateAt(oid, spot)) === 'kept';
-      const carried = parent && (await sidesThatLost(graph, { having: parent, others, isShallow: false }, has));
+      const carried = parent && (await sidesThatLost(graph, { having: parent, others }, has));
       if (!carried?.length) spots.push(spot);
     }
     return { spots, isOneSided: sides.length < parents.length };
@@ -238,10 +213,9 @@ export class Cases {
   }
 
   async #stateAt(oid: string, { shown, trace }: Spot) {
-    const { repository, takeBack } = this.#scene;
-    for (const path of takeBack.index.lifeOf(shown.file).names.toReversed()) {
+    for (const path of this.#scene.takeBack.index.lifeOf(shown.file).names.toReversed()) {
       const names = path.split('/');
-      const { entry, depth } = await repository.descend(oid, names);
+      const { entry, depth } = await this.#repository.descend(oid, names);
       if (depth !== names.length || !entry || entry.kind === 'folder') continue;
       const isSame = entry.oid === trace.left;
       return entry.kind === 'file' || isSame ? this.#versions.stateOf(shown.file, trace, entry.oid) : 'kept';

@@ -56,7 +56,7 @@ export interface Case {
 
 export const isCode = ({ shown: { file } }: Spot) => !isText(file) && !file.endsWith('.svg');
 
-const linesIn = (spots: Spot[]) => spots.reduce((total, { lines }) => total + lines, 0);
+export const linesIn = (spots: Spot[]) => spots.reduce((total, { lines }) => total + lines, 0);
 
 export function factsOf(one: Case) {
   const { work, undoer, landings, restored } = one;

@@ -15,7 +15,7 @@ const ADVISORY = /\b(?:CVE-\d{4}-\d+|GHSA(?:-\w{4}){3})\b/i;
 const FIX_BRANCH = /(?:^|[/_-])(?:(?:bug|hot)?fix(?:es)?|bugs?|security)(?:[/_\d-]|$)/i;
 const REVERT = /^(?:\S+: )?revert\b/i;
 
-export function soundsLikeFix(subject: string): boolean {
+function soundsLikeFix(subject: string): boolean {
   return FIX_SUBJECT.test(subject) && !REVERT.test(subject) && !subject.startsWith('fixup!');
 }
 
@@ -62,10 +62,6 @@ export function readingOf(message: string, pattern: RegExp | undefined): Reading
   return pattern
     ? { isFix: pattern.test(message), mergesFixes: pattern.test(subject), isRevert: false, reverts }
     : { isFix: soundsLikeFix(subject), mergesFixes: namesFixes(message), isRevert: REVERT.test(subject), reverts };
-}
-
-export function revertedBy(readings: Map<string, Reading>): string[] {
-  return [...readings.values()].flatMap(({ reverts = [] }) => reverts);
 }
 
 /** The commits that were merged under a branch's name or a title that speaks of fixes. */

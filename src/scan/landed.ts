@@ -1,5 +1,5 @@
 // What the commits since a base have taken back, each as the gate saw it when it landed.
-import type { CommitGraph, GraphCommit } from '../git/graph.js';
+import type { GraphCommit } from '../git/graph.js';
 import { changesOf } from '../git/raw-diffs.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { hasTrailer } from './announcement.js';
@@ -8,17 +8,12 @@ import { PastOfBase } from './past.js';
 import { walk } from './steps.js';
 import type { Weighed } from './weigh.js';
 
-export interface Landed {
-  graph: CommitGraph;
-  losses: Weighed[];
-}
-
 /** `said` has the messages of those commits, the newest first. Only those that change one of `paths` are asked. */
 export async function landedLosses(
   workspace: Workspace,
   { base, head, said }: { base: string; head: string; said: Map<string, string> },
   paths: Set<string>,
-): Promise<Landed> {
+): Promise<{ losses: Weighed[] }> {
   const repository = workspace.requireRepository('scan');
   const past = new PastOfBase(workspace, base, head, {});
   const { takeBack } = past;
@@ -32,9 +27,8 @@ export async function landedLosses(
   await past.read(base, [...read].filter(takeBack.wants), 0);
 
   const landingOf = (oid: string) => graph.landingOf(graph.get(oid) as GraphCommit).oid;
-  const scene = { repository, takeBack, past };
   const cases = new Cases({
-    ...scene,
+    takeBack,
     graph: past.graph,
     said: async ({ oid }) =>
       oids
@@ -44,7 +38,7 @@ export async function landedLosses(
     isTogether: (work, undoer) => landingOf(work) === landingOf(undoer),
   });
   const found = await walk(
-    { ...scene, graph, asks: ({ oid, parents }) => parents.length > 1 || asked.has(oid) },
+    { takeBack, graph, asks: ({ oid, parents }) => parents.length > 1 || asked.has(oid) },
     graph.commits.filter(({ oid }) => said.has(oid)).reverse(),
     async ({ commit, parent }, undos) => cases.weighed(await cases.of(commit.oid, undos, parent)),
   );
@@ -55,5 +49,5 @@ export async function landedLosses(
     const states = await Promise.all(one.spots.map((spot) => cases.stateAt(head, spot)));
     if (states.some((state) => state !== 'kept')) losses.push(one);
   }
-  return { graph, losses };
+  return { losses };
 }

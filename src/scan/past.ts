@@ -27,11 +27,6 @@ const FEWEST_VERSIONS = 20;
 const FIXES_BEYOND = 3;
 const PROCESSES = 2;
 
-interface Portion {
-  oids: string[];
-  paths: Set<string>;
-}
-
 export class PastOfBase implements Past {
   readonly takeBack: TakeBack;
   /** A shallow clone has cut off the history of some file. */
@@ -82,8 +77,11 @@ export class PastOfBase implements Past {
       const touched = new Set(commits.flatMap(({ oid, files }) => files.map(({ path }) => `${oid} ${path}`)));
       for (const [old, name] of names) takeBack.index.files.set(old, takeBack.index.lifeOf(name));
       await mapPooled(await this.#portionsOf(commits, names), PROCESSES, async ({ oids, paths }) => {
-        asked += oids.length;
-        for await (const run of patches(repository, oids, { only: pathspecsOf(paths), onLacking: takeBack.lacks })) {
+        asked += oids.size;
+        for await (const run of patches(repository, [...oids], {
+          only: pathspecsOf(paths),
+          onLacking: takeBack.lacks,
+        })) {
           for (const { commit, files } of run) {
             // What another commit does under a file's older name belongs to an older stretch.
             const own = files.filter(({ path }) => touched.has(`${commit} ${path}`));
@@ -103,7 +101,8 @@ export class PastOfBase implements Past {
   /** A large file with a long history is a portion of its own, and only its later work and its fixes are read. */
   async #portionsOf(commits: Touch[], names: Map<string, string>) {
     const touches = commits.flatMap((commit) => commit.files.map((file) => ({ commit, file })));
-    const [portions, rest] = [[] as Portion[], { oids: new Set<string>(), paths: new Set<string>() }];
+    const rest = { oids: new Set<string>(), paths: new Set<string>() };
+    const portions = [rest];
     for (const [name, all] of groupBy(touches, ({ file }) => names.get(file.path) as string)) {
       const blob = all.length > FEWEST_VERSIONS && (all[0]?.file.after ?? all[0]?.file.before);
       const bytes = blob ? ((await readBlob(this.#repository, blob).catch(() => undefined))?.length ?? Infinity) : 0;
@@ -114,9 +113,9 @@ export class PastOfBase implements Past {
       const portion = read.length < all.length ? { oids: new Set<string>(), paths: new Set<string>() } : rest;
       for (const { commit } of read) portion.oids.add(commit.oid);
       for (const { file } of read) portion.paths.add(file.path);
-      if (portion !== rest) portions.push({ ...portion, oids: [...portion.oids] });
+      if (portion !== rest) portions.push(portion);
     }
-    return [{ ...rest, oids: [...rest.oids] }, ...portions];
+    return portions;
   }
 
   /** Has the latest commits noted for code that they have dropped, if the change brings any of that type. */

@@ -1,18 +1,12 @@
 import { WitnessError } from '../../ledger/errors.js';
 import type { ProgressOption } from '../base/options.js';
-import { CommitGraph } from '../git/graph.js';
-import { subjectOf } from '../git/objects.js';
-import { messages } from '../git/patches.js';
 import { baseOfCheckout } from '../workspace/checkout.js';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
-import { hasTrailer } from './announcement.js';
-import { fixCommits, isSecurityFix, patternOf, type Reading, readingOf } from './fix-commits.js';
+import { isSecurityFix } from './fix-commits.js';
 import { type Followed, lossesIn } from './losses.js';
 import { type LostFix, lostFixes } from './lost-fix.js';
 import type { Mending } from './mend/mend.js';
 import { nextCommit, scanPending } from './pending.js';
-import type { Outline } from './sieve.js';
-import { isUpdate } from './signs.js';
 import type { Weighed } from './weigh.js';
 
 export interface ScanOptions extends WorkspaceOptions, ProgressOption {
@@ -55,53 +49,28 @@ export async function scanIn(
   if (!(await repository.descend(head, [])).entry)
     throw new WitnessError('not-found', `HEAD has no folder ${workspace.root}, so there is nothing to scan`);
   if (options.base !== undefined) return { ...(await scanOfBranch(workspace, head, options)), intact: [] };
-  const since = options.since === undefined ? [] : [await repository.requireCommit(options.since)];
-  const [range, trailed, pattern] = [new Map<string, Reading & Outline>(), [] as string[], patternOf(options.grep)];
-  const [graph] = await Promise.all([
-    CommitGraph.of(repository, head),
-    (async () => {
-      for await (const run of messages(repository, head, since))
-        for (const { oid, time, message } of run) {
-          range.set(oid, { ...readingOf(message, pattern), time, isUpdate: isUpdate(subjectOf(message)) });
-          if (hasTrailer(message)) trailed.push(message);
-        }
-    })(),
-  ]);
-  if (repository.boundary().size > 0) {
-    if (graph.commits.length === 1)
-      throw new WitnessError('no-base', 'this shallow clone has no history to scan. Run: git fetch --unshallow');
-    workspace.note('This is a shallow clone, so older work was not looked at. Run: git fetch --unshallow');
-  }
-
-  const fixes = fixCommits(graph, range);
-  const { losses, ordinary, doubts } = await lossesIn(workspace, graph, { range, fixes, trailed }, options);
+  const { losses, ordinary, doubts, commits, fixes } = await lossesIn(workspace, head, options);
   const isListed = ({ standing, stillLost, isAnnounced, work }: Followed) =>
     options.all ||
     ((stillLost || (inFull && standing === 'fails')) &&
       standing !== 'ordinary' &&
       (!isAnnounced || isSecurityFix(work)));
   const lost = lostFixes(losses.filter(isListed), { strict: options.strict, withHunks: inFull });
+  const open = losses.filter(({ stillLost }) => stillLost);
   const undone = new Set(
-    losses.flatMap(({ stillLost, spots, work }) =>
-      stillLost && spots.some(({ fate, isMinor }) => fate === 'undone' && !isMinor) ? work.oid : [],
+    open.flatMap(({ spots, work }) =>
+      spots.some(({ fate, isMinor }) => fate === 'undone' && !isMinor) ? work.oid : [],
     ),
   );
   const hidden = ordinary + losses.length - lost.length;
-  const intact = [...fixes].filter((oid) => !undone.has(oid));
   return {
     ok: isOk(workspace, lost, doubts),
-    commits: range.size,
+    commits,
     fixes: fixes.size,
     lost,
     ...(hidden > 0 && { hidden }),
-    ...(options.patch &&
-      (await patchFor(
-        workspace,
-        await nextCommit(workspace, head),
-        losses.filter(({ stillLost }) => stillLost),
-        options,
-      ))),
-    intact,
+    ...(options.patch && (await patchFor(workspace, await nextCommit(workspace, head), open, options))),
+    intact: [...fixes].filter((oid) => !undone.has(oid)),
   };
 }
 

@@ -18,14 +18,10 @@ const FILES_AT_ONCE = 64;
 
 export interface Outline {
   time: number;
-  isFix: boolean;
   isUpdate: boolean;
 }
 
-export async function sievesOf(
-  history: History,
-  outlines: Map<string, Outline>,
-): Promise<(undoer: GraphCommit) => Sieve> {
+export async function sievesOf(history: History, outlines: Map<string, Outline>) {
   const { graph, takeBack } = history;
   const atTip = outlines.size >= LONG_HISTORY ? await codeAtTip(history) : undefined;
   const holds = (keys: number[]) => shareOf(keys, (key) => atTip?.has(key) !== false) >= HALF;
@@ -36,7 +32,7 @@ export async function sievesOf(
     return edit.stands;
   };
   const timeOf = ({ oid }: GraphCommit) => outlines.get(oid)?.time ?? 0;
-  return (undoer) => {
+  return (undoer: GraphCommit): Sieve => {
     const isRecent = (oid: string) => {
       const work = graph.get(oid) as GraphCommit;
       return [work, ...graph.mergesOf(work)].some(
@@ -48,17 +44,14 @@ export async function sievesOf(
       const reversals = meetings.flatMap((one) => one.reversals);
       if (!meetings.some(({ file, reversals }) => reversals.some(({ edit }) => file.isOpaque || stands(edit))))
         return false;
-      if (
-        meetings.some(
-          ({ file, reversals }) => file.after && reversals.some(({ mark, edit }) => stands(edit) && isGuard(mark)),
-        )
-      )
-        return true;
+      const losesGuard = ({ file, reversals }: Meeting) =>
+        file.after && reversals.some(({ mark, edit }) => stands(edit) && isGuard(mark));
+      if (meetings.some(losesGuard)) return true;
       const isUndone = reversals.some(({ fate }) => fate === 'undone');
       const isAll = (works: Work[]) =>
         sizeOf(reversals.map(({ mark }) => mark)) >= ALL * sizeOf(works.flatMap(({ marks }) => marks));
       if (isRecent(oid)) return isUndone || meetings.some(({ work }) => isAll([work]));
-      const isSuspect = outlines.get(oid)?.isFix || undoer.parents.length > 1 || outlines.get(undoer.oid)?.isUpdate;
+      const isSuspect = takeBack.past.mayBeFix(oid) || undoer.parents.length > 1 || outlines.get(undoer.oid)?.isUpdate;
       return isUndone && (isSuspect || isAll(takeBack.index.works.get(oid) ?? []));
     };
     return { isRecent, matters, stands };
@@ -66,8 +59,8 @@ export async function sievesOf(
 }
 
 /** The keys of all of its lines. */
-async function codeAtTip({ repository, graph, takeBack }: History): Promise<Set<number>> {
-  const files = [...(await repository.filesOf(graph.tip.oid))].filter(([path]) => takeBack.wants(path));
+async function codeAtTip({ graph, takeBack: { repository, wants } }: History): Promise<Set<number>> {
+  const files = [...(await repository.filesOf(graph.tip.oid))].filter(([path]) => wants(path));
   await repository.prefetch(files.map(([, blob]) => blob));
   const keys = new Set<number>();
   await mapPooled(files, FILES_AT_ONCE, async ([path, blob]) => {

@@ -1,4 +1,5 @@
 // What the commits since a base take back. Nothing need be registered.
+
 import { WitnessError } from '../../ledger/errors.js';
 import { groupBy } from '../base/collections.js';
 import type { ProgressOption } from '../base/options.js';
@@ -10,13 +11,14 @@ import { changesOf } from '../git/raw-diffs.js';
 import type { Repository } from '../git/repository.js';
 import { shareOf } from '../match/back/edits.js';
 import type { Spot } from '../match/back/spot.js';
+import type { Undo } from '../match/back/take-back.js';
 import { HALF } from '../match/thresholds.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { hasTrailer } from './announcement.js';
 import { Cases } from './cases.js';
 import type { Case } from './facts.js';
 import { PastOfBase } from './past.js';
-import { noteLeftOut, walk } from './steps.js';
+import { noteLeftOut, type Step, walk } from './steps.js';
 import type { Weighed } from './weigh.js';
 
 export interface BaseScan {
@@ -53,11 +55,11 @@ export async function scanSince(
     past.read(base, paths, 0, options.onProgress),
   ]);
   const fixes = past.fixes.size;
-  const scene = { repository, takeBack, past, graph: past.graph };
   // An earlier revert may have been reapplied since.
   const later = async ({ oid }: Commit) => [...said.values()].slice(0, [...said.keys()].indexOf(oid) >>> 0);
   const cases = new Cases({
-    ...scene,
+    takeBack,
+    graph: past.graph,
     said: later,
     trailed: [...said.values()].filter(hasTrailer),
     isTogether: (work) => said.has(work),
@@ -68,19 +70,12 @@ export async function scanSince(
   const graph = said.size > 1 ? await past.graph() : undefined;
   const commits = graph?.commits.filter(({ oid }) => said.has(oid)).reverse() ?? [];
   // A commit that puts a file back as the base has it may be a repair, which only that file's past can show.
-  const touched = graph
-    ? await changesOf(
-        repository.root,
-        commits.map(({ oid }) => oid),
-      )
-    : [];
+  const oids = commits.map(({ oid }) => oid);
+  const touched = graph ? await changesOf(repository.root, oids) : [];
   await past.read(base, [...new Set(touched.flat().map(({ path }) => path))].filter(takeBack.wants), 0);
   const isAsked = (commit: string) => said.has(commit) || lost.has(commit);
-  const ofSteps = graph
-    ? await walk({ ...scene, graph, isAsked }, commits, ({ commit, parent }, some) =>
-        cases.of(commit.oid, some, parent),
-      )
-    : [];
+  const casesOf = ({ commit, parent }: Step, some: Undo[]) => cases.of(commit.oid, some, parent);
+  const ofSteps = graph ? await walk({ takeBack, graph, isAsked }, commits, casesOf) : [];
   const undoerOf = (spot: Spot) => {
     const steps = ofSteps.filter(({ work }) => work.oid === spot.work.commit);
     const own = steps.findLast(({ spots }) => spots.some((other) => isSameLoss(other, spot)));
@@ -99,10 +94,8 @@ export async function scanSince(
   }
 
   const found: Weighed[] = [];
-  for (const some of groupBy(
-    all.filter((one) => !options.isListed?.(one)),
-    ({ undoer }) => undoer.oid,
-  ).values())
+  const unlisted = all.filter((one) => !options.isListed?.(one));
+  for (const some of groupBy(unlisted, ({ undoer }) => undoer.oid).values())
     found.push(...(await cases.weighed(some)).filter(({ standing }) => options.all || standing !== 'ordinary'));
   noteLeftOut(workspace, takeBack, changed);
   if (past.abridged.size > 0)
@@ -110,12 +103,8 @@ export async function scanSince(
       `These large files have a long history, and of its older part only fixes were scanned: ${sample([...past.abridged])}`,
     );
   const unread = paths.flatMap((path) => takeBack.unread.get(path) ?? []);
-  return {
-    commits: said.size,
-    fixes,
-    found,
-    doubts: [...(past.isCut ? [new WitnessError('no-base', CUT_OFF)] : []), ...unread],
-  };
+  const doubts = past.isCut ? [new WitnessError('no-base', CUT_OFF), ...unread] : unread;
+  return { commits: said.size, fixes, found, doubts };
 }
 
 function isSameLoss({ trace: a }: Spot, { trace: b }: Spot): boolean {

@@ -5,7 +5,6 @@ import { sample } from '../base/wording.js';
 import type { CommitGraph, GraphCommit } from '../git/graph.js';
 import type { FileChange } from '../git/objects.js';
 import { changesFromParents, type FilePatch, patches } from '../git/patches.js';
-import type { Repository } from '../git/repository.js';
 import type { FileLife, LineIndex, Work } from '../match/back/line-index.js';
 import type { Sieve, TakeBack, Undo } from '../match/back/take-back.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -16,7 +15,6 @@ const STEPS_AT_ONCE = 32;
 const BULKY = ['dist/', 'node_modules/', 'package-lock.json', 'yarn.lock', 'pnpm-lock.yaml', 'Cargo.lock', 'go.sum'];
 
 export interface History {
-  repository: Repository;
   graph: CommitGraph;
   takeBack: TakeBack;
   /** Where only some commits are asked about. */
@@ -60,7 +58,7 @@ export async function walk<T>(
         order,
         counts: (work, { path }) => (watched?.get(path)?.(work) ?? true) && isEarlier(work),
         watched: watched && files.files.filter(({ path }) => watched.has(path)),
-        ...sieveOf?.(commit),
+        sieve: sieveOf?.(commit),
       })
       .then((some) => (some.length > 0 ? take(step, some) : []));
     const done: Promise<unknown> = undos.then(() => running.delete(done));
@@ -78,13 +76,12 @@ export async function walk<T>(
 }
 
 /** Merges come from a second process, which is read in step with the first so that neither piles up in memory. */
-async function* stepsOf({ repository, graph, takeBack }: History, commits: GraphCommit[]): AsyncGenerator<Step, void> {
+async function* stepsOf({ graph, takeBack }: History, commits: GraphCommit[]): AsyncGenerator<Step, void> {
+  const { repository } = takeBack;
   const oidsOf = (some: GraphCommit[]) => some.map(({ oid }) => oid);
   const merges = commits.filter(({ parents }) => parents.length > 1);
-  const changes = changesFromParents(
-    repository,
-    merges.map(({ oid, parents }) => ({ oid, parents: oidsOf(parents) })),
-  );
+  const ancestors = merges.map(({ oid, parents }) => ({ oid, parents: oidsOf(parents) }));
+  const changes = changesFromParents(repository, ancestors);
   merges.reverse();
   async function* mergesBefore(rank: number) {
     for (let merge = merges.at(-1); merge && merge.rank > rank; merge = merges.at(-1)) {
@@ -95,10 +92,8 @@ async function* stepsOf({ repository, graph, takeBack }: History, commits: Graph
 
   try {
     const ordinary = oidsOf(commits.filter(({ parents }) => parents.length <= 1));
-    for await (const run of patches(repository, ordinary, {
-      leftOut: BULKY.filter((path) => !takeBack.wants(path)),
-      onLacking: takeBack.lacks,
-    })) {
+    const leftOut = BULKY.filter((path) => !takeBack.wants(path));
+    for await (const run of patches(repository, ordinary, { leftOut, onLacking: takeBack.lacks })) {
       for (const { commit: oid, files } of run) {
         const commit = graph.get(oid) as GraphCommit;
         if ((merges.at(-1)?.rank ?? -1) > commit.rank) yield* mergesBefore(commit.rank);

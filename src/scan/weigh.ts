@@ -93,14 +93,8 @@ export function weigh(cases: Case[]): Weighed[] {
       facts.about < WELL_ABOUT &&
       facts.spots.some(({ shown, share }) => share >= ALL && rewound.has(shown.file));
     if (signs.length === 0 && goesAlong) signs.push('it goes with the rest of a stale file');
-    if (
-      signs.length === 0 &&
-      facts.undone.length === 0 &&
-      !facts.guard &&
-      facts.displaced.length === 0 &&
-      one.whole < ALL
-    )
-      return [];
+    const isLost = facts.undone.length > 0 || facts.guard || facts.displaced.length > 0;
+    if (signs.length === 0 && !isLost && one.whole < ALL) return [];
     const isNotice = one.isAnnounced || isNotable(facts);
     const standing = signs.length > 0 ? 'fails' : isNotice ? 'notice' : 'ordinary';
     const score = signs.length + one.whole + Number(facts.isOldBack) + Number(facts.code.length > 0) - facts.about;

@@ -26,13 +26,8 @@ export async function exactSpots(
   for (const one of weighed) {
     const { mark, edit, went, came, fate, kept, gone, back } = one;
     if (kept >= LIVES_ON && !isAllGone) continue;
-    if (
-      fate === 'undone' &&
-      back.length === 0 &&
-      file.after &&
-      hasCopy(gone, edit.raw.line, await step.textAfter(file))
-    )
-      continue;
+    const isTakenOut = fate === 'undone' && back.length === 0;
+    if (isTakenOut && file.after && hasCopy(gone, edit.raw.line, await step.textAfter(file))) continue;
     const isNote = (mark.added[0] ?? mark.removed[0] ?? 0) < 0;
     const [added = '', removed = ''] = [gone, back].map((lines) => [...lines.slice(0, MOST_LINES_KEPT), ''].join('\n'));
     lost.push({
@@ -47,7 +42,7 @@ export async function exactSpots(
       isTraceless: kept < TRACES,
       isGuard: kept < TRACES && isGuard(mark) && isGuardedThere(one, contact, brought),
       isMinor:
-        !(fate === 'undone' && back.length === 0 && (await isStillUsed(gone, step, file))) &&
+        !(isTakenOut && (await isStillUsed(gone, step, file))) &&
         !isText(file.path) &&
         (isNote || isSameCode(removed, added) || isMinor({ above: `${edit.raw.above.join('\n')}\n`, removed, added })),
       restores: fate === 'undone' ? reversedBy(mark) : undefined,
@@ -74,23 +69,18 @@ function survivalOf({ mark, edit, went, came }: Reversal, step: Edits, brought: 
 
   // What its neighbours have too is not its own.
   const around = [...edit.raw.above, ...edit.raw.below, ...mark.neighbours.flatMap((key) => edit.gone.get(key) ?? [])];
-  const [is, was] = [
-    phrasesIn(gone.slice(0, MOST_LINES_KEPT)),
-    phrasesIn([...(back.length > 0 ? back : [mark.was]), ...around]),
-  ];
+  const is = phrasesIn(gone.slice(0, MOST_LINES_KEPT));
+  const was = phrasesIn([...(back.length > 0 ? back : [mark.was]), ...around]);
   const [words = [], pairs = []] = (['words', 'pairs'] as const).map((kind) =>
     [...is[kind]].filter((one) => !was[kind].has(one)),
   );
   if (words.length + pairs.length === 0) return { ...lines, kept: isAlone ? 0 : 1 };
-  const here = isAlone
-    ? undefined
-    : (mark.added[0] ?? 0) < 0
-      ? phrasesIn([...edit.come.values()].slice(0, MOST_LINES_KEPT))
-      : edit.phrases;
-  const inPlace = here
-    ? (shareOf(words, (one) => here.words.has(one)) + shareOf(pairs, (one) => here.pairs.has(one))) /
-      (pairs.length > 0 ? 2 : 1)
-    : 0;
+  let inPlace = 0;
+  if (!isAlone) {
+    const here = (mark.added[0] ?? 0) < 0 ? phrasesIn([...edit.come.values()].slice(0, MOST_LINES_KEPT)) : edit.phrases;
+    const shares = shareOf(words, (one) => here.words.has(one)) + shareOf(pairs, (one) => here.pairs.has(one));
+    inPlace = shares / (pairs.length > 0 ? 2 : 1);
+  }
   const reworded = elsewhere && inPlace < LIVES_ON ? shareOf(pairs, (one) => elsewhere.pairs().has(one)) : 0;
   return { ...lines, kept: Math.max(inPlace, moved, reworded) };
 }
@@ -119,15 +109,11 @@ async function isStillUsed(gone: string[], step: StepFiles, file: StepFile): Pro
       (line) => line.includes(name) && new RegExp(`(?<![\\w.])${name}\\b`).test(line) && keyOf(line) !== 0,
     );
     const isUse = (line: string) => new RegExp(`${name}[.(]`).test(line);
-    return (
-      uses.some(isUse) &&
-      !uses.some(
-        (line) =>
-          IMPORT.test(line.trim()) ||
-          /^\s*\w+,?$/.test(line) ||
-          new RegExp(`(?:def|func|function|class|const) ${name}\\b`).test(line),
-      )
-    );
+    const provides = (line: string) =>
+      IMPORT.test(line.trim()) ||
+      /^\s*\w+,?$/.test(line) ||
+      new RegExp(`(?:def|func|function|class|const) ${name}\\b`).test(line);
+    return uses.some(isUse) && !uses.some(provides);
   });
 }
 

@@ -9,7 +9,7 @@ import { codeOf } from '../code/code.js';
 import type { Hunk } from '../cut/hunk.js';
 import { isMinor, majorOf, withoutMinor } from '../cut/minor.js';
 import { changedFilesOf } from '../cut/of-commits.js';
-import { hunksIn } from '../cut/patch.js';
+import { FILES_AT_ONCE, hunksIn } from '../cut/patch.js';
 import { decide, type Finding, type Located, looksOf, type Sighting, shareOf } from '../decide.js';
 import { sightingsOf } from '../find/in-tree.js';
 import { findIn, Judge } from '../judge.js';
@@ -21,8 +21,6 @@ import type { Work } from './line-index.js';
 import { isGuard, reversedBy, sizeOf } from './reversal.js';
 import { type Spot, shownOf, traceOf } from './spot.js';
 import type { StepFile, StepFiles } from './step.js';
-
-const FILES_AT_ONCE = 8;
 
 /** One work of a commit, the file that has its code before the step, and what points to a loss there. */
 export interface Suspect {
@@ -75,12 +73,8 @@ export class HunkJudge {
     for (const one of located.filter(({ verdict }) => verdict === 'absent')) {
       const { hunk, path, line = 1, isShelved } = one;
       const { isGone } = step.files.find((file) => file.path === path)?.edits ?? {};
-      const text =
-        hunk.removed === '' &&
-        !isShelved &&
-        isGone &&
-        keysOf(hunk.added).some(isGone) &&
-        (await judge.text(after, path))?.text;
+      const isTakenOut = hunk.removed === '' && !isShelved && isGone && keysOf(hunk.added).some(isGone);
+      const text = isTakenOut && (await judge.text(after, path))?.text;
       if (!text || !hasCopy(hunk.added.match(/.*\w.*/g) ?? [], line, text)) lost.push(one);
     }
     const shown = await shownHunks(judge, after, lost);
@@ -132,12 +126,8 @@ export class HunkJudge {
   }
 }
 
-function spotOf(
-  step: StepFiles,
-  { work, file, leads }: Suspect,
-  { hunk, path, line = 0, isShelved }: Located,
-  lead?: Lead,
-) {
+function spotOf(step: StepFiles, { work, file, leads }: Suspect, located: Located, lead?: Lead) {
+  const { hunk, path, line = 0, isShelved } = located;
   const here = step.files.findLast((one) => one.path === path && one.after) ?? file;
   const edits = here.edits?.edits ?? [];
   const distance = ({ raw }: Edit) => Math.max(raw.line - line, line - raw.line - raw.added.length, 0);

@@ -70,10 +70,8 @@ export class FileLife {
     for (const edit of edits) {
       const { raw, isRearranging } = edit;
       const isCode = edit.goneCode + edit.comeCode > 0;
-      const [[removed, was], [added, is]] = [
-        tellingOf(edit.gone, isGone, isCode),
-        tellingOf(edit.come, isCome, isCode),
-      ];
+      const [removed, was] = tellingOf(edit.gone, isGone, isCode);
+      const [added, is] = tellingOf(edit.come, isCome, isCode);
       if (removed.length + added.length === 0 && !isRearranging) continue;
       const [first, last, neighbours] = [raw.line, raw.line + raw.added.length, edit.neighbours];
       const mark = { work, first, last, removed, added, was, is, neighbours, isRearranging };
@@ -128,13 +126,9 @@ export class FileLife {
 /** The lines that a mark has replaced with lines which are gone. As many on both sides stand for each other in turn. */
 function formerOf({ removed, added }: Mark, isGone: (key: number) => boolean, step: Edits): number[] {
   if (removed.length === 0) return removed;
-  const former =
-    removed.length === added.length
-      ? removed.filter((_, at) => isGone(added[at] as number))
-      : added.every(isGone)
-        ? removed
-        : [];
-  return former.filter((key) => !step.isCome(key));
+  const areInTurn = removed.length === added.length;
+  if (!areInTurn && !added.every(isGone)) return [];
+  return removed.filter((key, at) => (!areInTurn || isGone(added[at] as number)) && !step.isCome(key));
 }
 
 export function rewords(mark: Mark & { rewords?: boolean }): boolean {

@@ -46,23 +46,13 @@ export function meetingsIn(file: StepFile, contact: Contact, disabledLeads: Lead
     const own = disabled.get(work) ?? [];
     const isAsked = isWorthLeads(work, isAllOf(work, marks.length + own.length)) && isJudged(file, work);
     const leads = isAsked ? [...marks.flatMap((mark) => leadsTo(mark, contact, stands)), ...own] : [];
-    return {
-      work,
-      file,
-      contact,
-      marks,
-      reversals: reversed.get(work) ?? [],
-      leads: leads.length > 0 && counts(work) ? leads : [],
-    };
+    const reversals = reversed.get(work) ?? [];
+    return { work, file, contact, marks, reversals, leads: leads.length > 0 && counts(work) ? leads : [] };
   });
 }
 
 /** Where the verdict has been asked, it says what is undone. */
-export function spotsAt(
-  { work, contact, leads }: Meeting,
-  exact: Spot[],
-  judged: Omit<Spot, 'share'>[] | undefined,
-): Spot[] {
+export function spotsAt({ work, contact, leads }: Meeting, exact: Spot[], judged?: Omit<Spot, 'share'>[]): Spot[] {
   if (!judged || leads.length === 0) return exact;
   const spots = judged.length > 0 ? judged : exact.filter(({ fate }) => fate !== 'undone');
   const lines = spots.reduce((total, spot) => total + spot.lines, 0);

@@ -26,22 +26,17 @@ export function arrivalsIn({ life, marks }: Contact): Arrival[] {
   return arrivals;
 }
 
-export class Origins {
-  readonly #removedBy: (commit: string) => Map<number, Work>;
-
-  constructor(index: LineIndex) {
-    this.#removedBy = memoized(1024, (commit) => {
-      const removed = new Map<number, Work>();
-      for (const work of index.works.get(commit) ?? [])
-        for (const mark of work.marks) for (const key of mark.removed) removed.set(key, work);
-      return removed;
-    });
-  }
-
-  /** For each file that the lines came from, the latest work that took them out of it. Their commits must be whole. */
-  of(arrivals: Arrival[]): Work[] {
+/** For each file that the lines came from, the latest work that took them out of it. Their commits must be whole. */
+export function originsIn(index: LineIndex): (arrivals: Arrival[]) => Work[] {
+  const removedBy = memoized(1024, (commit) => {
+    const removed = new Map<number, Work>();
+    for (const work of index.works.get(commit) ?? [])
+      for (const mark of work.marks) for (const key of mark.removed) removed.set(key, work);
+    return removed;
+  });
+  return (arrivals) => {
     const sources = arrivals.flatMap(({ work, places }) => {
-      const removed = this.#removedBy(work.commit);
+      const removed = removedBy(work.commit);
       return places.flatMap((keys) =>
         [...groupBy(keys, (key) => removed.get(key))].flatMap(([source, { length }]) =>
           source && source.life !== work.life && length > Math.max(1, HALF * keys.length) ? source : [],
@@ -49,5 +44,5 @@ export class Origins {
       );
     });
     return [...new Map(sources.sort((a, b) => a.order - b.order).map((work) => [work.life, work])).values()];
-  }
+  };
 }

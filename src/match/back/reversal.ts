@@ -61,13 +61,8 @@ export function reversalsIn(contact: Contact, counts: (work: Work) => boolean): 
     if (isWhole) for (const key of added.concat(removed)) explained.add(key);
     else if (came.length > 0 || !isGuard(mark)) continue;
     const went = added.filter(goes);
-    found.push({
-      mark,
-      edit: mainOf(edits, went, came),
-      went,
-      came,
-      fate: came.length > 0 ? 'undone' : isWhole ? 'along' : 'replaced',
-    });
+    const fate = came.length > 0 ? 'undone' : isWhole ? 'along' : 'replaced';
+    found.push({ mark, edit: mainOf(edits, went, came), went, came, fate });
   }
   const othersIn = memoized(Infinity, (edit: Edit) => unexplainedIn(edit, step, explained));
   for (const one of found) if (one.mark.removed.length === 0) one.fate = fateOfInsertion(one, othersIn(one.edit), step);
@@ -113,15 +108,11 @@ function fateOfInsertion({ mark, edit }: Reversal, { gone, come }: Record<'gone'
 
 /** The lines of a work that the step could have taken back: those of the marks that later work has left standing. */
 export function standingLines(work: Work, contact: Contact, reversed: Set<Mark>): number {
-  const stands = (mark: Mark) => {
-    const [keys, by] =
-      mark.added.length > 0 ? [mark.added, 'removersOf' as const] : [mark.removed, 'writersOf' as const];
-    return (
-      reversed.has(mark) ||
-      (!mark.isRearranging && shareOf(keys, (key) => isOverwritten(contact, work, key, by)) < HALF)
-    );
-  };
-  return work.marks.reduce((total, mark) => total + (stands(mark) ? linesOf(mark) : 0), 0);
+  const isUntouched = ({ added, removed }: Mark) =>
+    added.length > 0
+      ? shareOf(added, (key) => isOverwritten(contact, work, key, 'removersOf')) < HALF
+      : shareOf(removed, (key) => isOverwritten(contact, work, key, 'writersOf')) < HALF;
+  return sizeOf(work.marks.filter((mark) => reversed.has(mark) || (!mark.isRearranging && isUntouched(mark))));
 }
 
 export const linesOf = ({ added, removed }: Mark) => Math.max(1, added.length + removed.length);

@@ -2,7 +2,7 @@
 
 import { firstWhere } from '../../base/collections.js';
 import { memoized } from '../../base/memo.js';
-import type { FilePatch, LineEdit } from '../../git/patches.js';
+import type { FilePatch } from '../../git/patches.js';
 import { excerpt, type ShownHunk } from '../shown.js';
 import { AROUND, HALF, LIVES_ON, LONGEST_LINEAGE, MOST_LINES_KEPT, TRACES } from '../thresholds.js';
 import { type Edit, type Edits, keyOrNote, keysIn, phrasesIn, shareOf, unitsOf } from './edits.js';
@@ -53,24 +53,14 @@ export function shownOf(file: string, { raw }: Edit, fixed: string[], found: str
 }
 
 /** Where no line has gone or come, since the work was moved or disabled, the order of the lines tells. */
-export function traceOf(
-  { patch: { oldPath, before, pointers }, version: left }: StepFile,
-  edit: Edit,
-  went: number[],
-  came: number[],
-): Trace {
-  const pairs = (side: 'removed' | 'added', { above, below, ...sides }: LineEdit) =>
-    pairsOf([...above, ...sides[side], ...below]);
-  const [from, place] = [{ oldPath, before, pointers }, edit.neighbours];
-  if (went.length + came.length > 0) return { from, left, went, came, place };
-  const [was, is] = [pairs('removed', edit.raw), pairs('added', edit.raw)];
-  return {
-    from,
-    left,
-    went: was.filter((one) => !is.includes(one)),
-    came: is.filter((one) => !was.includes(one)),
-    place,
-  };
+export function traceOf({ patch, version: left }: StepFile, edit: Edit, went: number[], came: number[]): Trace {
+  const { oldPath, before, pointers } = patch;
+  const trace = { from: { oldPath, before, pointers }, left, went, came, place: edit.neighbours };
+  if (went.length + came.length > 0) return trace;
+  const { above, removed, added, below } = edit.raw;
+  const was = pairsOf([...above, ...removed, ...below]);
+  const is = pairsOf([...above, ...added, ...below]);
+  return { ...trace, went: was.filter((one) => !is.includes(one)), came: is.filter((one) => !was.includes(one)) };
 }
 
 function pairsOf(lines: string[]): number[] {
@@ -89,25 +79,21 @@ export function countBeside(spots: Spot[], step: Edits): void {
   for (const spot of spots) {
     const { line } = spot.shown;
     const first = firstWhere(edits, ({ raw }) => raw.line + raw.added.length >= line - AROUND);
-    const near = edits.slice(
-      first,
-      firstWhere(edits, ({ raw }) => raw.line > line + AROUND),
-    );
+    const end = firstWhere(edits, ({ raw }) => raw.line > line + AROUND);
+    const near = edits.slice(first, end);
     const isRead = ({ raw }: Edit) => spot.isJudged && raw.line - 1 <= line && line <= raw.line + raw.added.length;
     spot.beside = near.reduce((total, edit) => total + (isRead(edit) ? 0 : counts(edit)), 0);
     const othersOn = (side: 'gone' | 'come') =>
       near
         .flatMap((edit) => [...edit[side]].flatMap(([key, text]) => (key > 0 && !own.has(key) ? text : [])))
         .slice(0, MOST_LINES_KEPT);
-    const words = spot.beside > 0 && spot.beside < MOST_LINES_KEPT ? phrasesIn(othersOn('come')).words : undefined;
+    if (spot.beside === 0 || spot.beside >= MOST_LINES_KEPT) continue;
+    const { words } = phrasesIn(othersOn('come'));
     // A reworded neighbour had its words before, and any new code there has those of the lines that stay.
-    const stay = words
-      ? near.flatMap(({ raw }) =>
-          raw.line <= line && line <= raw.line + raw.added.length ? [...raw.above, ...raw.below] : [],
-        )
-      : [];
-    const lost = words ? ownWordsOf(spot.lost, spot.back, ...othersOn('gone'), ...stay) : [];
-    spot.isTakenOver = shareOf(lost, (word) => words?.has(word) === true) >= LIVES_ON;
+    const here = near.filter(({ raw }) => raw.line <= line && line <= raw.line + raw.added.length);
+    const stay = here.flatMap(({ raw }) => [...raw.above, ...raw.below]);
+    const lost = ownWordsOf(spot.lost, spot.back, ...othersOn('gone'), ...stay);
+    spot.isTakenOver = shareOf(lost, (word) => words.has(word)) >= LIVES_ON;
   }
 }
 
@@ -130,17 +116,15 @@ function ownWordsOf(lost: string, ...others: string[]): number[] {
   return [...phrasesIn([lost]).words].filter((word) => !words.has(word));
 }
 
-type Counts = Map<number, number>;
-
 /** Follows spots into other versions of their files. */
 export class Versions {
-  readonly #countsIn: (id: string) => Promise<Counts>;
+  readonly #countsIn: (id: string) => Promise<Map<number, number>>;
 
   /** `read` gives a version's lines by its id. */
   constructor(read: (id: string) => Promise<string[]>) {
     this.#countsIn = memoized(128, async (id) => {
       const [blob = '', path = ''] = id.split('\0');
-      const [lines, counts] = [unitsOf(path, await read(blob)), new Map() as Counts];
+      const [lines, counts] = [unitsOf(path, await read(blob)), new Map<number, number>()];
       for (const keys of [lines.flatMap(keysIn), pairsOf(lines)])
         for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
       return counts;
@@ -148,11 +132,8 @@ export class Versions {
   }
 
   /** Whether a version has the work, is without it as the step left it, or has changed at that place. */
-  async stateOf(
-    path: string,
-    { left, went, came, place }: Trace,
-    id: string | undefined,
-  ): Promise<'kept' | 'lost' | 'changed'> {
+  async stateOf(path: string, trace: Trace, id: string | undefined): Promise<'kept' | 'lost' | 'changed'> {
+    const { left, went, came, place } = trace;
     if (id === left) return 'lost';
     if (id === undefined) return 'changed';
     const now = await this.#countsIn(`${id}\0${path}`);

@@ -1,4 +1,5 @@
 // The files in which one tree differs from an earlier one, as edits and as two sides to search.
+
 import { mapPooled } from '../../base/collections.js';
 import { SOURCE_LIMIT } from '../../base/limits.js';
 import { memoized, once } from '../../base/memo.js';
@@ -6,10 +7,9 @@ import type { FilePatch, LineEdit } from '../../git/patches.js';
 import type { Repository } from '../../git/repository.js';
 import { languageOf } from '../../source/languages.js';
 import { blobFiles, type FileSet } from '../../workspace/file-set.js';
+import { FILES_AT_ONCE } from '../cut/patch.js';
 import { MOST_DESTINATIONS } from '../thresholds.js';
 import { codeIn, Edits, editOfIds, lineEditsBetween, phrasesIn } from './edits.js';
-
-const FILES_AT_ONCE = 8;
 
 /** A NUL after nearly every letter is UTF-16. */
 const isBinary = (path: string, line: string) => /\0\0[^\0]*\0\0/.test(line) && !languageOf(path, '');
@@ -51,10 +51,8 @@ export class StepFile {
     const hasBytes = (lines: string[]) =>
       lines.slice(0, 8).some((line) => line.includes('\0') && isBinary(this.path, line));
     this.isOpaque ||= raws.some(({ removed, added }) => hasBytes(removed) || hasBytes(added));
-    this.edits = new Edits(
-      this.path,
-      this.isOpaque ? editOfIds(this.patch.pointers ?? [this.before, this.after]) : raws,
-    );
+    const own = this.isOpaque ? editOfIds(this.patch.pointers ?? [this.before, this.after]) : raws;
+    this.edits = new Edits(this.path, own);
     return this.edits;
   }
 }

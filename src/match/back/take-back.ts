@@ -1,5 +1,6 @@
 // From one step between two trees to the earlier commits that it takes back. `scan --base` is one step, and `scan` is
 // every step. Lines settle most of it, and the verdict is asked where they leave a doubt.
+
 import { WitnessError } from '../../../ledger/errors.js';
 import { groupBy, mapPooled } from '../../base/collections.js';
 import { memoized, once } from '../../base/memo.js';
@@ -8,6 +9,7 @@ import type { Repository } from '../../git/repository.js';
 import { isMachineMade, isText } from '../../source/role.js';
 import { Source } from '../../source/source.js';
 import type { FileKind } from '../../workspace/file-kinds.js';
+import { FILES_AT_ONCE } from '../cut/patch.js';
 import { typeOf } from '../find/candidates.js';
 import { disabledBy, mayDisable } from './disabling.js';
 import { Drops } from './drops.js';
@@ -17,11 +19,9 @@ import { HunkJudge } from './judged.js';
 import { comesUnfixed, type Lead } from './leads.js';
 import { type Contact, type FileLife, LineIndex, type Work } from './line-index.js';
 import { isAllOf, isJudged, type Meeting, meetingsIn, reworkedAt, spotsAt } from './meeting.js';
-import { arrivalsIn, Origins } from './moved.js';
+import { arrivalsIn, originsIn } from './moved.js';
 import { countBeside, type Spot } from './spot.js';
 import { StepFile, StepFiles } from './step.js';
-
-const FILES_AT_ONCE = 8;
 
 /** What a step does to one earlier commit. */
 export interface Undo {
@@ -42,7 +42,7 @@ export interface Past {
   extend?(works: Pick<Work, 'commit' | 'path' | 'order'>[]): Promise<void>;
 }
 
-export interface Question extends Partial<Sieve> {
+export interface Question {
   /** Only work before this order counts, and of that only some. */
   order: number;
   counts(work: Work, file: StepFile): boolean;
@@ -50,6 +50,7 @@ export interface Question extends Partial<Sieve> {
   watched?: StepFile[];
   /** Those were changed by an earlier commit, and all that is asked is whether their code returns unfixed. */
   isReturn?: boolean;
+  sieve?: Sieve;
 }
 
 /** Where there are many steps, it spares the work on what cannot be worth a word. */
@@ -60,6 +61,8 @@ export interface Sieve {
   matters(commit: string, meetings: Meeting[]): boolean;
 }
 
+const NO_SIEVE: Sieve = { isRecent: () => true, stands: () => true, matters: () => true };
+
 export class TakeBack {
   readonly index = new LineIndex();
   readonly drops = new Drops();
@@ -67,10 +70,10 @@ export class TakeBack {
   readonly unread = new Map<string, WitnessError>();
   /** Generated files that were known only by their content. */
   readonly bundles = new Set<string>();
-  readonly #repository: Repository;
+  readonly repository: Repository;
   readonly #judge: HunkJudge;
-  readonly #past: Past;
-  readonly #origins = new Origins(this.index);
+  readonly past: Past;
+  readonly #originsOf = originsIn(this.index);
   readonly wants: (path: string) => boolean;
   readonly isSource: (path: string) => boolean;
 
@@ -78,14 +81,12 @@ export class TakeBack {
   constructor(repository: Repository, kindOf: (path: string) => FileKind, past: Past, isThorough = false) {
     this.wants = memoized(1 << 16, (path) => kindOf(path) !== 'own' && (isThorough || !isMachineMade(path)));
     this.isSource = memoized(1 << 16, (path) => kindOf(path) !== 'test' && !isText(path) && !isMachineMade(path));
-    [this.#repository, this.#past, this.#judge] = [repository, past, new HunkJudge(repository, this.isSource)];
+    [this.repository, this.past, this.#judge] = [repository, past, new HunkJudge(repository, this.isSource)];
   }
 
   stepOf(files: FilePatch[]): StepFiles {
-    return new StepFiles(
-      this.#repository,
-      files.flatMap((file) => (this.wants(file.path) ? new StepFile(file) : [])),
-    );
+    const wanted = files.flatMap((file) => (this.wants(file.path) ? new StepFile(file) : []));
+    return new StepFiles(this.repository, wanted);
   }
 
   /** Guards what a commit has done from here on. */
@@ -101,12 +102,12 @@ export class TakeBack {
     const returns = question.watched ? [] : [...this.drops.returnsIn(step)];
     const undos = await this.#within(step, question);
     for (const [{ commit, file }, receivers] of returns) {
-      await this.#past.extend?.([{ commit, path: file.patch.oldPath, order: 0 }]);
+      await this.past.extend?.([{ commit, path: file.patch.oldPath, order: 0 }]);
       const order = this.index.files.get(file.patch.oldPath)?.works.get(commit)?.order ?? question.order;
       const received = [...receivers].map(
         ({ patch }) => new StepFile({ ...patch, before: patch.path === file.path ? undefined : patch.before }),
       );
-      const both = new StepFiles(this.#repository, [file, ...received]);
+      const both = new StepFiles(this.repository, [file, ...received]);
       for (const undo of await this.#within(both, { ...question, order, watched: [file], isReturn: true }))
         if (!undos.some(({ commit }) => commit === undo.commit)) undos.push(undo);
     }
@@ -114,15 +115,8 @@ export class TakeBack {
   }
 
   async #within(step: StepFiles, question: Question): Promise<Undo[]> {
-    const {
-      order,
-      counts,
-      isRecent,
-      isReturn,
-      watched = step.files,
-      matters = () => true,
-      stands = () => true,
-    } = question;
+    const { order, counts, isReturn, watched = step.files } = question;
+    const { isRecent, stands, matters } = question.sieve ?? NO_SIEVE;
     const known = watched.flatMap((file) => {
       const life = this.index.files.get(file.patch.oldPath);
       return life?.works.size ? { file, life } : [];
@@ -147,12 +141,9 @@ export class TakeBack {
       const disabled = disabling.length > 0 ? await this.#disabledBy(disabling, file, contact) : [];
       // Of other work than a fix, only all of a recent one is worth the verdict.
       const isWorthLeads = ({ commit }: Work, isAll: boolean) =>
-        this.#past.mayBeFix(commit) || (isAll && isRecent?.(commit) !== false);
-      for (const one of meetingsIn(file, contact, disabled, {
-        counts: (work) => counts(work, file),
-        isWorthLeads,
-        stands,
-      }))
+        this.past.mayBeFix(commit) || (isAll && isRecent(commit));
+      const interest = { counts: (work: Work) => counts(work, file), isWorthLeads, stands };
+      for (const one of meetingsIn(file, contact, disabled, interest))
         meetings.push(
           isReturn ? { ...one, reversals: [], leads: one.leads.filter(({ kind }) => kind === 'taken') } : one,
         );
@@ -162,10 +153,8 @@ export class TakeBack {
         some.some(({ reversals, leads }) => reversals.length + leads.length > 0) && matters(commit, some),
     );
     const undos = await mapPooled(commits, FILES_AT_ONCE, ([commit, some]) => this.#undoOf(step, commit, some, stands));
-    const spots = groupBy(
-      undos.flatMap((undo) => undo.spots),
-      ({ shown }) => shown.file,
-    );
+    const found = undos.flatMap((undo) => undo.spots);
+    const spots = groupBy(found, ({ shown }) => shown.file);
     for (const { path, edits } of spots.size > 0 ? step.files : [])
       if (edits && spots.has(path)) countBeside(spots.get(path) ?? [], edits);
     return undos.filter((undo) => undo.spots.length > 0);
@@ -173,7 +162,7 @@ export class TakeBack {
 
   /** A submodule that is checked out can tell that a commit which it never pointed to is from before one that it did. */
   async #settlePointer(file: StepFile, { works }: FileLife): Promise<void> {
-    const [[before, after], submodule] = [file.patch.pointers ?? [], this.#repository.submodule(file.path)];
+    const [[before, after], submodule] = [file.patch.pointers ?? [], this.repository.submodule(file.path)];
     if (!before || !after || !(await submodule?.holds(before, after))) return;
     const marks = [...works.values()].sort((a, b) => a.order - b.order).flatMap((work) => work.marks);
     for (const { was, is } of marks) {
@@ -190,11 +179,11 @@ export class TakeBack {
       step: contact.step,
       arrivals: file.isOpaque || !file.after ? [] : arrivalsIn(contact).filter(({ work }) => counts(work, file)),
     }));
-    await this.#past.complete?.(all.flatMap(({ arrivals }) => arrivals.map(({ work }) => work.commit)));
+    await this.past.complete?.(all.flatMap(({ arrivals }) => arrivals.map(({ work }) => work.commit)));
     const moves = all.flatMap(({ arrivals, ...rest }) =>
-      this.#origins.of(arrivals).map((source) => ({ source, ...rest })),
+      this.#originsOf(arrivals).map((source) => ({ source, ...rest })),
     );
-    await this.#past.extend?.(moves.map(({ source }) => source));
+    await this.past.extend?.(moves.map(({ source }) => source));
     return moves.map(({ file, step, source }) => ({ file, contact: source.life.contactWith(step, source.order) }));
   }
 
@@ -203,7 +192,7 @@ export class TakeBack {
     const isAll = isAllOf(work, new Set(leads.map(({ mark }) => mark)).size);
     // What else can happen to other work than a fix, its lines show.
     const isHidden = leads.some(({ kind }) => kind !== 'undone');
-    if (!(isAll && isHidden) && !(await this.#past.isFix(work.commit))) return [];
+    if (!(isAll && isHidden) && !(await this.past.isFix(work.commit))) return [];
     const isLike = (path: string) =>
       typeOf(path) === typeOf(file.path) && this.isSource(path) === this.isSource(file.path);
     const others = leads.some(({ kind }) => kind === 'taken') ? await step.destinations(isLike) : [];
@@ -232,14 +221,8 @@ export class TakeBack {
       meetings.push({ ...one, spots, leads: isSettled ? [] : await this.#worthAsking(step, one, stands) });
     }
     const asked = meetings.find(({ leads }) => leads.length > 0);
-    const judged =
-      asked &&
-      (await this.#unlessUnreadable(asked.file, () =>
-        this.#judge.spotsOf(
-          step,
-          meetings.filter(({ file, work }) => isJudged(file, work)),
-        ),
-      ));
+    const suspects = asked ? meetings.filter(({ file, work }) => isJudged(file, work)) : [];
+    const judged = asked && (await this.#unlessUnreadable(asked.file, () => this.#judge.spotsOf(step, suspects)));
     const [spots, reworked] = [[] as Spot[], new Map<string, number>()];
     const byWork = groupBy(judged || [], ({ work }) => work);
     for (const one of meetings) {
@@ -252,7 +235,7 @@ export class TakeBack {
   }
 
   #read(file: StepFile) {
-    return this.#unlessUnreadable(file, () => file.read(this.#repository));
+    return this.#unlessUnreadable(file, () => file.read(this.repository));
   }
 
   async #unlessUnreadable<T>({ path }: StepFile, read: () => Promise<T>): Promise<T | undefined> {

@@ -5,7 +5,7 @@ import { otherName } from '../../git/renames.js';
 import type { Repository } from '../../git/repository.js';
 import { isData } from '../../source/role.js';
 import { changeOf, readBlob } from '../../workspace/change.js';
-import { attempt } from '../../workspace/committed.js';
+import { ifValid } from '../../workspace/committed.js';
 import { commitFiles } from '../../workspace/file-set.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Judge } from '../judge.js';
@@ -14,10 +14,8 @@ import { majorOf } from './minor.js';
 import { type ChangedFile, hunksOf, type Patch, standingOf } from './patch.js';
 
 /** A merge is taken against its first parent. */
-export async function parentOf(
-  repository: Repository,
-  { oid, parents: [parent] }: Commit,
-): Promise<string | undefined> {
+export async function parentOf(repository: Repository, { oid, parents }: Commit): Promise<string | undefined> {
+  const [parent] = parents;
   if (parent === undefined || !repository.boundary().has(oid) || (await repository.resolve(parent))) return parent;
   throw new WitnessError('no-base', `this shallow clone lacks the parent of ${short(oid)}. Run: git fetch --unshallow`);
 }
@@ -66,12 +64,8 @@ export async function patchOf(
 
 export function changedFilesOf(repository: Repository, judge: Judge, changed: FileChange[]): ChangedFile[] {
   const change = changeOf(repository, changed);
-  const textOf = async (blob: string | undefined, path: string) => {
-    const text = await attempt(() =>
-      judge.versions.of(blob, path, async () => (await readBlob(repository, blob)) ?? Buffer.alloc(0)),
-    );
-    return text instanceof WitnessError ? undefined : text;
-  };
+  const textOf = (blob: string | undefined, path: string) =>
+    ifValid(() => judge.versions.of(blob, path, async () => (await readBlob(repository, blob)) ?? Buffer.alloc(0)));
   return changed.map(
     (file): ChangedFile => ({
       path: file.path,

@@ -129,13 +129,9 @@ function changedFile(name: string, path: string, diffs: StructuredPatch[]): Chan
 function openerFor(path: string, text: string): string {
   const language = languageOf(path, '');
   if (language?.deadCode === 'bare-strings') {
-    const [before = '', ...others] = text.split('"""');
-    return others.length > 0 &&
-      /^[ \t]*\n/.test(others[0] ?? '') &&
-      !/(?::|[=(,])\s*$/.test(before) &&
-      /\S/.test(before)
-      ? '"""'
-      : '';
+    const [before = '', after = ''] = text.split('"""');
+    const endsLine = /^[ \t]*\n/.test(after);
+    return endsLine && /\S/.test(before) && !/(?::|[=(,])\s*$/.test(before) ? '"""' : '';
   }
   const closed = language?.comments.find(
     ({ open, close }) => close && text.includes(close) && !text.slice(0, text.indexOf(close)).includes(open),

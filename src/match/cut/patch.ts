@@ -8,7 +8,7 @@ import { hunksBetween } from './cut.js';
 import type { Hunk } from './hunk.js';
 import { withoutMinor } from './minor.js';
 
-const FILES_AT_ONCE = 8;
+export const FILES_AT_ONCE = 8;
 
 export interface Patch {
   hunks: Hunk[];

@@ -3,7 +3,7 @@ import { groupBy, mapPooled } from '../../base/collections.js';
 import { memoized } from '../../base/memo.js';
 import { familyOf, languageOf } from '../../source/languages.js';
 import { kindOf } from '../../workspace/file-kinds.js';
-import type { FileSet, Part } from '../../workspace/file-set.js';
+import type { FileSet } from '../../workspace/file-set.js';
 import { likeness, pairsOf, type Sketch, sketchOf } from '../code/sketch.js';
 import { lex, wordsOf } from '../code/tokens.js';
 import type { Judge } from '../judge.js';
@@ -74,11 +74,8 @@ export interface Wanted {
 }
 
 /** The files that have most of one of the texts, the best first. */
-export async function byContent(
-  judge: Judge,
-  files: FileSet,
-  { from, kinds, suits, texts, isWhole, isEvery }: Wanted,
-): Promise<string[]> {
+export async function byContent(judge: Judge, files: FileSet, wanted: Wanted): Promise<string[]> {
+  const { from, kinds, suits, texts, isWhole, isEvery } = wanted;
   const { byType } = await indexOf(files);
   const { type } = traitsOf(from);
   const hosts = isEvery
@@ -91,9 +88,7 @@ export async function byContent(
   await files.prefetch?.(unread.map(({ content }) => content));
   await mapPooled(unread, FILES_AT_ONCE, async (entry) => {
     const [{ path, content }, gained] = [entry, files.gained?.(entry.path)];
-    const parts: Omit<Part, 'linesBefore'>[] = files.partsOf?.(path) ?? [
-      { key: content, read: () => files.read(path) },
-    ];
+    const parts = files.partsOf?.(path) ?? [{ key: content, read: () => files.read(path) }];
     entry.sketches =
       gained === undefined
         ? await mapPooled(parts, 1, ({ key, read }) => judge.sketch(key, read))

@@ -85,13 +85,9 @@ export function evidenceAt(
       at < core.start || at >= core.end || standsFor(ids[at] as number, partner) ? partner : -1,
     );
 
-  const sideOf = (
-    side: Passage,
-    partners: Alignment,
-    shared: Alignment,
-    other: Passage,
-    theirs: Alignment,
-  ): SideEvidence => {
+  const sideOf = (name: 'fixed' | 'unfixed', partners: Alignment, other: Passage, theirs: Alignment): SideEvidence => {
+    const side = place.around[name];
+    const shared = pairing[name];
     const [found, words] = [[] as number[], new Map<number, boolean>()];
     let [own, weight] = [0, 0];
     for (let at = 0; at < side.ids.length; at++) {
@@ -128,8 +124,8 @@ export function evidenceAt(
     weight: place.weight,
     enclosed: place.enclosed,
     fillsFile: file.ids.length < place.weight && place.weight >= HALF * totalWeight(file.ids),
-    fixed: sideOf(fixed, ofFixed, pairing.fixed, unfixed, ofUnfixed),
-    unfixed: sideOf(unfixed, ofUnfixed, pairing.unfixed, fixed, ofFixed),
+    fixed: sideOf('fixed', ofFixed, unfixed, ofUnfixed),
+    unfixed: sideOf('unfixed', ofUnfixed, fixed, ofFixed),
     foreign,
     missing,
     unlike: unlikeNear(unfixed, inUnfixed),

@@ -5,20 +5,7 @@ import { exactly } from '../code/runs.js';
 import { lex, totalWeight } from '../code/tokens.js';
 import { type Hunk, SIDES } from '../cut/hunk.js';
 import { type Finding, isFinal, isFirm, looksOf, NOTHING, readingOf, restores } from '../decide.js';
-import {
-  BUNDLE,
-  CLOSE_CALL,
-  DISTINCTIVE,
-  FOUND_ALONE,
-  MOST_PLACES,
-  MOST_TWINS,
-  MOVABLE,
-  STRAYED,
-  STRAYED_BEYOND_ECHO,
-  SURROUNDINGS,
-  TRACES,
-  TWIN,
-} from '../thresholds.js';
+import * as T from '../thresholds.js';
 import { type Evidence, evidenceAt } from './evidence.js';
 import { echoOf, isInTwin, isLookAlike, isUnique, tokensOf, widerShare } from './look-alikes.js';
 import { soughtOf, variantOf } from './passages.js';
@@ -46,18 +33,18 @@ export function findHunk(hunk: Hunk, file: SourceText, { isRunning }: Given = {}
   if (isFinal(finding)) return finding;
   const barred = looksOf(finding) === 'absent' ? own?.span : undefined;
   for (const side of SIDES) {
-    const isRuledOut = own && (side === 'added' ? own.fixed.own < MOVABLE : own.fixed.share > TRACES);
+    const isRuledOut = own && (side === 'added' ? own.fixed.own < T.MOVABLE : own.fixed.share > T.TRACES);
     const found = isRuledOut ? undefined : findAlone(lex(hunk[side], hunk.exact).ids, code, barred);
     // At its own place it has been read already, and there the surroundings show which words are its own.
     if (found && own?.enclosed && own.span.start <= found.start && found.end <= own.span.end) continue;
-    const echo = found && found.share >= STRAYED ? echoOf(hunk, side) : undefined;
+    const echo = found && found.share >= T.STRAYED ? echoOf(hunk, side) : undefined;
     if (!found || echo === undefined || found.share <= echo) continue;
     const place = { ...found, share: 1, around: variantOf(hunk, '', ''), enclosed: false };
     const alone = findingOf(evidenceAt(place, code, soughtOf(hunk).vocabulary), true);
     if (alone.isShelved || (barred && isInTwin(hunk, code, found))) continue;
     if (own && alone.evidence && comesTooLate(hunk, code, alone.evidence)) return { ...finding, hasStrayed: true };
-    if (found.share >= FOUND_ALONE && looksOf(alone) === (side === 'added' ? 'present' : 'absent')) return alone;
-    if (side === 'added' && own && !restores(own) && found.share >= echo + STRAYED_BEYOND_ECHO)
+    if (found.share >= T.FOUND_ALONE && looksOf(alone) === (side === 'added' ? 'present' : 'absent')) return alone;
+    if (side === 'added' && own && !restores(own) && found.share >= echo + T.STRAYED_BEYOND_ECHO)
       return { ...finding, hasStrayed: true };
   }
   return finding;
@@ -82,10 +69,8 @@ function comesTooLate({ added, above, below, exact }: Hunk, code: Code, { fixed:
   if (found.length === 0 || !GUARD.test(added) || (above + added).includes(guarded.trim())) return false;
   const { ids } = lex(guarded, exact);
   const first = Math.min(...found);
-  const near =
-    totalWeight(ids) < MOVABLE
-      ? []
-      : exactly(ids, code).filter((at) => Math.abs(at - first) < found.length + 2 * SURROUNDINGS);
+  if (totalWeight(ids) < T.MOVABLE) return false;
+  const near = exactly(ids, code).filter((at) => Math.abs(at - first) < found.length + 2 * T.SURROUNDINGS);
   // Past the end of that line's block, it is in a helper.
   const leavesBlock = (at: number) => {
     const lines = code.text.slice(code.text.lastIndexOf('\n', code.startOf(at)) + 1, code.startOf(first)).split('\n');
@@ -99,24 +84,22 @@ function comesTooLate({ added, above, below, exact }: Hunk, code: Code, { fixed:
 export function findUnfixedCopy(hunk: Hunk, file: SourceText): Finding {
   const [{ variants, vocabulary, length }, code] = [soughtOf(hunk), codeOf(file, hunk)];
   const origin = tokensOf(hunk, hunk.origin[0]).code;
-  if (code.ids.length < BUNDLE * origin.ids.length) return NOTHING;
+  if (code.ids.length < T.BUNDLE * origin.ids.length) return NOTHING;
   const unfixedIn = (within: Code, least: number) =>
-    placesOf(variants, length, within, { vocabulary, most: MOST_TWINS })
+    placesOf(variants, length, within, { vocabulary, most: T.MOST_TWINS })
       .flatMap((place) => (place.share >= least ? evidenceAt(place, within, vocabulary) : []))
       .filter((evidence) => readingOf(evidence) === 'absent' && isFirm({ evidence }));
   // A patch file does not show the twins that the fix has left alone.
-  const found = hunk.isExcerpt && file.path.endsWith(hunk.file) ? [] : unfixedIn(code, TWIN);
-  const isMore = found[0] && found.length > unfixedIn(origin, TWIN - CLOSE_CALL).length;
+  const found = hunk.isExcerpt && file.path.endsWith(hunk.file) ? [] : unfixedIn(code, T.TWIN);
+  const isMore = found[0] && found.length > unfixedIn(origin, T.TWIN - T.CLOSE_CALL).length;
   return isMore ? findingIn(hunk, file, found[0] as Evidence, {}) : NOTHING;
 }
 
 /** Whether the fix swaps one name for another, and the file imports the new one under the old. */
 function isAliased({ removed, added }: Hunk, text: string): boolean {
   const [was, is] = [removed, added].map((side) => new Set(side.match(/\w+/g))) as [Set<string>, Set<string>];
-  const [[old, ...gone], [name, ...come]] = [
-    [...was].filter((one) => !is.has(one)),
-    [...is].filter((one) => !was.has(one)),
-  ];
+  const [old, ...gone] = [...was].filter((one) => !is.has(one));
+  const [name, ...come] = [...is].filter((one) => !was.has(one));
   if (!old || !name || gone.length + come.length > 0) return false;
   return new RegExp(String.raw`\b${name} as ${old}\b|\b${name}: ${old}\b[^{};]*\}\s*=`).test(text);
 }
@@ -124,7 +107,7 @@ function isAliased({ removed, added }: Hunk, text: string): boolean {
 /** Whether what it adds is in the file token for token, and not by chance. That is a tenth of the work of finding it. */
 export function hasAdded(hunk: Hunk, file: SourceText): boolean {
   const [{ ids }, { code }] = [lex(hunk.added, hunk.exact), tokensOf(hunk, hunk.origin[0])];
-  return totalWeight(ids) >= DISTINCTIVE && exactly(ids, codeOf(file, hunk)).length >= exactly(ids, code).length;
+  return totalWeight(ids) >= T.DISTINCTIVE && exactly(ids, codeOf(file, hunk)).length >= exactly(ids, code).length;
 }
 
 /** Whether what it adds does not run in the fix itself. */
@@ -165,13 +148,15 @@ function nearestPlace(hunk: Hunk, code: Code): Evidence | undefined {
   const near = tokensOf(hunk, hunk.origin[0]).own.start;
   const distance = ({ start }: Span) => Math.abs(code.lineAt(code.startOf(start)) - hunk.line);
   let places = placesOf(variants, length, code, { vocabulary, near }).map((place) => ({ ...place, wider: 0 }));
-  if ((places[1]?.share ?? 0) >= TWIN) {
+  if ((places[1]?.share ?? 0) >= T.TWIN) {
     const twins =
-      places.length < MOST_PLACES ? places : placesOf(variants, length, code, { vocabulary, near, most: MOST_TWINS });
-    places = twins.map((place) => ({ ...place, wider: place.share < TWIN ? 0 : widerShare(hunk, code, place.gap) }));
+      places.length < T.MOST_PLACES
+        ? places
+        : placesOf(variants, length, code, { vocabulary, near, most: T.MOST_TWINS });
+    places = twins.map((place) => ({ ...place, wider: place.share < T.TWIN ? 0 : widerShare(hunk, code, place.gap) }));
   }
   places.sort((a, b) => b.share + b.wider - a.share - a.wider || distance(a.gap) - distance(b.gap));
-  for (const place of places.slice(0, MOST_PLACES)) {
+  for (const place of places.slice(0, T.MOST_PLACES)) {
     const evidence = evidenceAt(place, code, vocabulary);
     const [reading, { rivals = {} }] = [readingOf(evidence), hunk];
     const rival = reading === 'rewritten' ? Math.max(0, ...Object.values(rivals)) : (rivals[reading] ?? 0);

@@ -1,11 +1,10 @@
 // Gives each hunk of a patch to the files of a tree that hold its code: under the same path, moved, or copied.
 
-import { WitnessError } from '../../../ledger/errors.js';
 import { groupBy } from '../../base/collections.js';
 import { once } from '../../base/memo.js';
 import { languageOf } from '../../source/languages.js';
 import { isData, isParkedCopy, roleOf } from '../../source/role.js';
-import { attempt } from '../../workspace/committed.js';
+import { ifValid } from '../../workspace/committed.js';
 import type { FileSet } from '../../workspace/file-set.js';
 import { type Hunk, SIDES } from '../cut/hunk.js';
 import type { Patch } from '../cut/patch.js';
@@ -68,8 +67,7 @@ async function inFile({ judge, files, copies }: Search, hunks: Hunk[], path: str
 
 /** A file that was not asked for, and cannot be read or parsed, is passed over. A backup does not show that the code in use is fixed. */
 async function inCandidate(search: Search, hunks: Hunk[], path: string): Promise<Sighting[]> {
-  const found = await attempt(() => inFile(search, hunks, path));
-  if (found instanceof WitnessError) return [];
+  const found = (await ifValid(() => inFile(search, hunks, path))) ?? [];
   return found.filter((one) => isPlaced(one) && (looksOf(one) !== 'present' || canTakeOver(one.hunk.file, path)));
 }
 

@@ -50,10 +50,8 @@ export function isUnique(hunk: Hunk): boolean {
 /** Whether what stands around `span` is more like another place in one version of the fix's file than like the hunk's own. */
 export function isLookAlike(hunk: Hunk, code: Code, own: Span, version: 0 | 1): boolean {
   const origins = hunk.origin.map((seat) => tokensOf(hunk, seat));
-  const [above, below] = [
-    code.ids.subarray(Math.max(0, own.start - SURROUNDINGS), own.start),
-    code.ids.subarray(own.end, own.end + SURROUNDINGS),
-  ];
+  const above = code.ids.subarray(Math.max(0, own.start - SURROUNDINGS), own.start);
+  const below = code.ids.subarray(own.end, own.end + SURROUNDINGS);
   const around = { ids: new Int32Array([...above, ...below]), core: { start: above.length, end: above.length } };
   const ownShare = (width: number) => Math.max(...origins.map((origin) => agreement({ code, own }, origin, width)));
   const least = ownShare(SURROUNDINGS) - 2 * CLOSE_CALL;

@@ -49,10 +49,8 @@ const known = new WeakMap<Hunk, Sought>();
 export function soughtOf(hunk: Hunk): Sought {
   const cached = known.get(hunk);
   if (cached) return cached;
-  const [aboves, belows] = [
-    new Set([hunk.above, hunk.oldAbove ?? hunk.above]),
-    new Set([hunk.below, hunk.oldBelow ?? hunk.below]),
-  ];
+  const aboves = new Set([hunk.above, hunk.oldAbove ?? hunk.above]);
+  const belows = new Set([hunk.below, hunk.oldBelow ?? hunk.below]);
   const variants = [...aboves].flatMap((above) => [...belows].map((below) => variantOf(hunk, above, below)));
   const passages = variants.flatMap(({ fixed, unfixed }) => [fixed, unfixed]);
   const vocabulary = new Set<number>();

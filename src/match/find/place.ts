@@ -72,26 +72,19 @@ export function placesOf<P extends Passage>(
   const upper = arounds[0]?.ids.subarray(0, arounds[0].core.start) ?? new Int32Array();
   const twins = upper.length > NEAR ? exactly(upper, file) : [];
   const distance = (at: number) => Math.abs(at - (wanted.near ?? 0));
-  const ofTwins =
-    twins.length < 2
-      ? []
-      : twins
-          .sort((a, b) => distance(a) - distance(b))
-          .slice(0, most)
-          .map((start) => clamped(start, start + width));
+  const nearest = twins.length < 2 ? [] : twins.sort((a, b) => distance(a) - distance(b)).slice(0, most);
+  const ofTwins = nearest.map((start) => clamped(start, start + width));
   const ofRuns = windows(pieces, file, width, most, wanted).map(({ start, end }) => {
     const slack = Math.max(GROWTH_TOKENS / 2, width - (end - start));
     return clamped(start - slack, end + slack);
   });
   return [...ofTwins, ...ofRuns]
     .map((window) => {
-      const counts = pieces.map((ids) =>
-        pieces.length > 1 ? runsShared(ids, file.ids.subarray(window.start, window.end)) : 0,
-      );
-      // Where both fit, the longer surroundings leave less unexplained.
-      const fits = counts.map(
-        (count, at) => count / Math.max(1, (pieces[at]?.length ?? 0) - 2) + count * Number.EPSILON,
-      );
+      const fits = pieces.map((ids) => {
+        const count = pieces.length > 1 ? runsShared(ids, file.ids.subarray(window.start, window.end)) : 0;
+        // Where both fit, the longer surroundings leave less unexplained.
+        return count / Math.max(1, ids.length - 2) + count * Number.EPSILON;
+      });
       return measure(window, arounds[fits.indexOf(Math.max(...fits))] as P);
     })
     .filter(
@@ -101,28 +94,15 @@ export function placesOf<P extends Passage>(
     .sort((a, b) => b.share - a.share);
 }
 
-/** The part of a piece that a stretch of a file has. */
-function likenessIn(piece: Int32Array, file: Tokens, { start, end }: Span): Span & Likeness {
-  const partners = align(piece, file.ids, { start: Math.max(0, start), end }).filter((partner) => partner >= 0);
-  const weight = totalWeight(partners.map((partner) => file.ids[partner] as number));
-  return {
-    start: partners[0] ?? 0,
-    end: (partners.at(-1) ?? -1) + 1,
-    weight,
-    share: weight / (totalWeight(piece) || 1),
-  };
-}
-
 /** The stretch outside `barred` that has most of a piece, wherever it stands. */
 export function findAlone(piece: Int32Array, file: Tokens, barred?: Span): (Span & Likeness) | undefined {
   const [found] = windows([piece], file, Math.ceil(GROWTH * piece.length), 1, { barred });
   if (!found) return undefined;
-  const [start, end] = [found.start - NEAR, found.end + NEAR];
-  if (!barred) return likenessIn(piece, file, { start, end });
-  const isBelow = found.start >= barred.end;
-  return likenessIn(
-    piece,
-    file,
-    isBelow ? { start: Math.max(start, barred.end), end } : { start, end: Math.min(end, barred.start) },
-  );
+  const window = { start: Math.max(0, found.start - NEAR), end: found.end + NEAR };
+  if (barred && found.start >= barred.end) window.start = Math.max(window.start, barred.end);
+  else if (barred) window.end = Math.min(window.end, barred.start);
+  const partners = align(piece, file.ids, window).filter((partner) => partner >= 0);
+  const weight = totalWeight(partners.map((partner) => file.ids[partner] as number));
+  const share = weight / (totalWeight(piece) || 1);
+  return { start: partners[0] ?? 0, end: (partners.at(-1) ?? -1) + 1, weight, share };
 }

@@ -70,12 +70,8 @@ export class MarkerMoves {
     const pattern = { ...marked, absent: undefined, strict };
     const isIn = async (text: SourceText) =>
       (await holdsIn(pattern, text)) && !(await Source.ask(text, (source) => isOnlyQuoted(pattern, source, from)));
-    let paths = await this.gainers(
-      from,
-      marked.marker ?? '',
-      isIn,
-      (text) => !before || !isSnapshotOf(before, after, text),
-    );
+    const isNoSnapshot = (text: SourceText) => !before || !isSnapshotOf(before, after, text);
+    let paths = await this.gainers(from, marked.marker ?? '', isIn, isNoSnapshot);
     const block = paths.length === 0 && before && (await blockThatLeft(pattern, before, after));
     if (block)
       paths = await (await leadUp(pattern)).gainers(from, marked.marker ?? '', isIn, (text) =>

@@ -70,15 +70,11 @@ export class CulpritSearch {
     if (tip.blob !== undefined && !(await this.textOf(tip.blob, path))) return { kind: 'unreadable' };
     const verdict = await this.#acrossRenames(search, tip);
     if (verdict?.kind !== 'commit') return verdict ?? { kind: 'never' };
-    const landing = this.#graph.landingOf(verdict.commit);
+    const read = ({ oid }: GraphCommit) => this.#repository.commit(oid);
     const [commit, landedIn, ...merges] = await Promise.all([
-      this.#repository.commit(verdict.commit.oid),
-      this.#repository.commit(landing.oid),
-      ...this.#graph
-        .mergesOf(verdict.commit)
-        .slice(0, -1)
-        .reverse()
-        .map(({ oid }) => this.#repository.commit(oid)),
+      read(verdict.commit),
+      read(this.#graph.landingOf(verdict.commit)),
+      ...this.#graph.mergesOf(verdict.commit).slice(0, -1).reverse().map(read),
     ]);
     return { kind: 'commit', commit, parent: verdict.parent.oid, path: verdict.path, landedIn, merges };
   }
@@ -88,13 +84,8 @@ export class CulpritSearch {
     this.#histories.set(path, history);
     const holds = typeof pattern === 'function' ? pattern : (text?: SourceText) => holdsIn(pattern, text);
     const inBlob = memoized(4096, async (blob) => holds(await this.textOf(blob, path)));
-    return {
-      path,
-      pattern,
-      history,
-      has: (blob) => (blob === undefined ? holds(undefined) : inBlob(blob)),
-      verdicts: new Map(),
-    };
+    const has = (blob: string | undefined) => (blob === undefined ? holds(undefined) : inBlob(blob));
+    return { path, pattern, history, has, verdicts: new Map() };
   }
 
   async #version(commit: GraphCommit, path: string): Promise<Version> {
@@ -157,15 +148,10 @@ export class CulpritSearch {
   }
 
   async #sidesThatLost(search: PathSearch, had: Version, lacking: Version[]): Promise<Version[]> {
-    const sides = await sidesThatLost(
-      this.#graph,
-      {
-        having: had.commit,
-        others: lacking.map(({ commit }) => commit),
-        isShallow: this.#repository.boundary().size > 0,
-      },
-      async (commit) => search.has((await this.#version(commit, search.path)).blob),
-    );
+    const others = lacking.map(({ commit }) => commit);
+    const isShallow = this.#repository.boundary().size > 0;
+    const has = async (commit: GraphCommit) => search.has((await this.#version(commit, search.path)).blob);
+    const sides = await sidesThatLost(this.#graph, { having: had.commit, others, isShallow }, has);
     return lacking.filter(({ commit }) => sides.includes(commit));
   }
 

@@ -39,7 +39,7 @@ export const partsOf = memoized(1 << 17, (line) =>
 );
 
 /** From 0 to 1. */
-export function likenessOf(a = '', b = ''): number {
+function likenessOf(a = '', b = ''): number {
   const [one, other] = [partsOf(a), partsOf(b)];
   if (one.length + other.length === 0) return Number(a.trim() === b.trim());
   let shared = 0;
@@ -74,14 +74,10 @@ export class Lineage {
       const passes: [Start[], GraphCommit[]][] = [];
       for (const [tip, some] of byLine) {
         const byPath = groupBy(some, ({ thread }) => thread.path);
-        const lacking = [...byPath].filter(
-          ([path, own]) => (this.#touches.get(`${tip} ${path}`)?.rank ?? Infinity) > this.#newestOf(own).rank,
+        const lacking = [...byPath].flatMap(([path, own]) =>
+          (this.#touches.get(`${tip} ${path}`)?.rank ?? Infinity) > this.#newestOf(own).rank ? own : [],
         );
-        if (lacking.length > 0)
-          await this.#learn(
-            tip,
-            lacking.flatMap(([, own]) => own),
-          );
+        if (lacking.length > 0) await this.#learn(tip, lacking);
         for (const [path, own] of byPath) passes.push([own, this.#touches.get(`${tip} ${path}`)?.commits ?? []]);
       }
       starts = (await mapPooled(passes, PASSES_AT_ONCE, (pass) => this.#pass(...pass))).flat();
@@ -219,19 +215,15 @@ function bestOf({ thread, edit }: Fresh, lines: string[]) {
 /** Takes a thread to the place among these files that its line was taken from, if there is one. */
 function takeToSource(fresh: Fresh, files: FilePatch[]): boolean {
   const { thread } = fresh;
+  const isTelling = partsOf(thread.text).length >= TELLING_PARTS;
   let source: { path: string; line: number; text: string; score: number } | undefined;
   for (const { oldPath, edits } of files.filter(({ path }) => typeOf(path) === typeOf(thread.path))) {
     let shift = 0;
     for (const { line, added, removed } of edits() ?? []) {
-      const best = bestOf(fresh, removed);
-      const isTelling = partsOf(thread.text).length >= TELLING_PARTS;
-      const score = best ? best.own + best.beside : 0;
-      if (
-        best &&
-        (best.beside >= REWORDED_LINE || (isTelling && best.own >= MOVED_LINE)) &&
-        score > (source?.score ?? 0)
-      )
-        source = { path: oldPath, line: line + shift + best.at, text: removed[best.at] as string, score };
+      const { at = 0, own = 0, beside = 0 } = bestOf(fresh, removed) ?? {};
+      const isSource = beside >= REWORDED_LINE || (isTelling && own >= MOVED_LINE);
+      if (isSource && own + beside > (source?.score ?? 0))
+        source = { path: oldPath, line: line + shift + at, text: removed[at] as string, score: own + beside };
       shift += removed.length - added.length;
     }
   }

@@ -7,7 +7,7 @@ import type { CommitGraph, GraphCommit } from '../../git/graph.js';
  */
 export async function sidesThatLost(
   graph: CommitGraph,
-  sides: { having: GraphCommit; others: GraphCommit[]; isShallow: boolean },
+  sides: { having: GraphCommit; others: GraphCommit[]; isShallow?: boolean },
   has: (commit: GraphCommit) => Promise<boolean>,
 ): Promise<GraphCommit[]> {
   const found: GraphCommit[] = [];

@@ -12,11 +12,8 @@ const SEARCHES_AT_ONCE = 16;
 
 /** How each of these hunks came to stand as it does. */
 export async function lossesOf(repository: Repository, graph: CommitGraph, located: Located[]): Promise<Loss[]> {
-  const search = new CulpritSearch(
-    repository,
-    graph,
-    located.map(({ path }) => path),
-  );
+  const paths = located.map(({ path }) => path);
+  const search = new CulpritSearch(repository, graph, paths);
   try {
     return await mapPooled(located, SEARCHES_AT_ONCE, (one) => lossOf(repository, search, one));
   } finally {

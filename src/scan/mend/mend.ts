@@ -1,6 +1,8 @@
 // A patch that puts lost work back. The step that lost it is mended as if it had been made on the version that had the
 // work, and that mending is then carried to the file as it is today.
+
 import { groupBy } from '../../base/collections.js';
+import { literally } from '../../base/text.js';
 import { short } from '../../base/wording.js';
 import { filesOf, REGULAR, type Stored } from '../../git/checkout.js';
 import { Draft } from '../../git/draft.js';
@@ -44,6 +46,8 @@ export interface Mending {
   unmerged: { file: string; line: number | null; work: string }[];
 }
 
+const ofWork = ({ oid }: { oid: string }) => ({ name: short(oid), having: oid });
+
 /** Those of what fails, and of what has gone in the same accident with nothing to show that it was meant. */
 export async function gapsOf(repository: Repository, losses: Weighed[], strict = false): Promise<Gap[]> {
   const gaps: Gap[] = [];
@@ -58,42 +62,21 @@ export async function gapsOf(repository: Repository, losses: Weighed[], strict =
   for (const { work, undoer, landings, spots } of losses.filter(isWanted))
     for (const { shown, trace, lost, back, share, work: part } of spots) {
       const age = undoer.time - Math.max(work.time, ...landings.map(({ time }) => time));
-      const [isOwnFile, before] = [
-        part.life.names.includes(trace.from.oldPath),
-        trace.from.before ?? trace.from.pointers?.[0],
-      ];
+      const isOwnFile = part.life.names.includes(trace.from.oldPath);
+      const before = trace.from.before ?? trace.from.pointers?.[0];
       const old = isOwnFile && work.parents[0] ? await repository.blobAt(work.parents[0], part.path) : before;
-      gaps.push({
-        name: short(work.oid),
-        paths: part.life.names.includes(shown.file) ? part.life.names.toReversed() : [shown.file],
-        having: work.oid,
-        versions: {
-          old,
-          made: isOwnFile ? await repository.blobAt(work.oid, part.path) : before,
-          before,
-          left: trace.left,
-        },
-        time: work.time,
-        lost,
-        back,
-        isStale: isOwnFile && share >= 1 && !isOld({ age }) && !meant.has(shown.file),
-      });
+      const made = isOwnFile ? await repository.blobAt(work.oid, part.path) : before;
+      const paths = part.life.names.includes(shown.file) ? part.life.names.toReversed() : [shown.file];
+      const isStale = isOwnFile && share >= 1 && !isOld({ age }) && !meant.has(shown.file);
+      const versions = { old, made, before, left: trace.left };
+      gaps.push({ ...ofWork(work), paths, versions, time: work.time, lost, back, isStale });
     }
   // An empty file has no lines to lose, and may be what makes a folder a package.
   for (const { work } of losses.filter((one) => isWanted(one) && one.spots.some(({ trace }) => !trace.left)))
     for (const { path, before, after } of await repository.changedFiles(work.parents[0], work.oid))
       if (!before && (await readBlob(repository, after))?.length === 0) {
         const versions = { old: undefined, made: after, before: after, left: undefined };
-        gaps.push({
-          name: short(work.oid),
-          paths: [path],
-          having: work.oid,
-          versions,
-          time: 0,
-          lost: '',
-          back: '',
-          isStale: true,
-        });
+        gaps.push({ ...ofWork(work), paths: [path], versions, time: 0, lost: '', back: '', isStale: true });
       }
   return gaps;
 }
@@ -107,10 +90,8 @@ export async function mend(workspace: Workspace, tip: string, gaps: Gap[]): Prom
   const textOf = async (blob: string | undefined) => (await readBlob(repository, blob))?.toString('latin1') ?? '';
   const [files, unmerged] = [new Map<string, Stored | undefined>(), new Map<string, Mending['unmerged'][number]>()];
 
-  for (const [file, all] of groupBy(
-    gaps,
-    ({ paths }) => paths.find((path) => today.has(path)) ?? (paths[0] as string),
-  )) {
+  const nameToday = ({ paths }: Gap) => paths.find((path) => today.has(path)) ?? (paths[0] as string);
+  for (const [file, all] of groupBy(gaps, nameToday)) {
     let now = today.get(file);
     const steps = groupBy(
       all.toSorted((a, b) => a.time - b.time),
@@ -178,14 +159,8 @@ function nearest(texts: string[], to: string): string {
 
 /** The last few blobs that a file has had. */
 async function versionsUpTo(repository: Repository, commit: string, paths: string[]): Promise<(string | undefined)[]> {
-  const listed = await runGit(repository.root, [
-    '--literal-pathspecs',
-    'rev-list',
-    `-${MOST_VERSIONS}`,
-    commit,
-    '--',
-    ...paths,
-  ]);
+  const args = ['--literal-pathspecs', 'rev-list', `-${MOST_VERSIONS}`, commit, '--', ...paths];
+  const listed = await runGit(repository.root, args);
   return (await changesOf(repository.root, listed.match(/\w+/g) ?? [], paths)).flat().map(({ before }) => before);
 }
 
@@ -216,10 +191,7 @@ function wantedBy(gaps: Gap[]): Wanted {
 
 /** The lost lines in place of the old ones, if those stand there once. */
 function inPlace(text: string, { lost, back }: Gap): string {
-  const old = back
-    .trim()
-    .replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
-    .replace(/\s+/g, '\\s+');
+  const old = literally(back.trim()).replace(/\s+/g, '\\s+');
   const [found, other] = old === '' || old.length > 10_000 ? [] : text.matchAll(new RegExp(old, 'g'));
   return found && !other ? text.slice(0, found.index) + lost.trim() + text.slice(found.index + found[0].length) : text;
 }

@@ -1,24 +1,20 @@
 // A three-way merge that takes from `theirs` only what is wanted. Unlike Git's, it lets edits touch, and keeps both of two
 // insertions at one place: a stale copy has its own new code just where the lost code stood.
+
 import { differences } from '../../match/code/diff.js';
+import { linesOf } from '../../source/lines.js';
 
 type Side = 'ours' | 'theirs';
-
-export interface Merged {
-  text: string;
-  /** The lines of the result at which something wanted was left out. */
-  conflicts: number[];
-}
 
 /** Whether the text `theirs` should stand in place of `ours`. */
 export type Wanted = (theirs: string, ours: string) => boolean;
 
-const linesOf = (text: string) => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 const wordsOf = (text: string) => text.match(/\w+|[ \t]+|./gs) ?? [];
 const bare = (line: string) => line.replace(/[\s,;]/g, '');
 
-export function merge(base: string, ours: string, theirs: string, isWanted: Wanted = () => true): Merged {
-  const merged: Merged = { text: '', conflicts: [] };
+/** `conflicts` are the lines of the result at which something wanted was left out. */
+export function merge(base: string, ours: string, theirs: string, isWanted: Wanted = () => true) {
+  const merged = { text: '', conflicts: [] as number[] };
   for (const region of regionsOf(linesOf, base, ours, theirs)) {
     const isTaken =
       region.ours !== region.theirs && region.theirs !== region.base && isWanted(region.theirs, region.ours);
