@@ -15,33 +15,25 @@ import { partOf } from './parts.js';
 
 /** Gives each of them its culprit. `fixes` has the oldest first. */
 export async function accidentsIn(workspace: Workspace, tip: string, fixes: string[]): Promise<Map<string, string>> {
-  const [repository, judge, culprits] = [
-    workspace.requireRepository('backports'),
-    new Judge(),
-    new Map<string, string>(),
-  ];
+  const repository = workspace.requireRepository('backports');
+  const judge = new Judge();
+  const files = commitFiles(repository, tip);
+  const culprits = new Map<string, string>();
   const said = fixes[0] ? [...(await messagesOf(repository, fixes[0], tip)).values()] : [];
   const silent = [];
   for (const fix of fixes.filter((one) => said.every((message) => reasonFor(message, one) === undefined))) {
-    const { located } = await locate(
-      judge,
-      (await partOf(workspace, judge, fix)).patch,
-      commitFiles(repository, tip),
-      'none',
-    );
+    const { patch } = await partOf(workspace, judge, fix);
+    const { located } = await locate(judge, patch, files, 'none');
     const place = located.find(({ verdict }) => verdict === 'absent');
     if (place) silent.push({ fix, place });
   }
   if (silent.length === 0) return culprits;
-  const losses = await lossesOf(
-    repository,
-    await CommitGraph.of(repository, tip),
-    silent.map(({ place }) => place),
-  );
+  const places = silent.map(({ place }) => place);
+  const losses = await lossesOf(repository, await CommitGraph.of(repository, tip), places);
   for (const [at, { fix, place }] of silent.entries()) {
     const [loss, work] = [losses[at], await repository.commit(fix)];
     if (loss?.kind !== 'commit') continue;
-    const { message } = await repository.commit(loss.commit.oid);
+    const { message } = loss.commit;
     const topic = { subject: work.subject, lost: place.hunk.added, back: place.hunk.removed, texts: [] };
     const isMeant = !isSecurityFix(work) && overlapOf(message, topic).weight >= NEARLY_ABOUT;
     if (!isMeant && !names(await ownClaims(repository, [message]), work, [])) culprits.set(fix, loss.commit.oid);

@@ -61,14 +61,11 @@ async function byOwnForm(judge: Judge, question: Question, files: FileSet, copie
   if (question.marked) return byMarker(judge, question.marked, files);
   const decision = await decisionOn(judge, question, files, copies);
   const { verdict = 'not-checked', located = [] } = decision ?? {};
+  const absent = located.filter(({ verdict }) => verdict === 'absent');
   return {
     verdict,
     hunks: located.map(({ path, line, hunk, verdict }) => ({ file: path, line: line ?? hunk.line, verdict })),
-    unfixed: await shownHunks(
-      judge,
-      files,
-      located.filter(({ verdict }) => verdict === 'absent'),
-    ),
+    unfixed: await shownHunks(judge, files, absent),
     isPlain: decision !== undefined && isPlain(decision),
     hasWordsOfFix: verdict === 'rewritten' && (await hasWordsOf(judge, files, located)),
   };
@@ -137,18 +134,13 @@ async function byMarker(judge: Judge, fix: Fix, files: FileSet): Promise<Answer>
     );
     hunks.push({ file, line: place ? lineAt(text.text, place.start) + 1 : 1, verdict: present ? 'present' : 'absent' });
   }
-  const shown = ({ file, line }: Answer['hunks'][number]) => ({
-    file,
-    line,
-    found: fix.absent?.split('\n') ?? [],
-    fixed: fix.marker?.split('\n') ?? [],
-  });
+  const lines = { found: fix.absent?.split('\n') ?? [], fixed: fix.marker?.split('\n') ?? [] };
   return {
     verdict: worstOf(hunks),
     hasWordsOfFix: false,
     isPlain: true,
     hunks: hunks.length > 0 ? hunks : [{ file: fix.file, line: 1, verdict: 'no-code' }],
-    unfixed: hunks.filter(({ verdict }) => verdict === 'absent').map(shown),
+    unfixed: hunks.filter(({ verdict }) => verdict === 'absent').map(({ file, line }) => ({ file, line, ...lines })),
   };
 }
 

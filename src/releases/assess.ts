@@ -80,12 +80,8 @@ export async function assess(
     const isWanted = isShown && one.introduced.length === 0 && one.facts.some(({ verdict }) => verdict !== 'present');
     if (isWanted || one.facts.some(isOpen)) traced.push({ one, parts, places });
   }
-  const origins = await originsOf(
-    workspace,
-    judge,
-    descent.graph,
-    traced.map(({ parts }) => parts),
-  );
+  const fixes = traced.map(({ parts }) => parts);
+  const origins = await originsOf(workspace, judge, descent.graph, fixes);
   for (const [at, { one, places }] of traced.entries()) {
     const origin = origins[at];
     if (!origin) continue;

@@ -20,7 +20,7 @@ import { affectedBy } from './affected.js';
 import { answerTo, type Containment, outcomeOf } from './answer.js';
 import { type Candidate, candidatesFor, type Line } from './candidates.js';
 import type { ContainsResult } from './contains.js';
-import { Picks } from './picks.js';
+import { picksOnto } from './picks.js';
 import { dateOf, matchesGlob, prefetchIn, targetsOf } from './targets.js';
 import { type Job, spread } from './threads.js';
 
@@ -78,11 +78,8 @@ export function backports(options: BackportsOptions): Promise<BackportsResult> {
     const judged = await spread(workspace, { name: 'backports', given }, job, options.onProgress);
     const ofFix = new Map(given.fixes.map((fix, index) => [fix, judged[index]]));
     const textless = fixes.flatMap((fix) => (ofFix.get(fix) ? [] : short(fix.oid)));
-    const results = await withAccidents(
-      workspace,
-      from,
-      fixes.flatMap((fix) => ofFix.get(fix) ?? []),
-    );
+    const inOrder = fixes.flatMap((fix) => ofFix.get(fix) ?? []);
+    const results = await withAccidents(workspace, from, inOrder);
     if (textless.length > 0)
       workspace.note(
         `Not judged, since they change no text: ${counted(textless.length, 'fix', 'fixes')} (${sample(textless, 3)}).`,
@@ -135,15 +132,14 @@ export async function backportsJob(
   const trees = lines.map((line) => ({
     ...line,
     files: commitFiles(repository, line.commit),
-    picks: new Picks(repository, line.commit),
+    isClean: picksOnto(repository, line.commit),
   }));
   await prefetchIn(workspace, [from, ...lines], new Set(fixes.flatMap(({ files }) => files.map(({ path }) => path))));
   const resultsOf = async ({ oid, kind, files, wanting, isReverted }: Candidate) => {
     const commit = await repository.commit(oid);
     const lacking: number[] = [];
     // What may be no fix is worth a look only where it costs nothing to take.
-    for (const line of wanting)
-      if (kind !== 'other' || (await trees[line]?.picks.isClean(commit, files))) lacking.push(line);
+    for (const line of wanting) if (kind !== 'other' || (await trees[line]?.isClean(commit, files))) lacking.push(line);
     if (lacking.length === 0) return [];
     const whole = await patchOf(workspace, judge, files, oid);
     const standing = await standingPart(judge, whole, source, isReverted);
@@ -182,7 +178,7 @@ export async function backportsJob(
         security: isSecurityFix(commit),
         peripheral,
         lostIn: isUndone ? from.commit : null,
-        applies: isOpen ? await tree.picks.isClean(commit, files) : null,
+        applies: isOpen ? await tree.isClean(commit, files) : null,
         notWanted: (isOpen && note?.reason) || null,
       });
     }

@@ -1,11 +1,11 @@
 // All that a target holds: its files, those behind its links and those in its archives, and what could not be opened.
 import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasCode, ifExists, WitnessError } from '../../ledger/errors.js';
+import { hasCode, ifExists } from '../../ledger/errors.js';
 import { MAX_ARCHIVE_DEPTH, MAX_ARCHIVE_ENTRIES, SOURCE_LIMIT } from '../base/limits.js';
 import { roleOf } from '../source/role.js';
 import { isArchive, type Spent, Unpacker } from '../workspace/archive.js';
-import { attempt } from '../workspace/committed.js';
+import { ifValid } from '../workspace/committed.js';
 import { commitFiles, type FileSet, listedFiles } from '../workspace/file-set.js';
 import { readFile } from '../workspace/files.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -76,10 +76,8 @@ export class Opener {
       // A server's compressed copy stands beside the file itself.
       if (SQUEEZED.test(path) && listed.has(path.replace(SQUEEZED, ''))) continue;
       if (!this.#archives.has(key) && isArchive(path) && prefix.split(INSIDE).length <= MAX_ARCHIVE_DEPTH) {
-        const opened = await attempt(async () =>
-          this.#unpacker.open((await files.read(path)) ?? '', path, found.spent),
-        );
-        this.#archives.set(key, opened instanceof WitnessError ? undefined : opened);
+        const open = async () => this.#unpacker.open((await files.read(path)) ?? '', path, found.spent);
+        this.#archives.set(key, await ifValid(open));
       }
       const archive = this.#archives.get(key);
       if (!archive) found.unopened.add(prefix + path);

@@ -1,48 +1,38 @@
 // Whether a commit can be picked without a conflict. As in Git, two changes conflict if their lines overlap or touch,
 // unless they are the same. `git merge-tree` would write objects, and takes a merge base only from 2.40 on.
 
-import { memoized } from '../base/memo.js';
+import { memoized, once } from '../base/memo.js';
 import type { Commit, FileChange } from '../git/objects.js';
 import { otherName } from '../git/renames.js';
 import type { Repository } from '../git/repository.js';
 import { differences } from '../match/code/diff.js';
 import type { Span } from '../source/text.js';
 import { changeOf } from '../workspace/change.js';
-import { commitFiles, type FileSet } from '../workspace/file-set.js';
 
 /** With so many lines around it as they were, an edit meets no other. */
 const UNDISTURBED = 5;
 
-export class Picks {
-  readonly #repository: Repository;
-  readonly #onto: FileSet;
-  readonly #text = memoized(16, async (blob) => (await this.#repository.object(blob)).toString('latin1'));
-
-  constructor(repository: Repository, onto: string) {
-    this.#repository = repository;
-    this.#onto = commitFiles(repository, onto);
-  }
-
-  /** `files` are those that the commit changes. */
-  async isClean({ parents: [parent = ''] }: Commit, files: FileChange[]): Promise<boolean> {
-    const ours = await this.#onto.list();
+/** Tells of a commit, with the `files` that it changes, whether it can be picked onto this one. */
+export function picksOnto(repository: Repository, onto: string) {
+  const ourFiles = once(() => repository.filesOf(onto));
+  const textOf = memoized(16, async (blob) => (await repository.object(blob)).toString('latin1'));
+  const renamed = async (parent: string, gone: FileChange) => {
+    const theirs = await repository.filesOf(parent);
+    const added = [...(await ourFiles())].flatMap(([path, after]) => (theirs.has(path) ? [] : { path, after }));
+    return (await otherName(changeOf(repository, [gone, ...added]), gone.path, 'after'))?.after;
+  };
+  return async ({ parents: [parent = ''] }: Commit, files: FileChange[]): Promise<boolean> => {
+    const ours = await ourFiles();
     // Looking for a file's other name costs most, and so comes last.
-    for (const { path, before, after } of files.toSorted(
-      (a, b) => Number(ours.has(b.path)) - Number(ours.has(a.path)),
-    )) {
-      const own = ours.get(path) ?? (before && (await this.#renamed(parent, { path, before })));
+    const inOrder = files.toSorted((a, b) => Number(ours.has(b.path)) - Number(ours.has(a.path)));
+    for (const { path, before, after } of inOrder) {
+      const own = ours.get(path) ?? (before && (await renamed(parent, { path, before })));
       if (own === before || own === after) continue;
       if (!own || !before || !after) return false;
-      if (conflict(...(await Promise.all([this.#text(before), this.#text(own), this.#text(after)])))) return false;
+      if (conflict(...(await Promise.all([textOf(before), textOf(own), textOf(after)])))) return false;
     }
     return true;
-  }
-
-  async #renamed(parent: string, gone: FileChange): Promise<string | undefined> {
-    const theirs = await this.#repository.filesOf(parent);
-    const added = [...(await this.#onto.list())].flatMap(([path, after]) => (theirs.has(path) ? [] : { path, after }));
-    return (await otherName(changeOf(this.#repository, [gone, ...added]), gone.path, 'after'))?.after;
-  }
+  };
 }
 
 function conflict(base: string, ours: string, theirs: string): boolean {

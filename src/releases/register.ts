@@ -55,12 +55,8 @@ export function addFromFile(options: AddFromFileOptions): Promise<AddFromResult>
         `nothing was added: ${sample(left, 3)}. \`witness contains\` shows what stands there.`,
       );
     if (left.length > 0) workspace.note(`Not added: ${sample(left)}.`);
-    await saveWhole(
-      workspace,
-      records.list,
-      fixes.map((fix) => ({ ...fix })),
-      patches,
-    );
+    const copies = fixes.map((fix) => ({ ...fix }));
+    await saveWhole(workspace, records.list, copies, patches);
     return { ok: true, fixes, notes: workspace.notes };
   });
 }

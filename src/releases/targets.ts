@@ -87,12 +87,8 @@ async function named(workspace: Workspace, name: string): Promise<Target[]> {
   if (GLOB.test(name)) return matching(await refsOf(repository), name);
   // A fresh clone has its release lines as origin's branches alone.
   const known = (await repository.resolveTyped(name)) ?? (await repository.resolve(`refs/remotes/origin/${name}`));
-  return [
-    {
-      name: name.replace(/^refs\/(?:tags|heads|remotes)\//, ''),
-      commit: known ?? (await repository.requireCommit(name)),
-    },
-  ];
+  const commit = known ?? (await repository.requireCommit(name));
+  return [{ name: name.replace(/^refs\/(?:tags|heads|remotes)\//, ''), commit }];
 }
 
 function matching(refs: Ref[], glob: string): Ref[] {

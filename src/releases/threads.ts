@@ -61,12 +61,8 @@ export async function spread<R>(
     ? Math.min(availableParallelism(), MOST_THREADS, Math.floor(job.size / ITEMS_PER_THREAD))
     : 1;
   const ended = Array.from({ length: Math.max(0, threads - 1) }, (_, index) => {
-    const order: Order = {
-      ...recipe,
-      place: workspace.place(),
-      taken,
-      first: Math.floor(((index + 1) * taken.length) / threads),
-    };
+    const first = Math.floor(((index + 1) * taken.length) / threads);
+    const order: Order = { ...recipe, place: workspace.place(), taken, first };
     const worker = new Worker(new URL('./thread-main.js', import.meta.url), { workerData: order, execArgv: [] });
     worker.on('message', ([batch, results]) => deliver(batch, results));
     // What a thread leaves undone is done again below, where its error can be told.

@@ -4,7 +4,7 @@ import { memoized } from '../base/memo.js';
 import { refsOf } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import { typeOf } from '../match/find/candidates.js';
-import { attempt } from '../workspace/committed.js';
+import { ifValid } from '../workspace/committed.js';
 import type { FileSet } from '../workspace/file-set.js';
 
 /** So many of its files are compared with each tag, and this share of them must be the tag's, byte for byte. */
@@ -29,8 +29,8 @@ export async function twinOf(repository: Repository, files: FileSet, paths: stri
     .map((path) => path.slice(prefix.length));
   const tags = sample.length > 0 ? (await refsOf(repository)).filter(({ kind }) => kind === 'tags') : [];
   const blobOf = memoized(Infinity, async (path) => {
-    const bytes = await attempt(() => files.read(prefix + path));
-    if (!(bytes instanceof Buffer)) return undefined;
+    const bytes = await ifValid(() => files.read(prefix + path));
+    if (!bytes) return undefined;
     const hash = createHash(tags[0]?.commit.length === 64 ? 'sha256' : 'sha1');
     return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
   });

@@ -56,9 +56,7 @@ export function writerFor(workspace: Workspace, options: StatementOptions) {
     if (!key) return { document };
     const subject = products.map(({ purl, digest }) => ({ name: purl, digest }));
     const predicate = Array.isArray(document) ? { vulns: document } : document;
-    return {
-      document,
-      envelope: envelopeOf({ subject, predicateType: format === 'osv' ? OSV : OPENVEX, predicate }, key),
-    };
+    const predicateType = format === 'osv' ? OSV : OPENVEX;
+    return { document, envelope: envelopeOf({ subject, predicateType, predicate }, key) };
   };
 }
