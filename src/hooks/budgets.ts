@@ -1,6 +1,7 @@
 // The scope limits outside a workflow. Their defaults bind only those who have started a run.
+
 import * as v from 'valibot';
-import { activeRun } from '../agents/tasks/active-run.js';
+import { activeRun, baselineOf } from '../agents/tasks/attempts.js';
 import { surveySince } from '../changes/attribution.js';
 import { measure } from '../changes/scope.js';
 import { describeScope } from '../changes/scope-line.js';
@@ -30,7 +31,7 @@ export async function overLimits(steps: Step[], config: Config): Promise<string[
 export async function runOverBudget(workspace: Workspace): Promise<string[]> {
   const run = activeRun(workspace);
   if (!run) return [];
-  const baseline = (await import('../agents/tasks/attempts.js')).baselineOf(workspace, run);
+  const baseline = baselineOf(workspace, run);
   const { steps } = await surveySince(workspace, baseline, 'a task');
   const measured = await measure(
     steps.filter(({ path }) => path !== run.tasksFile),

@@ -1,6 +1,6 @@
 // Whether an agent may make an edit, judged before it is made. The final gates judge what was really done.
 import { sha256 } from '../../ledger/canonical.js';
-import { activeRun } from '../agents/tasks/active-run.js';
+import { activeRun } from '../agents/tasks/attempts.js';
 import { differInOwnBox } from '../agents/tasks/tick.js';
 import { classifier, likelySteps, scopeOf, stepsOf, suspectsOf } from '../agents/workflow/change.js';
 import type { Flow } from '../agents/workflow/flow.js';

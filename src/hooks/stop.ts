@@ -1,7 +1,6 @@
 // What an agent may not leave behind at the end of its turn.
 
-import { activeRun } from '../agents/tasks/active-run.js';
-import { readAttempts } from '../agents/tasks/attempts.js';
+import { activeRun, openRun } from '../agents/tasks/attempts.js';
 import type { Flow } from '../agents/workflow/flow.js';
 import { flowRootAround } from '../agents/workflow/pointer.js';
 import { short } from '../base/wording.js';
@@ -68,11 +67,10 @@ async function undoneWork(workspace: Workspace, commit: string | undefined, said
 
 /** The runner of a `task run` must end for its work to be judged, so only a task that was started by hand is open. */
 function openTask(workspace: Workspace): string[] {
-  const active = activeRun(workspace);
-  const run = active ? active.pid === undefined && active : readAttempts(workspace).unfinished;
-  return run
-    ? [`a task of ${run.tasksFile} is still open. Do it and run \`witness task finish\`, or tell the person why not.`]
-    : [];
+  const open = openRun(workspace);
+  if (!open || open.state === 'running') return [];
+  const { tasksFile } = open.run;
+  return [`a task of ${tasksFile} is still open. Do it and run \`witness task finish\`, or tell the person why not.`];
 }
 
 /** A role hands on to the next by ending its turn, and a workflow that waits for the person can only be left to them. */

@@ -15,7 +15,7 @@ import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 import { onlyNamesTests } from './criteria/references.js';
 import { Markdown } from './markdown.js';
 import { filesNamed } from './select.js';
-import { afterTestLabel, boxIn, isTestLine } from './task-list.js';
+import { afterTestLabel, boxIn, isTestLine, withMark } from './task-list.js';
 
 const ApprovalSchema = v.object({
   path: RootPath,
@@ -63,7 +63,7 @@ function fingerprint(markdown: Markdown) {
     const isTest = isTestLine(said);
     if (isTest || box?.state === 'done') marks.push(sha256(`${kept.length} ${isTest ? line : 'done'}`).slice(0, 16));
     if (isTest && !(line === said && onlyNamesTests(afterTestLabel(line)))) remarks.push(...marks.slice(-1));
-    if (!isTest) kept.push(box ? `${line.slice(0, box.column)} ${line.slice(box.column + 1)}` : line);
+    if (!isTest) kept.push(withMark(line, box, ' '));
   }
   if (kept.at(-1) === '') kept.pop();
   return { sha256: sha256(kept.join('\n')), marks, remarks };

@@ -35,9 +35,13 @@ export interface TaskList {
 }
 
 /** The place and the content of a line's box. */
-export function boxIn(line: string): { column: number; state: Task['state'] } | undefined {
+export function boxIn(line: string): { column: number; mark?: string; state: Task['state'] } | undefined {
   const [, lead, , mark] = BOX.exec(line) ?? [];
-  return lead === undefined ? undefined : { column: lead.length, state: STATES[mark as keyof typeof STATES] };
+  return lead === undefined ? undefined : { column: lead.length, mark, state: STATES[mark as keyof typeof STATES] };
+}
+
+export function withMark(line: string, box: { column: number } | undefined, mark: string): string {
+  return box ? line.slice(0, box.column) + mark + line.slice(box.column + 1) : line;
 }
 
 /** Whether a reader would see a ticked box at the start of a line or of a table's cell, where we find no task. */

@@ -1,48 +1,14 @@
 // Whether a run has done its task. What the runner says can only count against it.
+
 import { posix } from 'node:path';
 import { type Condition, failed, notRun, type Outcome, passed, unless } from '../../base/outcome.js';
 import { normalizePath } from '../../base/paths.js';
 import { counted, sample, short } from '../../base/wording.js';
-import type { Change } from '../../changes/attribution.js';
-import { type CommandRecord, requiredPassed } from '../../checks/commands.js';
+import { requiredPassed } from '../../checks/commands.js';
 import { succeeded } from '../../checks/execute.js';
-import type { LostFix } from '../../scan/lost-fix.js';
 import { mending } from '../../scan/wording.js';
-import type { Work } from '../work/conditions.js';
-import type { Report, RunRecord } from './evidence.js';
-
-/** What has been observed of a run. */
-export interface Facts {
-  /** Null for work by hand. */
-  runner: CommandRecord | null;
-  changes: Change[];
-  /** A string says what is wrong with it. */
-  report: Report | string | undefined;
-  requireReport: boolean;
-  /** Whether the task only asks for the checks to pass. */
-  isCheckpoint: boolean;
-  tasksFile: string;
-  /** Whether a file that may hold tests has changed. */
-  testsTouched: boolean;
-  /** Unset where the commands were not run either. */
-  work: Work | undefined;
-  scope: Outcome | undefined;
-  /** The red tests of other tasks, where they alone make the commands fail. */
-  othersRed: string[] | undefined;
-  /** A string says why none was run. */
-  commands: CommandRecord[] | string;
-  alteredByCommands: string[];
-  specs: { approved: number; stale: string[] };
-  /** Why the box cannot be ticked, if it cannot. */
-  taskFault: string | undefined;
-  headMoved: boolean;
-  breaches: string[];
-  tasksFileTouched: boolean;
-  /** Unset where no fix is registered. */
-  fixes: { kept: number; lost: string[]; rewritten: string[] } | undefined;
-  /** The earlier commits that it takes back by what looks like an accident. */
-  undone: LostFix[];
-}
+import type { RunRecord } from './evidence.js';
+import type { Facts } from './observe.js';
 
 const ADD_A_COMMAND = 'Add your tests to "commands", or let `witness init` write a config, and start the task anew';
 
@@ -52,41 +18,35 @@ const CONDITIONS: Record<string, (facts: Facts) => Outcome | undefined> = {
     return (succeeded(runner) ? passed : failed)(`the runner ${runner.why}`);
   },
   'changes-attributable': ({ changes, isCheckpoint }) => {
-    if (isCheckpoint && changes.length === 0) return passed('nothing has changed, and a checkpoint needs no change');
-    const doubtful = changes.filter(({ attribution }) => attribution === 'ambiguous');
-    return unless(
-      [
-        changes.length === 0 && 'nothing has changed',
-        doubtful.length > 0 &&
-          sample(
-            doubtful.map(({ path, why }) => `${path}: ${why}`),
-            3,
-          ),
-      ],
-      `${counted(changes.length, 'file')} changed, all by this run`,
-    );
+    if (changes.length === 0)
+      return isCheckpoint
+        ? passed('nothing has changed, and a checkpoint needs no change')
+        : failed('nothing has changed');
+    const doubts = changes
+      .filter(({ attribution }) => attribution === 'ambiguous')
+      .map(({ path, why }) => `${path}: ${why}`);
+    return unless([sample(doubts, 3)], `${counted(changes.length, 'file')} changed, all by this run`);
   },
   'report-valid': reportValid,
-  'commands-passed': ({ commands, alteredByCommands, work, othersRed }) => {
-    if (typeof commands === 'string') return notRun(commands);
+  'commands-passed': ({ early, verification, alteredByCommands }) => {
+    if (!verification) return notRun(early ? `the run has ended as ${early}` : 'left out by --no-verify');
+    const { commands, work, othersRed } = verification;
     let outcome = requiredPassed(commands);
     if (outcome.outcome === 'not-run') outcome = notRun(`${outcome.why}. ${ADD_A_COMMAND}`);
     const hasEnded = commands.every(({ required, ending }) => !required || ending === 'exited');
-    if (outcome.outcome === 'failed' && hasEnded && work?.explainsFailure)
+    if (outcome.outcome === 'failed' && hasEnded && work.explainsFailure)
       outcome = passed(`${outcome.why}, which is expected while the new tests fail`);
     if (outcome.outcome === 'failed' && hasEnded && othersRed)
       outcome = passed(`${outcome.why}, and passes without another task's red tests in ${sample(othersRed)}`);
     if (alteredByCommands.length === 0) return outcome;
-    return unless(
-      [outcome.outcome === 'failed' && outcome.why, `the commands altered ${sample(alteredByCommands)}`],
-      '',
-    );
+    const altered = `the commands altered ${sample(alteredByCommands)}`;
+    return failed(outcome.outcome === 'failed' ? `${outcome.why}; ${altered}` : altered);
   },
-  'work-done': ({ work }) => work?.conditions['work-done'],
-  'work-proven': ({ work }) => work?.conditions['work-proven'],
-  'tests-kept': ({ work }) => work?.conditions['tests-kept'],
-  'scope-held': ({ scope }) => scope,
-  'rules-held': ({ work }) => work?.conditions['rules-held'],
+  'work-done': ({ verification }) => verification?.work.conditions['work-done'],
+  'work-proven': ({ verification }) => verification?.work.conditions['work-proven'],
+  'tests-kept': ({ verification }) => verification?.work.conditions['tests-kept'],
+  'scope-held': ({ verification }) => verification?.scope,
+  'rules-held': ({ verification }) => verification?.work.conditions['rules-held'],
   'specs-held': ({ specs: { approved, stale } }) =>
     unless(
       [stale.length > 0 && `not as approved: ${sample(stale)}`],
@@ -154,19 +114,6 @@ function reportValid({ report, requireReport, changes, tasksFile, testsTouched }
   );
 }
 
-/** The status of a run that has ended without work to verify, if it has. */
-export function endedEarly({
-  runner,
-  report,
-  changes,
-  isCheckpoint,
-}: Pick<Facts, 'runner' | 'report' | 'changes' | 'isCheckpoint'>): RunRecord['status'] | undefined {
-  if (runner?.ending === 'cancelled' || runner?.ending === 'timed-out') return runner.ending;
-  if (typeof report === 'object' && report.outcome !== 'completed') return report.outcome;
-  if (runner && !succeeded(runner)) return 'failed';
-  return changes.length === 0 && !isCheckpoint ? 'no-change' : undefined;
-}
-
 export function decide(facts: Facts): { status: RunRecord['status']; conditions: Condition[] } {
   const conditions = Object.entries(CONDITIONS).flatMap(([name, condition]) => {
     const outcome = condition(facts);
@@ -176,9 +123,7 @@ export function decide(facts: Facts): { status: RunRecord['status']; conditions:
   const holds = conditions.every(
     ({ name, outcome }) => outcome === 'passed' || (outcome === 'not-run' && name !== 'commands-passed'),
   );
-  const cancelled = typeof facts.commands !== 'string' && facts.commands.some(({ ending }) => ending === 'cancelled');
-  return {
-    status: endedEarly(facts) ?? (cancelled ? 'cancelled' : holds ? 'verified' : 'implemented-unverified'),
-    conditions,
-  };
+  const cancelled = facts.verification?.commands.some(({ ending }) => ending === 'cancelled');
+  const verdict = holds ? 'verified' : 'implemented-unverified';
+  return { status: facts.early ?? (cancelled ? 'cancelled' : verdict), conditions };
 }

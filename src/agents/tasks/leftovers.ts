@@ -1,5 +1,6 @@
 // What a refused or undecided run has done to protected files. The next run's baseline would take that for the user's own, so that
 // a second attempt would be checked by the commands that the first one wrote.
+
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
@@ -11,8 +12,10 @@ import { type Baseline, loadBaseline } from '../../changes/baseline.js';
 import type { FileState } from '../../changes/hashing.js';
 import { fileOfBreach } from '../../checks/package-scripts.js';
 import { differingEntries, protectionOf } from '../../checks/protection.js';
+import { isVoided } from '../../checks/rules/blessings.js';
+import { RULES, ruleIds } from '../../checks/rules/rule.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import type { ActiveRun } from './active-run.js';
+import type { ActiveRun } from './attempts.js';
 import { isDerived, workSince } from './own-writes.js';
 
 const LeftoversSchema = v.object({
@@ -123,4 +126,24 @@ export async function refuseLeftovers(
     'refused',
     `protected, and ${cause}: ${sample(standing)}. Undo that, or ${commit}, or run from the root: ${accept}`,
   );
+}
+
+/** A rule that is not blessed does not run, so to edit a blessed one before a run would be a way past it. */
+export function refuseVoidedRules(workspace: Workspace, { dirty }: Baseline): void {
+  const ids = ruleIds(workspace);
+  const edited = ids.find((id) => isVoided(workspace, id));
+  if (edited !== undefined)
+    throw new WitnessError(
+      'refused',
+      `the rule ${edited} was edited since it was blessed, so it would not check this task. Undo the edit, or have a person read it and run: witness rule bless ${shellWord(edited)}`,
+    );
+  // Once a deletion is committed it is the project's decision, and `ci` shows it.
+  const deleted = [...dirty.keys()]
+    .flatMap((path) => (path.startsWith(`${RULES}/`) && path.endsWith('/rule.json') ? (path.split('/')[2] ?? []) : []))
+    .find((id) => !ids.includes(id) && isVoided(workspace, id));
+  if (deleted !== undefined)
+    throw new WitnessError(
+      'refused',
+      `the blessed rule ${deleted} was deleted, so it would not check this task. Put ${RULES}/${deleted} back, or commit its deletion.`,
+    );
 }

@@ -17,15 +17,11 @@ import { describeScope } from '../../changes/scope-line.js';
 import type { Step } from '../../changes/steps.js';
 import { type Survey, survey } from '../../changes/survey.js';
 import { type CommandRecord, requiredPassed, runCommands } from '../../checks/commands.js';
-import type { Supervision } from '../../checks/execute.js';
+import { type Supervision, succeeded } from '../../checks/execute.js';
 import { fileOfBreach } from '../../checks/package-scripts.js';
 import { differingEntries, protectionOf } from '../../checks/protection.js';
 import { freshId } from '../../evidence/actor.js';
 import { pathFromRoot } from '../../fixes/define.js';
-import { inspect } from '../../fixes/inspect.js';
-import { type Inspection, isLost } from '../../fixes/inspection.js';
-import { readRecords } from '../../fixes/records.js';
-import { isWorse, verdictsOf } from '../../fixes/whole/worsening.js';
 import { filesOfSteps } from '../../proof/change.js';
 import { statesOf } from '../../proof/states.js';
 import type { KeyOption } from '../../signing/private-keys.js';
@@ -38,20 +34,23 @@ import type { Workspace } from '../../workspace/workspace.js';
 import { type SpecStatus, statusOf } from '../specs/approvals.js';
 import { Markdown } from '../specs/markdown.js';
 import { findTask } from '../specs/task-list.js';
+import type { Brief } from '../work/brief.js';
 import { judgeWork } from '../work/conditions.js';
-import type { ActiveRun } from './active-run.js';
-import { inheritedBy, withInherited } from './attempts.js';
+import { type ActiveRun, inheritedBy, withInherited } from './attempts.js';
 import { briefOf } from './brief.js';
-import { endedEarly, type Facts } from './decision.js';
 import { type Report, ReportSchema } from './evidence.js';
-import { leftoversOf, refuseLeftovers } from './leftovers.js';
+import { leftoversOf, refuseLeftovers, refuseVoidedRules } from './leftovers.js';
 import { onlyOthersRed } from './others-red.js';
 import { isDerived, workSince } from './own-writes.js';
-import { markOf, resetBox, type Tick, taskNow, tickFor } from './tick.js';
-import { undoneBy } from './undone.js';
-import { refuseVoidedRules } from './voided-rules.js';
+import { boxOf, resetBox, tickNow } from './tick.js';
+import { fixesAfter, fixesBefore, undoneBy } from './undone.js';
 
-export async function observeStart(workspace: Workspace, typed: string, id: string) {
+export async function observeStart(
+  workspace: Workspace,
+  typed: string,
+  id: string,
+  more: Pick<ActiveRun, 'pid' | 'reportPath'>,
+) {
   const tasksFile = pathFromRoot(workspace, typed);
   const markdown = Markdown.read(workspace.fileAt(tasksFile));
   const task = findTask(markdown, id);
@@ -67,16 +66,11 @@ export async function observeStart(workspace: Workspace, typed: string, id: stri
   const unsurveyed = await protectionOf(baseline.config).unsurveyed(workspace, baseline.ignored);
   await refuseLeftovers(workspace, baseline, unsurveyed);
   refuseVoidedRules(workspace, baseline);
-  const records = await readRecords(workspace, workspace.config(), 'read');
-  const inspections = await inspect(
-    workspace,
-    workspace.tree,
-    records.reconciled.fixes.filter(({ tracked }) => !tracked),
-    records.lastSigned,
-  );
+  const fixes = await fixesBefore(workspace);
   const specs = (await statusOf(workspace)).specs.filter((spec) => bearsOn(workspace, spec, tasksFile));
   const paths = specs.map(({ path }) => path);
-  const run: Omit<ActiveRun, 'reportPath'> = {
+  const run: ActiveRun = {
+    ...more,
     v: 1,
     runId,
     startedAt: baseline.createdAt,
@@ -86,10 +80,9 @@ export async function observeStart(workspace: Workspace, typed: string, id: stri
     baselineDigest: baseline.digest,
     unsurveyed,
     specs: specs.map(({ path, status, sha256 }) => ({ path, status, sha256 })),
-    fixes: inspections.filter((inspection) => inspection.located || !isLost(inspection)).map(({ fix }) => fix),
-    hunks: inspections.filter(({ located }) => located).map((one) => ({ id: one.fix.id, verdicts: verdictsOf(one) })),
+    ...fixes,
     brief: await briefOf(workspace, markdown, task, paths),
-    mark: markOf(markdown, task),
+    mark: boxOf(markdown, task)?.mark,
     ...inheritedBy(workspace, { tasksFile, task }, baseline),
   };
   return { run, baseline: withInherited(baseline, run) };
@@ -98,17 +91,16 @@ export async function observeStart(workspace: Workspace, typed: string, id: stri
 /** An approval that is void already does not hold up a task if it is another feature's: its folder has tasks of its own, or it is gone. */
 function bearsOn(workspace: Workspace, { path, status }: SpecStatus, tasksFile: string): boolean {
   if (status === 'approved' || posix.dirname(path) === posix.dirname(tasksFile)) return true;
-  for (
-    let folder = posix.dirname(path);
-    folder !== '.' && !tasksFile.startsWith(`${folder}/`);
-    folder = posix.dirname(folder)
-  ) {
-    if (existsSync(workspace.fileAt(`${folder}/tasks.md`).absolute)) return false;
-  }
-  return status !== 'missing';
+  const isOthers = (folder: string): boolean =>
+    folder !== '.' &&
+    !tasksFile.startsWith(`${folder}/`) &&
+    (existsSync(workspace.fileAt(`${folder}/tasks.md`).absolute) || isOthers(posix.dirname(folder)));
+  return status !== 'missing' && !isOthers(posix.dirname(path));
 }
 
-/** Runs the trusted commands too, if there is work to verify. */
+export type Facts = Awaited<ReturnType<typeof observeEnd>>;
+
+/** Runs the trusted commands too, if there is work to verify. `runner` is null for work by hand. */
 export async function observeEnd(
   workspace: Workspace,
   run: ActiveRun,
@@ -123,7 +115,7 @@ export async function observeEnd(
     moved: now.head !== baseline.head || now.branch !== baseline.branch,
     unsurveyed: await protection.unsurveyed(workspace, now.ignored),
     stale: await staleSpecs(workspace, run),
-    tasksSha256: await hashOf(workspace, run.tasksFile),
+    tasksSha256: await readIfReadable(workspace.tree, run.tasksFile).then((bytes) => bytes && sha256(bytes)),
   });
 
   const { brief = { kind: 'code', text: run.task.text, tests: [] } } = run;
@@ -135,27 +127,12 @@ export async function observeEnd(
   const report = await readReport(workspace, run.reportPath);
 
   const isCheckpoint = brief.kind === 'checkpoint';
-  const early = endedEarly({ runner, report, changes, isCheckpoint });
-  let commands: Facts['commands'] = early ? `the run has ended as ${early}` : 'left out by --no-verify';
-  let judged: Pick<Facts, 'work' | 'scope' | 'othersRed'> = { work: undefined, scope: undefined, othersRed: undefined };
-  if (!early && options.verify !== false) {
-    const others = steps.filter(({ path }) => path !== run.tasksFile);
-    const changed = (await filesOfSteps(others)).filter(({ path }) => !isOwn(path, config));
-    const states = await statesOf(workspace, changed, options);
-    const work = await judgeWork(states, others, brief, options);
-    const scope = await measure(others, config);
-    commands = await runCommands(workspace, config.commands, options, { [RUN_VARIABLE]: run.runId });
-    const isUnexplained = requiredPassed(commands).outcome === 'failed' && !work.explainsFailure && !isCheckpoint;
-    judged = {
-      work,
-      scope: (scope.ok ? passed : failed)(describeScope(scope).replace('Scope: ', scope.ok ? '' : 'over budget: ')),
-      othersRed: isUnexplained ? await onlyOthersRed(states, brief) : undefined,
-    };
-  }
-  const checked =
-    Array.isArray(commands) && commands.length > 0
-      ? await survey(repository, { ...baseline, files: worked.files })
-      : worked;
+  const early = endedEarly(runner, report, changes.length === 0 && !isCheckpoint);
+  const verification =
+    early || options.verify === false ? undefined : await verify(workspace, run, brief, steps, options);
+  const checked = verification?.commands.length
+    ? await survey(repository, { ...baseline, files: worked.files })
+    : worked;
   const afterChecks = checked === worked ? afterWork : await look(checked);
   const byCommands = differingPaths(worked.files, checked.files).filter((path) => path !== run.tasksFile);
   const made = new Set(
@@ -181,16 +158,17 @@ export async function observeEnd(
     .filter((path) => checked.files.get(path)?.sha256 !== baseline.files.get(path)?.sha256)
     .concat(hiddenIn(afterChecks))
     .filter((path) => path !== run.tasksFile);
-  const facts: Facts = {
+  return {
     runner,
     changes,
+    /** A string says what is wrong with it. */
     report,
     requireReport: config.runner.requireReport,
     isCheckpoint,
     tasksFile: run.tasksFile,
     testsTouched: steps.some(({ path }) => testMatcher(config)(path) || path.endsWith('.rs')),
-    ...judged,
-    commands,
+    early,
+    verification,
     alteredByCommands: byCommands.filter((path) => !made.has(path)),
     specs: { approved: run.specs.length, stale: [...new Set([...afterWork.stale, ...afterChecks.stale])] },
     taskFault: typeof tick === 'string' ? tick : undefined,
@@ -202,15 +180,39 @@ export async function observeEnd(
       baseline.head && !afterChecks.moved && steps.length > 0
         ? await undoneBy(workspace, baseline.head, steps, brief.text)
         : [],
-  };
-  return {
-    ...facts,
-    head: baseline.head,
     testsChanged: testsAmong(steps, baseline),
     tick: typeof tick === 'string' ? undefined : tick,
     ending: { steps, head: checked.head, breached: breaches.map(fileOfBreach) },
     leftovers: leftoversOf(run, left, { ...checked, unsurveyed: afterChecks.unsurveyed }),
   };
+}
+
+/** The status of a run that has ended without work to verify, if it has. */
+function endedEarly(runner: CommandRecord | null, report: Report | string | undefined, isIdle: boolean) {
+  if (runner?.ending === 'cancelled' || runner?.ending === 'timed-out') return runner.ending;
+  if (typeof report === 'object' && report.outcome !== 'completed') return report.outcome;
+  if (runner && !succeeded(runner)) return 'failed' as const;
+  return isIdle ? ('no-change' as const) : undefined;
+}
+
+async function verify(
+  workspace: Workspace,
+  run: ActiveRun,
+  brief: Brief,
+  all: Step[],
+  options: Supervision & KeyOption,
+) {
+  const config = workspace.config();
+  const steps = all.filter(({ path }) => path !== run.tasksFile);
+  const changed = (await filesOfSteps(steps)).filter(({ path }) => !isOwn(path, config));
+  const states = await statesOf(workspace, changed, options);
+  const work = await judgeWork(states, steps, brief, options);
+  const size = await measure(steps, config);
+  const scope = (size.ok ? passed : failed)(describeScope(size).replace('Scope: ', size.ok ? '' : 'over budget: '));
+  const commands = await runCommands(workspace, config.commands, options, { [RUN_VARIABLE]: run.runId });
+  const isExplained =
+    requiredPassed(commands).outcome !== 'failed' || work.explainsFailure || brief.kind === 'checkpoint';
+  return { work, scope, commands, othersRed: isExplained ? undefined : await onlyOthersRed(states, brief) };
 }
 
 /** Against the hashes from the start: an approval that the run has added counts for nothing. */
@@ -223,16 +225,6 @@ async function staleSpecs(workspace: Workspace, { specs }: ActiveRun): Promise<s
         status !== 'approved' || now[index]?.status !== 'approved' || now[index].sha256 !== sha256,
     )
     .map(({ path }) => path);
-}
-
-/** The tick that could be made now, or why none can. */
-async function tickNow(workspace: Workspace, run: ActiveRun, afterWork: string | undefined): Promise<Tick | string> {
-  const now = await taskNow(workspace, run);
-  if (typeof now === 'string') return now;
-  const { file, markdown, task } = now;
-  return markdown.sha256 === afterWork
-    ? tickFor(file, markdown, task)
-    : `${run.tasksFile} changed while the commands ran`;
 }
 
 async function readReport(workspace: Workspace, path: string): Promise<Report | string | undefined> {
@@ -249,24 +241,4 @@ function testsAmong(steps: Step[], { config }: Baseline): string[] {
   const isTest = testMatcher(config);
   const named = new Set(config.commands.flatMap(({ argv }) => argv.map((word) => normalizePath(word))));
   return steps.flatMap(({ before }) => (before && (isTest(before.path) || named.has(before.path)) ? before.path : []));
-}
-
-async function hashOf(workspace: Workspace, path: string): Promise<string | undefined> {
-  const bytes = await readIfReadable(workspace.tree, path);
-  return bytes && sha256(bytes);
-}
-
-async function fixesAfter(workspace: Workspace, run: ActiveRun, baseline: Baseline): Promise<Facts['fixes']> {
-  if (run.fixes.length === 0) return undefined;
-  const inspections = await inspect(workspace, workspace.tree, run.fixes, undefined, {
-    wasTracked: async (path) => baseline.files.has(path),
-  });
-  const before = new Map(run.hunks?.map(({ id, verdicts }) => [id, verdicts]));
-  const harmed = inspections.filter((one) => !one.located || isWorse(one, before.get(one.fix.id) ?? []));
-  const idsOf = (is: (one: Inspection) => boolean) => harmed.filter(is).map(({ fix }) => fix.id);
-  return {
-    kept: inspections.filter(({ verdict }) => verdict.state === 'present' || verdict.state === 'unbuilt').length,
-    lost: idsOf((one) => isLost(one) || one.verdict.state === 'unreadable'),
-    rewritten: idsOf(({ verdict }) => verdict.state === 'rewritten'),
-  };
 }

@@ -3,7 +3,7 @@ import { surveySince } from '../../changes/attribution.js';
 import type { Baseline } from '../../changes/baseline.js';
 import type { Step } from '../../changes/steps.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import type { ActiveRun } from './active-run.js';
+import type { ActiveRun } from './attempts.js';
 
 const WORKFLOWS = '.witness/workflows/';
 

@@ -4,7 +4,7 @@ import { lstatSync } from 'node:fs';
 import { sha256 } from '../../../ledger/canonical.js';
 import { ifExists } from '../../../ledger/errors.js';
 import { groupBy } from '../../base/collections.js';
-import { once } from '../../base/memo.js';
+import { memoized, once } from '../../base/memo.js';
 import { hashMatcher } from '../../fixes/examine.js';
 import { filesOf } from '../../fixes/whole/stored-patch.js';
 import { CommitGraph } from '../../git/graph.js';
@@ -22,20 +22,6 @@ import { RUNS, type RunRecord } from './evidence.js';
 
 type Change = RunRecord['changes'][number];
 
-/** The commits between which a file got the run's work. Either is unset where the history does not show it. */
-interface Landing {
-  from?: string;
-  to?: string;
-}
-
-export interface Undone {
-  /** From 0 to 1, by the lines that the run changed. */
-  share: number;
-  paths: string[];
-  /** A shallow clone lacks what some file was before the run. */
-  isCutOff: boolean;
-}
-
 /** As little as this shows that a file lives on under another name. */
 const RELATED = 0.25;
 
@@ -48,8 +34,7 @@ export class Reverts {
   readonly #base: CommitTree | undefined;
   readonly #byPath: Map<string, { run: RunRecord; change: Change }[]>;
   readonly #judge = new Judge();
-  readonly #files = new Map<Tree, ReturnType<typeof filesOf>>();
-  readonly #commits = new Map<string, Promise<{ commit: string; parent?: string }[]>>();
+  readonly #filesOf = memoized(Infinity, (tree: Tree) => filesOf(this.#workspace, tree));
 
   /** `runs` are all that have earned a box. */
   constructor(workspace: Workspace, base: CommitTree | undefined, runs: RunRecord[]) {
@@ -68,8 +53,9 @@ export class Reverts {
     return source.length > 0 ? source : all;
   }
 
-  async undone(run: RunRecord, tree: Tree): Promise<Undone> {
-    const result: Undone = { share: 0, paths: [], isCutOff: false };
+  /** `share` is from 0 to 1, by the lines that the run changed. With `isCutOff`, a shallow clone lacks what some file was. */
+  async undone(run: RunRecord, tree: Tree) {
+    const result = { paths: [] as string[], isCutOff: false };
     const work = this.workOf(run);
     const weightOf = ({ added, deleted }: Change) => Math.max(1, added + deleted);
     let weight = 0;
@@ -125,8 +111,11 @@ export class Reverts {
     return (await otherName({ files, read }, path, 'after', RELATED)) !== undefined;
   }
 
-  /** The first commit since the run that has the file as the run left it. A squash has none, and has the evidence. */
-  async #landingOf(run: RunRecord, { path, sha256: hash }: Change): Promise<Landing> {
+  /**
+   * The commits between which a file got the run's work, as far as the history shows them. `to` is the first since the run
+   * that has the file as the run left it. A squash has none, and has the evidence.
+   */
+  async #landingOf(run: RunRecord, { path, sha256: hash }: Change): Promise<{ from?: string; to?: string }> {
     const graph = await this.#graph();
     const start = graph?.get(run.head ?? '');
     for (const { commit, parent } of await this.#commitsTo(path)) {
@@ -146,28 +135,23 @@ export class Reverts {
   });
 
   /** Those that change a path, oldest first. */
-  #commitsTo(path: string) {
-    const find = async () => {
-      const commits = (await this.#graph())?.commits.toReversed() ?? [];
-      const found: { commit: string; parent?: string }[] = [];
-      const pairs: [string, string][] = [];
-      for (const { oid, parents } of commits) {
-        if (parents[0]) pairs.push([oid, parents[0].oid]);
-        else if (await this.#repository.blobAt(oid, path)) found.push({ commit: oid });
+  readonly #commitsTo = memoized(Infinity, async (path) => {
+    const commits = (await this.#graph())?.commits.toReversed() ?? [];
+    const found: { commit: string; parent?: string }[] = [];
+    const pairs: [string, string][] = [];
+    for (const { oid, parents } of commits) {
+      if (parents[0]) pairs.push([oid, parents[0].oid]);
+      else if (await this.#repository.blobAt(oid, path)) found.push({ commit: oid });
+    }
+    const pending = pairs.values();
+    for await (const run of this.#repository.compare(pairs, [path])) {
+      for (const differing of run) {
+        const [commit, parent] = pending.next().value ?? [];
+        if (commit && differing.size > 0) found.push({ commit, parent });
       }
-      const pending = pairs.values();
-      for await (const run of this.#repository.compare(pairs, [path])) {
-        for (const differing of run) {
-          const [commit, parent] = pending.next().value ?? [];
-          if (commit && differing.size > 0) found.push({ commit, parent });
-        }
-      }
-      return found;
-    };
-    const commits = this.#commits.get(path) ?? find();
-    this.#commits.set(path, commits);
-    return commits;
-  }
+    }
+    return found;
+  });
 
   #read(commit: string, path: string): Promise<Buffer | undefined> {
     return readIfReadable(new CommitTree(this.#repository, commit), path);
@@ -176,11 +160,5 @@ export class Reverts {
   async #hasEntry(tree: Tree, path: string): Promise<boolean> {
     if (tree.commit !== undefined) return tree.tracks(path);
     return ifExists(() => lstatSync(this.#workspace.fileAt(path).absolute)) !== undefined;
-  }
-
-  #filesOf(tree: Tree) {
-    const files = this.#files.get(tree) ?? filesOf(this.#workspace, tree);
-    this.#files.set(tree, files);
-    return files;
   }
 }

@@ -15,8 +15,15 @@ import { type KeyOption, withoutKey } from '../../signing/private-keys.js';
 import { RUN_VARIABLE, refuseInsideRun } from '../../workspace/current-run.js';
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 import type { Task } from '../specs/task-list.js';
-import { type ActiveRun, activeRun, setActiveRun } from './active-run.js';
-import { baselineOf, closeAttempts, readAttempts, rememberAttempt, updateAttempts } from './attempts.js';
+import {
+  type ActiveRun,
+  baselineOf,
+  closeAttempts,
+  openRun,
+  rememberAttempt,
+  setActiveRun,
+  updateAttempts,
+} from './attempts.js';
 import { decide } from './decision.js';
 import { RUNS, type RunRecord } from './evidence.js';
 import { setLeftovers, undecidedLeftovers } from './leftovers.js';
@@ -108,15 +115,14 @@ export function startTask(options: TaskOptions): Promise<StartResult> {
 export function finishTask(options: FinishOptions = {}): Promise<RunResult> {
   return Workspace.use(options, async (workspace) => {
     const started = await workspace.locked(async () => {
-      const active = activeRun(workspace);
-      if (!active || active.pid !== undefined) refuseInsideRun(workspace, 'finish a task');
-      const { unfinished } = readAttempts(workspace);
-      const run = active ?? (unfinished && { ...unfinished, runId: freshId() });
-      if (!run)
+      const open = openRun(workspace);
+      if (open?.state !== 'started') refuseInsideRun(workspace, 'finish a task');
+      if (!open)
         throw new WitnessError(
           'not-found',
           'no task has been started in this worktree. Begin with: witness task start <tasks.md> <id>',
         );
+      const run = open.state === 'unverified' ? { ...open.run, runId: freshId() } : open.run;
       // The commands cannot finish it a second time.
       setActiveRun(workspace, { ...run, pid: process.pid });
       return run;
@@ -151,8 +157,7 @@ function afterFailure(workspace: Workspace, run: ActiveRun, { evidence }: RunRes
 function begin(workspace: Workspace, { file, id }: TaskOptions, more: Pick<ActiveRun, 'pid' | 'reportPath'>) {
   return workspace.locked(async () => {
     refuseInsideRun(workspace, 'start another');
-    const { run: observed, baseline } = await observeStart(workspace, file, id);
-    const run = { ...observed, ...more };
+    const { run, baseline } = await observeStart(workspace, file, id, more);
     setLeftovers(workspace, undecidedLeftovers(run));
     updateAttempts(workspace, () => ({ unfinished: undefined }));
     setActiveRun(workspace, run);
@@ -170,7 +175,7 @@ async function conclude(
 ): Promise<RunResult> {
   workspace.adopt(baseline.config);
   const facts = await observeEnd(workspace, run, baseline, runner, options);
-  const { changes, commands, report, head, testsChanged } = facts;
+  const { changes, verification, report, testsChanged } = facts;
   const actor = await actorOf(workspace);
   const sign = (taskFault: string | undefined) => {
     const { status, conditions } = decide({ ...facts, taskFault });
@@ -185,13 +190,13 @@ async function conclude(
       actor,
       startedAt: run.startedAt,
       at: new Date().toISOString(),
-      head,
+      head: baseline.head,
       baseline: baseline.digest,
       // Where a copy lies on this machine is nobody else's business.
       changes: changes.map(({ saved: _, ...change }) => change),
       runner,
       report: typeof report === 'object' ? JSON.parse(withoutKey(JSON.stringify(report), key)) : null,
-      commands: typeof commands === 'string' ? [] : commands,
+      commands: verification?.commands ?? [],
       testsChanged,
       specs: run.specs.map(({ path, sha256 }) => ({ path, sha256 })),
       tick: tick?.lines ?? null,

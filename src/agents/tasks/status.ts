@@ -1,4 +1,5 @@
 // Looking at the run that is open in this worktree, and giving it up.
+
 import { WitnessError } from '../../../ledger/errors.js';
 import type { Noted } from '../../base/options.js';
 import type { Change } from '../../changes/attribution.js';
@@ -8,8 +9,7 @@ import { attempt } from '../../workspace/committed.js';
 import { refuseInsideRun } from '../../workspace/current-run.js';
 import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 import type { Task } from '../specs/task-list.js';
-import { type ActiveRun, activeRun, setActiveRun } from './active-run.js';
-import { baselineOf, readAttempts, rememberAttempt, updateAttempts } from './attempts.js';
+import { type ActiveRun, baselineOf, openRun, rememberAttempt, setActiveRun, updateAttempts } from './attempts.js';
 import { workSince } from './own-writes.js';
 import { resetBox } from './tick.js';
 
@@ -28,13 +28,8 @@ export interface TaskStatus extends Noted {
   changes: Change[];
 }
 
-function openRun(workspace: Workspace): { run: ActiveRun; shown: OpenRun } | undefined {
-  const active = activeRun(workspace);
-  const run = active ?? readAttempts(workspace).unfinished;
-  if (!run) return undefined;
-  const { runId, tasksFile, task, startedAt } = run;
-  const state = !active ? 'unverified' : active.pid === undefined ? 'started' : 'running';
-  return { run, shown: { runId, state, tasksFile, task, startedAt } };
+function shown({ run, state }: { run: ActiveRun; state: OpenRun['state'] }): OpenRun {
+  return { runId: run.runId, state, tasksFile: run.tasksFile, task: run.task, startedAt: run.startedAt };
 }
 
 /** The open run, and what it has changed so far. */
@@ -43,7 +38,7 @@ export function taskStatus(options: WorkspaceOptions = {}): Promise<TaskStatus> 
     const open = openRun(workspace);
     const progress = open && (await workSince(workspace, baselineOf(workspace, open.run), open.run.evidence));
     const changes = (await progress?.since.attribute(progress.steps)) ?? [];
-    return { ok: true, run: open?.shown ?? null, changes, notes: workspace.notes };
+    return { ok: true, run: open ? shown(open) : null, changes, notes: workspace.notes };
   });
 }
 
@@ -51,7 +46,7 @@ export function taskStatus(options: WorkspaceOptions = {}): Promise<TaskStatus> 
 export function abortTask(options: WorkspaceOptions = {}): Promise<Noted & { ok: true; run: OpenRun }> {
   return Workspace.useLocked(options, async (workspace) => {
     const open = openRun(workspace);
-    if (open?.shown.state !== 'started') refuseInsideRun(workspace, 'abort a task');
+    if (open?.state !== 'started') refuseInsideRun(workspace, 'abort a task');
     if (!open) throw new WitnessError('not-found', 'no task is open in this worktree, so there is nothing to abort');
     await resetBox(workspace, open.run);
     // A run whose baseline is lost must be given up too.
@@ -63,6 +58,6 @@ export function abortTask(options: WorkspaceOptions = {}): Promise<Noted & { ok:
     });
     updateAttempts(workspace, () => ({ unfinished: undefined }));
     setActiveRun(workspace, undefined);
-    return { ok: true, run: open.shown, notes: workspace.notes };
+    return { ok: true, run: shown(open), notes: workspace.notes };
   });
 }

@@ -3,17 +3,11 @@ import { messageOf, WitnessError } from '../../../ledger/errors.js';
 import { attempt } from '../../workspace/committed.js';
 import type { OwnFile, Workspace } from '../../workspace/workspace.js';
 import { Markdown } from '../specs/markdown.js';
-import { boxIn, isNumbered, parseTasks, type Task } from '../specs/task-list.js';
-import type { ActiveRun } from './active-run.js';
-
-export interface Tick {
-  lines: { before: string; after: string };
-  /** Changes the one byte in the box, unless the file is no longer as it was read. */
-  write(): void;
-}
+import { boxIn, isNumbered, parseTasks, type Task, withMark } from '../specs/task-list.js';
+import type { ActiveRun } from './attempts.js';
 
 /** The run's task as its file has it now, or why it is not there. */
-export async function taskNow(workspace: Workspace, { tasksFile, task }: ActiveRun) {
+async function taskNow(workspace: Workspace, { tasksFile, task }: ActiveRun) {
   const file = workspace.fileAt(tasksFile);
   const markdown = existsSync(file.absolute) ? await attempt(() => Markdown.read(file)) : undefined;
   if (!(markdown instanceof Markdown)) return markdown?.message ?? `${tasksFile} is gone`;
@@ -24,10 +18,15 @@ export async function taskNow(workspace: Workspace, { tasksFile, task }: ActiveR
   return same ? { file, markdown, task: same } : `${tasksFile} no longer has task ${task.id} with its text`;
 }
 
-export function markOf({ prose }: Markdown, { line }: Task): string | undefined {
-  const text = prose[line - 1] ?? '';
-  return text[boxIn(text)?.column ?? -1];
+/** The tick that could be made now, or why none can. `sha256` is the file's from before the commands. */
+export async function tickNow(workspace: Workspace, run: ActiveRun, sha256: string | undefined) {
+  const now = await taskNow(workspace, run);
+  if (typeof now === 'string') return now;
+  const { file, markdown, task } = now;
+  return markdown.sha256 === sha256 ? tickFor(file, markdown, task) : `${run.tasksFile} changed while the commands ran`;
 }
+
+export const boxOf = ({ prose }: Markdown, { line }: Task) => boxIn(prose[line - 1] ?? '');
 
 /** Agents mark their own box. That is neither work nor a breach: the box is put back, and the verdict sets it. */
 export async function resetBox(workspace: Workspace, run: ActiveRun): Promise<void> {
@@ -35,7 +34,7 @@ export async function resetBox(workspace: Workspace, run: ActiveRun): Promise<vo
   const { mark = ' ' } = run;
   // Of tasks that read alike, one on another line may have been ticked long ago.
   const isTwin = (one: Task) => one.text === run.task.text && one.line !== run.task.line;
-  if (typeof now === 'string' || markOf(now.markdown, now.task) === mark) return;
+  if (typeof now === 'string' || boxOf(now.markdown, now.task)?.mark === mark) return;
   if (parseTasks(now.markdown).tasks.filter(isTwin).length > 1 && isTwin(now.task)) return;
   // A box that cannot be written leaves the file changed, which fails the run.
   await attempt(() => tickFor(now.file, now.markdown, now.task, mark).write());
@@ -43,15 +42,13 @@ export async function resetBox(workspace: Workspace, run: ActiveRun): Promise<vo
 
 /** Whether two texts of the run's tasks file differ at most in the box of its task. */
 export function differInOwnBox({ task }: ActiveRun, before: string, after: string): boolean {
-  const emptied = (line: string) => {
-    const column = boxIn(line)?.column;
-    return column === undefined ? line : `${line.slice(0, column)} ${line.slice(column + 1)}`;
-  };
-  const plain = (text: string) => text.split(/\r?\n/).map((line, at) => (at === task.line - 1 ? emptied(line) : line));
+  const plain = (text: string) =>
+    text.split(/\r?\n/).map((line, at) => (at === task.line - 1 ? withMark(line, boxIn(line), ' ') : line));
   return plain(before).join('\n') === plain(after).join('\n');
 }
 
-export function tickFor(file: OwnFile, markdown: Markdown, { line }: Task, mark = 'x'): Tick {
+/** `write` changes the one byte in the box, unless the file is no longer as it was read. */
+export function tickFor(file: OwnFile, markdown: Markdown, { line }: Task, mark = 'x') {
   const before = markdown.lines[line - 1] ?? '';
   const { column = 0, state } = boxIn(markdown.prose[line - 1] ?? '') ?? {};
   const write = () => {
@@ -68,5 +65,5 @@ export function tickFor(file: OwnFile, markdown: Markdown, { line }: Task, mark 
     }
   };
   if (state === 'done' && mark === 'x') return { lines: { before, after: before }, write() {} };
-  return { lines: { before, after: `${before.slice(0, column)}${mark}${before.slice(column + 1)}` }, write };
+  return { lines: { before, after: withMark(before, { column }, mark) }, write };
 }

@@ -1,13 +1,45 @@
+// What a run has taken back: registered fixes, and the work of earlier commits.
+
+import type { Baseline } from '../../changes/baseline.js';
 import type { Step } from '../../changes/steps.js';
+import { inspect } from '../../fixes/inspect.js';
+import { type Inspection, isLost } from '../../fixes/inspection.js';
 import { isListedIn } from '../../fixes/listed.js';
-import { readList } from '../../fixes/records.js';
-import type { Spot } from '../../match/back/spot.js';
-import { Versions } from '../../match/back/spot.js';
+import { readList, readRecords } from '../../fixes/records.js';
+import { isWorse, verdictsOf } from '../../fixes/whole/worsening.js';
+import { type Spot, Versions } from '../../match/back/spot.js';
 import { type LostFix, lostFixes } from '../../scan/lost-fix.js';
 import { scanPending } from '../../scan/pending.js';
 import type { Weighed } from '../../scan/weigh.js';
 import { readBlob } from '../../workspace/change.js';
 import type { Workspace } from '../../workspace/workspace.js';
+import type { ActiveRun } from './attempts.js';
+
+export async function fixesBefore(workspace: Workspace): Promise<Pick<ActiveRun, 'fixes' | 'hunks'>> {
+  const { reconciled, lastSigned } = await readRecords(workspace, workspace.config(), 'read');
+  const registered = reconciled.fixes.filter(({ tracked }) => !tracked);
+  const inspections = await inspect(workspace, workspace.tree, registered, lastSigned);
+  return {
+    fixes: inspections.filter((inspection) => inspection.located || !isLost(inspection)).map(({ fix }) => fix),
+    hunks: inspections.filter(({ located }) => located).map((one) => ({ id: one.fix.id, verdicts: verdictsOf(one) })),
+  };
+}
+
+/** Undefined where no fix is registered. */
+export async function fixesAfter(workspace: Workspace, run: ActiveRun, baseline: Baseline) {
+  if (run.fixes.length === 0) return undefined;
+  const inspections = await inspect(workspace, workspace.tree, run.fixes, undefined, {
+    wasTracked: async (path) => baseline.files.has(path),
+  });
+  const before = new Map(run.hunks?.map(({ id, verdicts }) => [id, verdicts]));
+  const harmed = inspections.filter((one) => !one.located || isWorse(one, before.get(one.fix.id) ?? []));
+  const idsOf = (is: (one: Inspection) => boolean) => harmed.filter(is).map(({ fix }) => fix.id);
+  return {
+    kept: inspections.filter(({ verdict }) => verdict.state === 'present' || verdict.state === 'unbuilt').length,
+    lost: idsOf((one) => isLost(one) || one.verdict.state === 'unreadable'),
+    rewritten: idsOf(({ verdict }) => verdict.state === 'rewritten'),
+  };
+}
 
 /** The earlier work that a run has taken back, if the gate would fail that. The task stands in for a commit's message. */
 export async function undoneBy(workspace: Workspace, head: string, steps: Step[], task: string): Promise<LostFix[]> {

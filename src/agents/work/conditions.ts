@@ -11,20 +11,13 @@ import { proofOfWork } from './proof.js';
 import { rulesHeld } from './rules-held.js';
 import { changesCode, substanceOf } from './substance.js';
 
-export interface Work {
-  /** In the order in which they are shown. One that does not apply is undefined. */
-  conditions: Record<'work-done' | 'work-proven' | 'tests-kept' | 'rules-held', Outcome | undefined>;
-  /** Whether the commands are meant to fail, since the work is failing tests. */
-  explainsFailure: boolean;
-}
-
 /** `red` is given for a workflow. */
 export async function judgeWork(
   states: States,
   steps: Step[],
   asked: Brief,
   { red, ...key }: KeyOption & { red?: RedTests },
-): Promise<Work> {
+) {
   const { workspace, changed, parts } = states;
   const renames = new Map(
     steps.flatMap(({ path, before }) => (before && before.path !== path ? [[before.path, path] as const] : [])),
@@ -36,12 +29,14 @@ export async function judgeWork(
   const proof = isProvable ? await proofOfWork(states, brief, old.obsolete, red) : undefined;
   if (proof && proof.outcome !== 'passed') noteSourcesAmong(workspace, parts, red ? 'workflow' : 'task');
   return {
+    /** In the order in which they are shown. One that does not apply is undefined. */
     conditions: {
       'work-done': brief.kind === 'checkpoint' ? undefined : await substanceOf(states, brief),
       'work-proven': proof && required(proof, workspace.config().runner.requireProof),
       'tests-kept': await testsKept(states, renames, old),
       'rules-held': await rulesHeld(states, renames, key),
     },
+    /** Whether the commands are meant to fail, since the work is failing tests. */
     explainsFailure: proof?.explainsFailure ?? false,
   };
 }
