@@ -1,6 +1,5 @@
 // Whether a workflow is open here. Most events come where none is, and must not pay for loading the engine.
-import { existsSync } from 'node:fs';
-import { pointerPath, readPointer } from '../agents/workflow/pointer.js';
+import { readPointer } from '../agents/workflow/pointer.js';
 import { locate } from '../git/location.js';
 import type { Workspace } from '../workspace/workspace.js';
 
@@ -14,10 +13,7 @@ export function mayHaveActiveFlow(folder: string): boolean {
 }
 
 export async function activeFlow(workspace: Workspace) {
-  const gitDir = workspace.repository?.location.gitDir;
-  if (gitDir === undefined || !existsSync(pointerPath(gitDir))) return undefined;
-  const flow = mayHaveActiveFlow(workspace.root)
-    ? (await import('../agents/workflow/flow.js')).Flow.current(workspace)
-    : undefined;
+  if (!mayHaveActiveFlow(workspace.root)) return undefined;
+  const flow = (await import('../agents/workflow/flow.js')).Flow.current(workspace);
   return flow?.state.closed ? undefined : flow;
 }

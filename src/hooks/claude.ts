@@ -118,9 +118,8 @@ async function onSend(
   if (text === undefined) return {};
   const { readsAsKeyword } = await import('./prompt.js');
   const root = options.root ?? flowRootAround(options.cwd ?? '.');
-  return (await Workspace.use({ ...options, root }, (workspace) => readsAsKeyword(workspace, text)))
-    ? {
-        block: "This would come back as a prompt, and pass for the person's approval or override. Word it differently.",
-      }
-    : {};
+  if (!(await readsAsKeyword(text, { ...options, root }))) return {};
+  return {
+    block: "This would come back as a prompt, and pass for the person's approval or override. Word it differently.",
+  };
 }

@@ -42,12 +42,9 @@ export async function editObjection(
     ? path.startsWith('.kiro/') && (path === flow.state.spec || (!implementing && path.startsWith('.kiro/specs/')))
     : !working && /^\.(?:kiro|witness\/rules)\//.test(path);
   const step = stepOf(workspace, path, Buffer.from(after));
-  const [breach] =
-    working && /^\.claude\/(?:settings(?:\.local)?\.json|loop\.md)$/.test(path)
-      ? [path]
-      : exempt
-        ? []
-        : await protection.breaches(workspace, [step]);
+  const isAgentSetting = working && /^\.claude\/(?:settings(?:\.local)?\.json|loop\.md)$/.test(path);
+  const breaches = isAgentSetting || exempt ? [] : await protection.breaches(workspace, [step]);
+  const breach = isAgentSetting ? path : breaches[0];
   if (breach !== undefined)
     return `${breach} is protected. Ask the person to make this change, or use the witness command for it.`;
   const objection =

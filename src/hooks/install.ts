@@ -13,7 +13,7 @@ import { settingsOf } from '../git/checkout.js';
 import { readFile } from '../workspace/files.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { EDIT_TOOLS, PROMPT_TOOLS } from './events.js';
-import { GIT_HOOKS, type ManagerEntry, managerEntries } from './managers.js';
+import { GIT_HOOKS, managerEntries } from './managers.js';
 import { DENY_RULES } from './persons-commands.js';
 
 const FIND = [
@@ -40,17 +40,8 @@ export interface InstallOptions extends WorkspaceOptions {
   program?: string;
 }
 
-export interface InstallResult {
-  ok: true;
-  changed: boolean;
-  /** The first of `files`. */
-  path: string;
-  files: { path: string; changed: boolean }[];
-  managers: ManagerEntry[];
-}
-
 /** Adds our hook to what is there, or takes it out and leaves the rest. To do either twice changes nothing. */
-export function setHook(options: InstallOptions): Promise<InstallResult> {
+export function setHook(options: InstallOptions) {
   return Workspace.useLocked(options, async (workspace) => {
     const { target, program } = options;
     if (target !== 'git' && target !== 'claude')
@@ -65,13 +56,7 @@ export function setHook(options: InstallOptions): Promise<InstallResult> {
     const set = program === undefined ? removeGitHook : addGitHook;
     const files = GIT_HOOKS.map((name) => join(hooks, name)).map((path) => ({ path, changed: set(path) }));
     const managers = program === undefined ? [] : managerEntries(top, hooks, gitCommand);
-    return {
-      ok: true,
-      path: join(hooks, GIT_HOOKS[0]),
-      changed: files.some(({ changed }) => changed),
-      files,
-      managers,
-    };
+    return { ok: true, path: join(hooks, GIT_HOOKS[0]), changed: files.some((file) => file.changed), files, managers };
   });
 }
 

@@ -32,11 +32,9 @@ function huskyFolder(top: string, hooks: string): string | undefined {
 export function managerEntries(top: string, hooks: string, call: (words: string) => string): ManagerEntry[] {
   const [staged, message] = [call('pre-commit --no-scan'), call('commit-msg "$1"')];
   const found = (names: string[]) => names.find((name) => existsSync(join(top, name)));
-  const [husky, lefthook, preCommit] = [
-    huskyFolder(top, hooks),
-    found(LEFTHOOK_FILES),
-    found(['.pre-commit-config.yaml']),
-  ];
+  const husky = huskyFolder(top, hooks);
+  const lefthook = found(LEFTHOOK_FILES);
+  const preCommit = found(['.pre-commit-config.yaml']);
   const entries: ManagerEntry[] = [];
   if (husky) {
     const filesOf = (...names: string[]) => names.map((name) => relative(top, join(husky, name)));

@@ -13,10 +13,8 @@ import { runGit } from '../git/process.js';
 import { standIn } from '../source/text.js';
 import type { ListedTree, Tree } from '../workspace/tree.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
-import { overLimits, runOverBudget, scopedConfigAt } from './budgets.js';
-import { newlyLost, patchesLeftOut } from './lost-fixes.js';
-import { newRuleFindings } from './rule-findings.js';
-import { undoneSince } from './undone.js';
+import { newRuleFindings, overLimits, runOverBudget, scopedConfigAt } from './limits.js';
+import { newlyLost, patchesLeftOut, undoneSince } from './losses.js';
 
 /** Judges what is staged, whatever the working tree has. Without `scan`, the commit-msg hook is to do that part. */
 export function preCommit(options: WorkspaceOptions & { scan?: boolean } = {}) {

@@ -32,8 +32,8 @@ export function obeyKeywords(prompt: string, options: WorkspaceOptions): Promise
   });
 }
 
-export async function readsAsKeyword(workspace: Workspace, prompt: string): Promise<boolean> {
-  const { approved, reason } = await read(workspace, prompt);
+export async function readsAsKeyword(prompt: string, options: WorkspaceOptions): Promise<boolean> {
+  const { approved, reason } = await Workspace.use(options, (workspace) => read(workspace, prompt));
   return approved || reason !== undefined;
 }
 

@@ -12,10 +12,8 @@ import { byUndoer, describeLoss as describeUndo, mending } from '../scan/wording
 import { ROLE_VARIABLE } from '../workspace/current-run.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { activeFlow } from './active-flow.js';
-import { overLimits, runOverBudget, scopedConfigAt } from './budgets.js';
-import { newlyLost } from './lost-fixes.js';
-import { newRuleFindings } from './rule-findings.js';
-import { undoneSince } from './undone.js';
+import { newRuleFindings, overLimits, runOverBudget, scopedConfigAt } from './limits.js';
+import { newlyLost, undoneSince } from './losses.js';
 
 /** `said` is the agent's last message, which stands in for that of a commit. */
 export function onStop(options: WorkspaceOptions, said?: string): Promise<{ block?: string }> {
@@ -79,14 +77,9 @@ async function unfinished(flow: Flow | undefined): Promise<string[]> {
   const { id, state, workspace } = flow;
   const scope = await new (await import('../agents/workflow/gates.js')).Gates(flow).scope();
   const canMend = !workspace.env[ROLE_VARIABLE] && !state.waiting && !state.exhausted;
-  return [
-    ...(canMend && state.verdict === 'BROKEN'
-      ? [
-          `the review of ${id} is BROKEN. Mend what it has found and have it reviewed again, or tell the person why not.`,
-        ]
-      : []),
-    ...(scope.outcome === 'failed' ? [`${id} is over its budget. ${scope.why}`] : []),
-  ];
+  const objections = scope.outcome === 'failed' ? [`${id} is over its budget. ${scope.why}`] : [];
+  const broken = `the review of ${id} is BROKEN. Mend what it has found and have it reviewed again, or tell the person why not.`;
+  return canMend && state.verdict === 'BROKEN' ? [broken, ...objections] : objections;
 }
 
 /** A run or a workflow has a budget of its own, and so has what a success has left to be committed. */

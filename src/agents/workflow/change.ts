@@ -113,7 +113,7 @@ export async function likelySteps(
 /** After a rebase a clone lacks that commit, and the whole branch stands in for the change. */
 async function startCommit(flow: Flow): Promise<string | null> {
   const { head } = flow.state.start;
-  const repository = flow.workspace.requireRepository('a workflow');
+  const { repository } = flow;
   return head && ((await repository.resolve(head)) ?? (await forkPoint(flow)) ?? repository.requireCommit(head));
 }
 

@@ -55,7 +55,7 @@ export async function commitObjections(flow: Flow, staged: Staged, index: Tree):
   if (!closed && state.definition.commitPerTask && state.isImplementing && spec?.outcome === 'passed')
     return objections;
 
-  const red = state.demandsRed ? await gates.red() : undefined;
+  const red = state.demandsRed ? gates.red() : undefined;
   const shut = [spec, gates.verdict(), red].find((gate) => gate?.outcome === 'failed');
   // Where Git ignores the executable bit, the index need not have that of the file.
   const { fileMode } = await settingsOf(workspace.root);

@@ -1,7 +1,7 @@
 import { WitnessError } from '../../../ledger/errors.js';
 import { replaceFile } from '../../../ledger/replace.js';
 import { type Noted, requireText } from '../../base/options.js';
-import { type Condition, notRun, unless } from '../../base/outcome.js';
+import { type Condition, failed, notRun, passed } from '../../base/outcome.js';
 import { sample, shellWord } from '../../base/wording.js';
 import { type CommandResult, requiredPassed, runCommands, withOutput } from '../../checks/commands.js';
 import type { Supervision } from '../../checks/execute.js';
@@ -44,24 +44,21 @@ export function completeFlow(
     // After the commands, so that one that rewrites the change makes the review stale.
     const gates = new Gates(flow);
     const open = state.review?.findings.filter(({ status }) => status === 'open').map(({ n }) => String(n)) ?? [];
-
+    const findings =
+      open.length === 0
+        ? passed('none is open')
+        : failed(`open: ${sample(open)}. Resolve each with \`witness flow finding\`.`);
     const redSkipped =
       !state.demandsRed && !state.redConfirmed && !state.visited.has(state.phaseOfKind('red')?.name ?? '');
     const conditions: Condition[] = [
       { name: 'approval', ...(await gates.approval()) },
       { name: 'criteria', ...(await gates.testReferences()) },
-      { name: 'red', ...(redSkipped ? notRun('its phase is skipped, which is on the record') : await gates.red()) },
+      { name: 'red', ...(redSkipped ? notRun('its phase is skipped, which is on the record') : gates.red()) },
       { name: 'commands', ...requiredPassed(commands) },
       ...(await (await import('./work.js')).workConditions(flow, await gates.steps(), options)),
       { name: 'scope', ...(await gates.scope()) },
       { name: 'review', ...(await gates.review()) },
-      {
-        name: 'findings',
-        ...unless(
-          [open.length > 0 && `open: ${sample(open)}. Resolve each with \`witness flow finding\`.`],
-          'none is open',
-        ),
-      },
+      { name: 'findings', ...findings },
       { name: 'fix-loops', ...gates.fixLoops() },
     ];
     const holds = conditions.every(
@@ -100,13 +97,10 @@ async function close(
   const { workspace, state } = flow;
   const steps = await gates.steps();
   const { ok, files, added, deleted } = await scopeOf(state, steps);
-  const event = {
-    ...parts,
-    close: { outcome, scope: { ok, files, added, deleted }, change: await boundOf(flow, steps) },
-  };
-  await flow.record({ type: 'close', ...event }, options, () => writeLog(flow));
+  const closing = { outcome, scope: { ok, files, added, deleted }, change: await boundOf(flow, steps) };
+  await flow.record({ type: 'close', ...parts, close: closing }, options, () => writeLog(flow));
   const log = logPath(state);
-  const ignored = await (await workspace.requireRepository('a workflow').backend()).ignored([log]);
+  const ignored = await (await flow.repository.backend()).ignored([log]);
   if (ignored.size > 0) workspace.note(`Git ignores the log, and a commit needs it. Run: git add -f ${shellWord(log)}`);
   const commands = parts.commands?.map((command) => withOutput(workspace, command)) ?? [];
   return { ok: true, id: flow.id, outcome, conditions: parts.conditions ?? [], commands, log, notes: workspace.notes };

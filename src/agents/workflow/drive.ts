@@ -4,25 +4,17 @@ import { rolesOf } from '../../config/workflow.js';
 import { attempt } from '../../workspace/committed.js';
 import { ROLE_VARIABLE } from '../../workspace/current-run.js';
 import { Workspace } from '../../workspace/workspace.js';
-import { type CompleteResult, completeFlow } from './complete.js';
-import { choiceOf, type Directive } from './directive.js';
+import { completeFlow } from './complete.js';
+import { choiceOf } from './directive.js';
 import { Flow, type FlowOptions } from './flow.js';
 import { holdersOf, readPointer } from './pointer.js';
 import { nextDirective, requireRoles, submitVerdict } from './supervisor.js';
 
-export interface DriveResult {
-  /** Whether the workflow has ended in a success. */
-  ok: boolean;
-  /** Another than at the start, if a role has resumed the workflow in a new worktree. */
-  root: string;
-  turns: { agent: string; phase: string; status: string }[];
-  /** Where it has stopped. */
-  next: Directive;
-  completion: CompleteResult | null;
-}
-
-/** Runs each role's program in turn, until the workflow is complete or needs the person. */
-export async function driveFlow(given: FlowOptions & Supervision): Promise<DriveResult> {
+/**
+ * Runs each role's program in turn, until the workflow is complete or needs the person. `ok` is for a success, and `root`
+ * is another than at the start if a role has resumed the workflow in a new worktree.
+ */
+export async function driveFlow(given: FlowOptions & Supervision) {
   const { root, roles } = await Flow.use(given, async (flow) => {
     requireRoles(flow);
     const { workspace, state } = flow;
@@ -36,7 +28,7 @@ export async function driveFlow(given: FlowOptions & Supervision): Promise<Drive
   });
   const options = { ...given, root };
   const { signal, onOutput } = options;
-  const turns: DriveResult['turns'] = [];
+  const turns: { agent: string; phase: string; status: string }[] = [];
   let next = await nextDirective(options);
   for (; next.mode !== 'terminate'; next = await nextDirective(options)) {
     const { agent, phase, iteration } = next;

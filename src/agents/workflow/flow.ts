@@ -89,6 +89,10 @@ export class Flow {
     return this.state.start.id;
   }
 
+  get repository() {
+    return this.workspace.requireRepository('a workflow');
+  }
+
   /** A role answers with a verdict. By hand it could skip another's turn, or be its own reviewer. */
   refuseRole(action: string): void {
     const role = this.workspace.env[ROLE_VARIABLE];
@@ -134,7 +138,7 @@ export class Flow {
       const id = FLOWS.append(workspace, name, event, key, companion);
       this.#ids.push(id);
       if (authenticityOf(key.publicKey, workspace.config()) === 'self-attested') this.authenticity = 'self-attested';
-      const { gitDir, top } = workspace.requireRepository('a workflow').location;
+      const { gitDir, top } = this.repository.location;
       const { root } = workspace;
       writePointer(gitDir, {
         id: this.id,

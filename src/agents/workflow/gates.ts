@@ -1,5 +1,5 @@
 import { once } from '../../base/memo.js';
-import { failed, type Outcome, passed, unless } from '../../base/outcome.js';
+import { failed, type Outcome, passed } from '../../base/outcome.js';
 import { counted, sample, shellWord } from '../../base/wording.js';
 import { describeScope } from '../../changes/scope-line.js';
 import type { Step } from '../../changes/steps.js';
@@ -53,32 +53,28 @@ export class Gates {
       // Other tools' specs have no place for a test, and the red tests stand for their criteria.
       .filter(({ severity, code }) => severity === 'error' && !(dialect && code === 'missing-test'))
       .map(({ line, message }) => `${this.#spec}:${line}: ${message}`);
-    return unless(
-      [errors.length > 0 && sample(errors, 3)],
+    if (errors.length > 0) return failed(sample(errors, 3));
+    return passed(
       `${counted(criteria.length, 'criterion', 'criteria')}${requireTests && !dialect ? ', each with a test' : ''}`,
     );
   }
 
   /** A spec that the workflow's first commit does not have must name a test for each criterion. */
   async testReferences(): Promise<Outcome> {
-    const { workspace, state } = this.#flow;
-    const repository = workspace.requireRepository('a workflow');
+    const { repository, state } = this.#flow;
     const start = state.start.head && (await repository.resolve(state.start.head));
     return this.criteria(!(start && this.#spec && (await new CommitTree(repository, start).tracks(this.#spec))));
   }
 
-  async red(): Promise<Outcome> {
-    return unless(
-      [!this.#red && 'the tests have not been seen to fail. Run: witness flow red'],
-      'the tests were seen to fail',
-    );
+  red(): Outcome {
+    if (this.#red) return passed('the tests were seen to fail');
+    return failed('the tests have not been seen to fail. Run: witness flow red');
   }
 
   async scope(): Promise<Outcome> {
     const scope = await scopeOf(this.#flow.state, await this.steps());
-    return scope.ok
-      ? passed(describeScope(scope))
-      : failed(`${describeScope(scope)}. Shrink it, or say why with \`witness flow limit\`.`);
+    const size = describeScope(scope);
+    return scope.ok ? passed(size) : failed(`${size}. Shrink it, or say why with \`witness flow limit\`.`);
   }
 
   /** The files that have changed since the review. */
@@ -90,13 +86,9 @@ export class Gates {
   async review(): Promise<Outcome> {
     const stale = await this.staleness();
     const verdict = this.verdict();
-    return unless(
-      [
-        verdict.outcome === 'failed' && verdict.why,
-        stale.length > 0 && `the review is stale: ${sample(stale)} changed after it`,
-      ],
-      verdict.why,
-    );
+    if (stale.length === 0) return verdict;
+    const why = `the review is stale: ${sample(stale)} changed after it`;
+    return failed(verdict.outcome === 'failed' ? `${verdict.why}; ${why}` : why);
   }
 
   verdict(): Outcome {

@@ -122,10 +122,8 @@ const PRESETS: Record<string, () => Draft> = {
 /** A red phase cannot be skipped. Its gate stands before the implementation, after which the tests no longer fail. */
 function withRedGate(definition: Definition): Definition {
   const { phases } = definition;
-  const [red, implement] = [
-    phases.findIndex(({ kind }) => kind === 'red'),
-    phases.findIndex(({ kind }) => kind === 'implement'),
-  ];
+  const red = phases.findIndex(({ kind }) => kind === 'red');
+  const implement = phases.findIndex(({ kind }) => kind === 'implement');
   if (red < 0) return definition;
   const gated = Math.min(Math.max(red + 1, implement), phases.length - 1);
   return {

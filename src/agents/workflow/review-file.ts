@@ -21,10 +21,7 @@ const ReviewSchema = v.object({
 
 type Written = v.InferOutput<typeof ReviewSchema>;
 type WrittenFinding = Written['findings'][number] & { n?: number };
-
-export interface ReviewFile extends Written {
-  findings: WrittenFinding[];
-}
+type ReviewFile = Omit<Written, 'findings'> & { findings: WrittenFinding[] };
 
 const FIELDS = new Map<string, Exclude<keyof WrittenFinding, 'n' | 'title'>>([
   ['severity', 'severity'],

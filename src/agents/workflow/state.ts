@@ -4,17 +4,7 @@ import type { Definition, Phase } from '../../config/workflow.js';
 import { SUBMODULE } from '../../git/checkout.js';
 import type { Bound, FlowEvent, Part, RedTest, ReviewFinding, Start } from './events.js';
 
-export interface Transition {
-  from: string;
-  to: string;
-  at: string;
-  trigger: Part<'move'>['trigger'];
-}
-
-export interface Review {
-  verdict: Part<'review'>['verdict'];
-  findings: ReviewFinding[];
-  change: Bound[];
+interface Review extends Omit<Part<'review'>, 'confirmations'> {
   /** The one whose criteria it has answered. */
   spec: string | null;
   overridden: boolean;
@@ -26,7 +16,7 @@ export class State {
   readonly config: Config;
   readonly definition: Definition;
   readonly events: FlowEvent[] = [];
-  readonly transitions: Transition[] = [];
+  readonly transitions: (Part<'move'> & { from: string; at: string })[] = [];
   /** Of every review, each once. */
   readonly findings: ReviewFinding[] = [];
   readonly #jumped = new Set<string>();
@@ -209,13 +199,10 @@ export class State {
 
 /** Goes by what Git would store, since a checkout may convert line endings. A submodule's commit leaves out its edits. */
 export function differingBounds(before: Bound[], after: Bound[]): string[] {
-  const [then, now] = [before, after].map(
-    (bounds) =>
-      new Map(bounds.map(({ path, mode, sha256, blob }) => [path, `${mode} ${mode === SUBMODULE ? sha256 : blob}`])),
-  );
-  return [...new Set([...before, ...after].map(({ path }) => path))].filter(
-    (path) => then?.get(path) !== now?.get(path),
-  );
+  const stored = ({ path, mode, sha256, blob }: Bound) =>
+    [path, `${mode} ${mode === SUBMODULE ? sha256 : blob}`] as const;
+  const [then, now] = [new Map(before.map(stored)), new Map(after.map(stored))];
+  return [...new Set([...then.keys(), ...now.keys()])].filter((path) => then.get(path) !== now.get(path));
 }
 
 /** How long each stay in a phase has lasted. The last has no end until the workflow is closed. */

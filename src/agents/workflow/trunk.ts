@@ -11,8 +11,7 @@ const MAKES_COMMIT =
   /^(?:commit|cherry-pick|revert|am)\b|\((?:pick|reword|edit|squash|fixup|continue)\):|: Merge made by/;
 
 /** The newest commit that HEAD shares with the main branch, unless that has the workflow in it. */
-export async function forkPoint({ workspace, id }: Flow): Promise<string | undefined> {
-  const repository = workspace.requireRepository('a workflow');
+export async function forkPoint({ repository, id }: Flow): Promise<string | undefined> {
   const backend = await repository.backend();
   const tips = [await repository.head(), await repository.resolve('MERGE_HEAD')].flatMap((tip) => tip ?? []);
   const branch = branchOf(repository.location.gitDir);
@@ -30,8 +29,7 @@ export async function forkPoint({ workspace, id }: Flow): Promise<string | undef
 
 /** The stretch of the main branch that has come in since the start, if none of it is the workflow's own. */
 export async function broughtIn(flow: Flow): Promise<{ from: string; to: string } | undefined> {
-  const { workspace, state } = flow;
-  const repository = workspace.requireRepository('a workflow');
+  const { workspace, repository, state } = flow;
   const { gitDir } = repository.location;
   const moves = await headMovesSince(repository.location, state.startedAt);
   const moved = moves.some(({ commit }) => commit !== state.start.head) || existsSync(join(gitDir, 'MERGE_HEAD'));

@@ -12,8 +12,7 @@ import type { Brief } from '../work/brief.js';
 import { judgeWork } from '../work/conditions.js';
 import { kindOf } from '../work/kinds.js';
 import type { Flow } from './flow.js';
-import { redFilesThen } from './red-files.js';
-import { statesOfChange } from './red-tests.js';
+import { redFilesThen, statesOfChange } from './red-tests.js';
 
 const REMEDY =
   'Make them test the change. If they were wrong or have new names, take the code out and run: witness flow red';
