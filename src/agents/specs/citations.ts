@@ -6,7 +6,7 @@ import { wordsIn } from '../../scan/topic.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { itemOf } from './criteria/label.js';
 import type { DeclaredCriterion } from './criteria/own.js';
-import type { ParsedSpec } from './dialects/index.js';
+import type { ParsedSpec } from './criteria/parse.js';
 import { withoutCode } from './inline.js';
 import { indentOf, Markdown } from './markdown.js';
 import { parseTasks, type Task } from './task-list.js';

@@ -1,5 +1,5 @@
 import { lstatSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { posix, resolve } from 'node:path';
 import { ifExists, WitnessError } from '../../../ledger/errors.js';
 import { once } from '../../base/memo.js';
 import { sample } from '../../base/wording.js';
@@ -7,9 +7,11 @@ import { matcher } from '../../config/patterns.js';
 import { pathFromRoot } from '../../fixes/define.js';
 import { visibleFiles } from '../../git/visible-files.js';
 import { findBase } from '../../workspace/base.js';
+import { attempt } from '../../workspace/committed.js';
 import type { Workspace } from '../../workspace/workspace.js';
+import { TASK_LIST } from './citations.js';
 import { MARKDOWN } from './codebase.js';
-import { companionsAmong } from './companions.js';
+import { type ParsedSpec, specReader } from './criteria/parse.js';
 
 /** The files that are named, and the specs in the folders that are. Each name must yield a spec. */
 export async function specsNamed(workspace: Workspace, names: string[]): Promise<string[]> {
@@ -76,4 +78,42 @@ export async function specsInBase(workspace: Workspace, paths: string[], revisio
   const moved = new Set(changes.flatMap(({ path, after }) => (after && removed.has(after) ? path : [])));
   for (const path of paths) if (moved.has(path) || (await repository.blobAt(base.commit, path))) existing.add(path);
   return existing;
+}
+
+const TOOLS = [
+  { folder: /(?:^|\/)\.kiro\//, spec: 'requirements.md' },
+  { folder: /(?:^|\/)openspec\//, spec: 'spec.md' },
+];
+
+const nameOf = (path: string) => posix.basename(path).toLowerCase();
+
+/**
+ * The files that stand beside specs and are none: task lists, and the designs, plans and proposals of the three tools. Any
+ * other file is taken for a spec, so that one which lost its criteria fails.
+ */
+async function companionsAmong(workspace: Workspace, paths: string[]): Promise<Set<string>> {
+  const readSpec = specReader(workspace);
+  const read = (path: string) => attempt(() => readSpec(path));
+  const specs = new Set<string>();
+  for (const path of paths.filter((one) => TOOLS.some(({ spec }) => nameOf(one) === spec)))
+    if ('dialect' in (await read(path))) specs.add(path);
+  const features = new Set([...specs].map(posix.dirname).filter((folder) => folder !== '.'));
+  const isInFeature = (path: string): boolean =>
+    path !== '.' && (features.has(path) || isInFeature(posix.dirname(path)));
+  const companions = new Set<string>();
+  for (const path of paths) {
+    const [name, tool] = [nameOf(path), TOOLS.find(({ folder }) => folder.test(path))];
+    if (specs.has(path) || name === 'spec.md' || name === tool?.spec) continue;
+    const [isList, isTools] = [name === TASK_LIST, tool !== undefined || isInFeature(path)];
+    if (!isList && !isTools && !(name === 'readme.md' && specs.size > 0)) continue;
+    if ((isList && isTools) || !isOurs(await read(path), isList)) companions.add(path);
+  }
+  return companions;
+}
+
+/** Whether it has criteria in our own dialect, or may have. A task list often names them outside their section. */
+function isOurs(spec: ParsedSpec | WitnessError, isList: boolean): boolean {
+  if (spec instanceof WitnessError) return true;
+  const isMisplaced = !isList && spec.problems.some(({ code }) => code === 'wrong-section');
+  return spec.dialect === undefined && (spec.criteria.length > 0 || isMisplaced);
 }

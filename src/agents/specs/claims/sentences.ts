@@ -2,7 +2,7 @@
 import { entriesOf } from '../criteria/entries.js';
 import type { Keywords } from '../criteria/keywords.js';
 import { itemOf, labelOf } from '../criteria/label.js';
-import { partsOf, readingOf } from '../dialects/index.js';
+import { partsOf, readingOf } from '../criteria/parse.js';
 import { cellsOf, isTableRule, trimmed, withoutCode } from '../inline.js';
 import { type Markdown, pastLimit } from '../markdown.js';
 

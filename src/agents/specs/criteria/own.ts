@@ -18,10 +18,7 @@ export interface DeclaredCriterion extends Clauses {
 const FORM = '"- AC-1: Given …, when …, then …"';
 
 /** The criteria of the Acceptance Criteria section, and what is wrong with their form. */
-export function parseOwn(
-  markdown: Markdown,
-  keywords: Keywords,
-): { criteria: DeclaredCriterion[]; problems: SpecProblem[] } {
+export function parseOwn(markdown: Markdown, keywords: Keywords) {
   const { entries, section } = entriesOf(markdown, keywords);
   const criteria = entries.flatMap((entry) => {
     if (entry.id === undefined || !entry.inSection) return [];

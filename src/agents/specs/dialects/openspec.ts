@@ -2,8 +2,7 @@
 import { posix } from 'node:path';
 import { problem } from '../criteria/problem.js';
 import type { Markdown } from '../markdown.js';
-import type { Section } from './outline.js';
-import type { Reading } from './reading.js';
+import type { Reading, Section } from './reading.js';
 
 const REQUIREMENT = /^requirement ?[:：] ?/i;
 const SCENARIO = /^scenario(?: \d{1,9})? ?[:：] ?/i;
