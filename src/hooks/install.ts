@@ -34,14 +34,11 @@ const SHEBANG = '#!/bin/sh\n';
 const SET_ASIDE = '.before-witness';
 const CHAIN = `[ ! -x "$0${SET_ASIDE}" ] || exec "$0${SET_ASIDE}" "$@"\n`;
 
-export interface InstallOptions extends WorkspaceOptions {
-  target: string;
-  /** The command line's own file. Without it the hook is taken out. */
-  program?: string;
-}
-
-/** Adds our hook to what is there, or takes it out and leaves the rest. To do either twice changes nothing. */
-export function setHook(options: InstallOptions) {
+/**
+ * Adds our hook to what is there or, without `program`, the command line's own file, takes it out and leaves the rest.
+ * To do either twice changes nothing.
+ */
+export function setHook(options: WorkspaceOptions & { target: string; program?: string }) {
   return Workspace.useLocked(options, async (workspace) => {
     const { target, program } = options;
     if (target !== 'git' && target !== 'claude')

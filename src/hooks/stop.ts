@@ -40,16 +40,14 @@ export function onStop(options: WorkspaceOptions, said?: string): Promise<{ bloc
 
 async function lostFixes(workspace: Workspace, commit: string | undefined): Promise<string[]> {
   const lost = await newlyLost(workspace, workspace.tree, commit);
-  const lines = lost.map(({ id, desc, file, movedTo, marker, absent, reason, hunks }) =>
-    hunks
-      ? `${id} (${desc}) is ${describeLoss(reason, movedTo ?? file)}: ${describeHunks(hunks)
-          .map((line) => line.trim())
-          .join(' | ')}`
-      : `${id} (${desc}) in ${file}: ${reason === 'came-back' ? `${absent} is back` : `${marker} is gone`}`,
-  );
-  return lost.length === 0
-    ? []
-    : [`These fixes have been lost. Put them back, or tell the person why not: ${lines.join('; ')}`];
+  const lines = lost.map(({ id, desc, file, movedTo, marker, absent, reason, hunks }) => {
+    if (!hunks)
+      return `${id} (${desc}) in ${file}: ${reason === 'came-back' ? `${absent} is back` : `${marker} is gone`}`;
+    const shown = describeHunks(hunks).map((line) => line.trim());
+    return `${id} (${desc}) is ${describeLoss(reason, movedTo ?? file)}: ${shown.join(' | ')}`;
+  });
+  if (lost.length === 0) return [];
+  return [`These fixes have been lost. Put them back, or tell the person why not: ${lines.join('; ')}`];
 }
 
 async function undoneWork(workspace: Workspace, commit: string | undefined, said = ''): Promise<string[]> {

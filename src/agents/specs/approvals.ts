@@ -93,23 +93,17 @@ export async function approve(workspace: Workspace, paths: string[], key: Signin
   const specs = paths.map((path) => ({ path, ...fingerprint(Markdown.read(workspace.fileAt(path))) }));
   const actor = await actorOf(workspace);
   await workspace.locked(async () => {
+    const at = new Date().toISOString();
     for (const { remarks: _, ...spec } of specs)
-      APPROVALS.append(
-        workspace,
-        prefixOf(spec.path) + freshId(),
-        { ...spec, actor, at: new Date().toISOString() },
-        key,
-      );
+      APPROVALS.append(workspace, prefixOf(spec.path) + freshId(), { ...spec, actor, at }, key);
   });
 }
 
 /** Whether files are still as they were approved: those named, or else all that have an approval. */
 export function specStatus(options: WorkspaceOptions & { files?: string[] } = {}): Promise<SpecStatusResult> {
   return Workspace.use(options, async (workspace) => {
-    const result = await statusOf(
-      workspace,
-      options.files?.length ? await filesNamed(workspace, options.files) : undefined,
-    );
+    const paths = options.files?.length ? await filesNamed(workspace, options.files) : undefined;
+    const result = await statusOf(workspace, paths);
     if (result.specs.length + result.problems.length > 0) return result;
     throw new WitnessError(
       'not-found',

@@ -51,6 +51,8 @@ export interface TracedCriterion extends Criterion {
   tasks?: Pick<Task, 'id' | 'line' | 'state'>[];
 }
 
+type TracedSpec = CheckedSpec<TracedCriterion>;
+
 /** Whether specs say what done means and, given reports, whether it is done. */
 export async function checkSpecs(options: SpecCheckOptions): Promise<SpecCheckResult> {
   const result = await traceSpecs(options);
@@ -63,7 +65,7 @@ export function traceSpecs(options: SpecCheckOptions): Promise<SpecCheckResult<T
     const paths = await specsNamed(workspace, options.files);
     const existing = options.base === undefined ? undefined : await specsInBase(workspace, paths, options.base);
     const examine = await examinerFor(workspace, paths, options);
-    const specs: CheckedSpec<TracedCriterion>[] = [];
+    const specs: TracedSpec[] = [];
     let unreadable: WitnessError | undefined;
     for (const path of paths) {
       const spec = await attempt(() => examine(path));
@@ -98,7 +100,7 @@ export function hasFailed(specs: CheckedSpec[]): boolean {
   return specs.some(({ problems }) => problems.some(fails));
 }
 
-function withoutTrace(spec: CheckedSpec<TracedCriterion>): CheckedSpec {
+function withoutTrace(spec: TracedSpec): CheckedSpec {
   return { ...spec, criteria: spec.criteria.map(({ trace, tasks, ...criterion }) => criterion) };
 }
 
@@ -119,7 +121,7 @@ async function examinerFor(workspace: Workspace, paths: string[], { junit = [], 
     const files = 'files' in found ? found.files : [...new Set(found.declarations.map(({ path }) => path))];
     return { test, files, ...((await outcomeOf?.(found)) ?? notRun('no report was given')) };
   };
-  return async (path: string): Promise<CheckedSpec<TracedCriterion>> => {
+  return async (path: string): Promise<TracedSpec> => {
     const parsed = readSpec(path);
     const criteria: TracedCriterion[] = [];
     const problems = [...parsed.problems];
@@ -136,10 +138,7 @@ async function examinerFor(workspace: Workspace, paths: string[], { junit = [], 
   };
 }
 
-async function withTasks(
-  workspace: Workspace,
-  spec: CheckedSpec<TracedCriterion>,
-): Promise<CheckedSpec<TracedCriterion>> {
+async function withTasks(workspace: Workspace, spec: TracedSpec): Promise<TracedSpec> {
   const list = spec.dialect && (await attempt(() => taskListOf(workspace, spec.path)));
   if (list instanceof WitnessError) workspace.note(`no tasks are traced: ${list.message}`);
   if (!(list instanceof Markdown)) return spec;

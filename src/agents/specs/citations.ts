@@ -21,16 +21,11 @@ const NUMBER_OR_RANGE = new RegExp(String.raw`^[\s*_]*(${NUMBER})(?: ?(?:[-–~]
 const STORIES = /\[US\d[^[\]]{0,99}\]/g;
 const OUR_ID = /\bAC-[A-Z\d]+(?:[.-][A-Z]*\d[A-Z\d]*)*/gi;
 
-export interface Citing {
-  task: Task;
-  /** The ids of the criteria. A requirement or a story stands for all that it has. */
-  cites: string[];
-  /** The references that fit no criterion. */
-  unknown: string[];
-}
-
-/** What each task of a list cites of one spec. */
-export function citationsIn(list: Markdown, { dialect, criteria }: Pick<ParsedSpec, 'dialect' | 'criteria'>): Citing[] {
+/**
+ * The ids that each task of a list `cites` of one spec, and its `unknown` references, which fit no criterion. A requirement
+ * or a story stands for all that it has.
+ */
+export function citationsIn(list: Markdown, { dialect, criteria }: Pick<ParsedSpec, 'dialect' | 'criteria'>) {
   const named = groupBy(
     criteria.flatMap(({ id }, at) => namesOf(id, dialect !== undefined).map((name) => ({ name, at }))),
     ({ name }) => name,
@@ -40,16 +35,11 @@ export function citationsIn(list: Markdown, { dialect, criteria }: Pick<ParsedSp
   return tasks.map((task, at) => {
     const lines = linesOf(list, task, tasks[at + 1]);
     if (dialect === 'openspec') return { task, cites: scenariosNamedIn(lines.join(' '), criteria), unknown: [] };
-    const found = referencesIn(
-      lines.map((line) => withoutCode(line)),
-      dialect,
-    ).map(([from, to = from]) => {
-      const [first, last] = [placesOf(from), placesOf(to)];
-      const [start = Infinity, end = -1] = [first[0], last.at(-1)];
-      const ids = (from === to ? first.flatMap((one) => criteria[one] ?? []) : criteria.slice(start, end + 1)).map(
-        ({ id }) => id,
-      );
-      return { written: from === to ? from : `${from}-${to}`, ids };
+    const prose = lines.map((line) => withoutCode(line));
+    const found = referencesIn(prose, dialect).map(([from, to = from]) => {
+      const [start = Infinity, end = -1] = [placesOf(from)[0], placesOf(to).at(-1)];
+      const cited = from === to ? placesOf(from).flatMap((one) => criteria[one] ?? []) : criteria.slice(start, end + 1);
+      return { written: from === to ? from : `${from}-${to}`, ids: cited.map(({ id }) => id) };
     });
     const unknown = found.filter(({ ids }) => ids.length === 0).map(({ written }) => written);
     return { task, cites: [...new Set(found.flatMap(({ ids }) => ids))], unknown: [...new Set(unknown)] };

@@ -73,11 +73,6 @@ export function pastLimit(place: string, limit: string): WitnessError {
   );
 }
 
-export interface Heading {
-  level: number;
-  text: string;
-}
-
 export class Markdown {
   readonly name: string;
   readonly bytes: Buffer;
@@ -86,7 +81,7 @@ export class Markdown {
   /** The same lines, with those of fences and front matter empty, spaces in place of comments, and no colour codes. */
   readonly prose: string[];
   /** By the index of their line. */
-  readonly headings = new Map<number, Heading>();
+  readonly headings = new Map<number, { level: number; text: string }>();
 
   static read(file: OwnFile): Markdown {
     const bytes = readFile(file.absolute, file.name, MARKDOWN_LIMIT) ?? refuseDanglingLink(file.absolute, file.name);

@@ -58,7 +58,7 @@ export function auditTasks(options: WorkspaceOptions & { file: string; base?: st
     workspace.config();
     if (base) workspace.adopt(await configAt(workspace, base.tip));
     const ticked = list.tasks.filter(({ state }) => state === 'done');
-    const old = sameAmong(ticked, tickedIn(base && (await listAt(workspace, base.commit, path))));
+    const old = sameAmong(ticked, base ? await tickedAt(workspace, base.commit, path) : []);
 
     const { take, problems } = earningsOf(workspace);
     const ofBase = base && new CommitTree(workspace.requireRepository('a base'), base.commit);
@@ -145,6 +145,10 @@ export function sameAmong(tasks: Task[], earlier: Task[]): Map<Task, Task> {
 
 export function tickedIn(markdown: Markdown | undefined): Task[] {
   return markdown ? parseTasks(markdown).tasks.filter(({ state }) => state === 'done') : [];
+}
+
+async function tickedAt(workspace: Workspace, commit: string, path: string): Promise<Task[]> {
+  return tickedIn(await listAt(workspace, commit, path));
 }
 
 /** A task list as a commit has it, under the name that it had then. */

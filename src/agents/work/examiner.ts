@@ -1,14 +1,15 @@
 // Chooses the tests of a file that bear on the work, and puts them before the judge.
+
 import { once } from '../../base/memo.js';
 import { type Emptying, type Finding, judgeOf, unpassed, unreported } from '../../proof/need.js';
 import { testFileOf } from '../../proof/parts.js';
 import { resultOf, type TestResult } from '../../proof/run-tests.js';
 import { emptiedOverlay, type States } from '../../proof/states.js';
 import { isAccessory, roleOf } from '../../source/role.js';
-import { sourceOf } from '../../source/source.js';
-import { blocksOf, outlineOf } from '../../source/test-outline.js';
+import { blocksOf } from '../../source/test-outline.js';
 import { codebaseOf } from '../specs/codebase.js';
 import type { Brief } from './brief.js';
+import { outlineAt } from './old-assertions.js';
 
 export type Examiner = ReturnType<typeof examinerOf>;
 
@@ -24,7 +25,7 @@ export function examinerOf(states: States, { kind, redFiles = [] }: Brief) {
   };
   const ofGoneFiles = once(async () => {
     const gone = states.parts.support.filter(({ after }) => !after);
-    return Promise.all(gone.map(async ({ path, before }) => outlineOf(await sourceOf(path, before?.bytes))));
+    return Promise.all(gone.map((file) => outlineAt(file, 'before')));
   });
 
   /** By default the tests that the run has added or altered. `isOld` is set for one that was there before. */
@@ -36,7 +37,7 @@ export function examinerOf(states: States, { kind, redFiles = [] }: Brief) {
     if (now.tests.length === 0 && now.why === undefined && file.outline.tests.length === 0)
       return [{ state: 'unknown', why: `${path} reports no test` }];
     if (now.tests.length === 0) return [unreported(file, now)];
-    const earlier = [outlineOf(await sourceOf(path, changed.before?.bytes)), ...(await ofGoneFiles())];
+    const earlier = [await outlineAt(changed, 'before'), ...(await ofGoneFiles())];
 
     const chosen = new Map<TestResult, boolean>();
     for (const test of now.tests) {

@@ -86,10 +86,8 @@ async function judgeTest(
   const isLoosened = ofHeirs.length > 0 && ofHeirs.every((test) => test.outcome === 'passed');
   const sides = (code: string, { shared }: typeof old, side: 'before' | 'after') =>
     [code, shared, ...data.map((one) => textOf(one[side]))].join('\n');
-  const [was, is] = [
-    sides(codeIn(old), old, 'before'),
-    sides(heirs.map(({ text }) => text).join('\n'), fresh, 'after'),
-  ];
+  const was = sides(codeIn(old), old, 'before');
+  const is = sides(heirs.map(({ text }) => text).join('\n'), fresh, 'after');
   const isAsked = (isStanding || (isGone && heirs.length > 0)) && !isLoosened && asked.toChange(subject, was, is);
   const fate = isLoosened ? 'has been loosened' : UNASKED;
   if (!isAsked) found.faults.set(label, `${label} fails on the new code as it was (${why}), and ${fate}`);
@@ -98,18 +96,15 @@ async function judgeTest(
 
 const UNASKED = 'nothing asks for its change';
 
-const outlineAt = async (file: ChangedFile, side: 'before' | 'after') =>
+export const outlineAt = async (file: ChangedFile, side: 'before' | 'after') =>
   outlineOf(await sourceOf(file.path, file[side]?.bytes));
 
 async function keepsItsCode({ parts }: States, code: string, title: string): Promise<boolean> {
   const bare = (text: string, name: string) => text.replace(name, '').replace(/(?:require|import)\([^()]*\)|\s+/g, '');
-  for (const file of parts.tests)
-    if (
-      (await outlineAt(file, 'after')).tests.some(
-        ({ text, chain }) => bare(text, chain.at(-1) ?? '') === bare(code, title),
-      )
-    )
-      return true;
+  for (const file of parts.tests) {
+    const { tests } = await outlineAt(file, 'after');
+    if (tests.some(({ text, chain }) => bare(text, chain.at(-1) ?? '') === bare(code, title))) return true;
+  }
   return false;
 }
 

@@ -140,13 +140,8 @@ export class Flow {
       if (authenticityOf(key.publicKey, workspace.config()) === 'self-attested') this.authenticity = 'self-attested';
       const { gitDir, top } = this.repository.location;
       const { root } = workspace;
-      writePointer(gitDir, {
-        id: this.id,
-        event: id,
-        root,
-        folder: relative(top, root),
-        closed: state.closed !== undefined,
-      });
+      const closed = state.closed !== undefined;
+      writePointer(gitDir, { id: this.id, event: id, root, folder: relative(top, root), closed });
       writeDerived(workspace.fileAt(this.folder).absolute, this);
     });
   }

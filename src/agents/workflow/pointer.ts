@@ -85,10 +85,8 @@ export function followBranch(gitDir: string): void {
 }
 
 export function dropPointer(gitDir: string, id: string): void {
-  store(
-    gitDir,
-    pointersOf(gitDir).filter((pointer) => pointer.id !== id),
-  );
+  const others = pointersOf(gitDir).filter((pointer) => pointer.id !== id);
+  store(gitDir, others);
 }
 
 function store(gitDir: string, [newest, ...parked]: FlowPointer[]): void {

@@ -84,10 +84,8 @@ export function recordReview(options: FlowOptions & { file: string }): Promise<F
       await flow.record({ type: 'review', input, exhausted: true }, options);
       throw new WitnessError('refused', loopsUsedUp(state.limits.loops));
     }
-    await flow.record(
-      { type: 'review', input, review: { verdict: written.verdict, findings, confirmations, change } },
-      options,
-    );
+    const review = { verdict: written.verdict, findings, confirmations, change };
+    await flow.record({ type: 'review', input, review }, options);
     return statusOf(flow);
   });
 }

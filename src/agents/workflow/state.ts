@@ -4,7 +4,10 @@ import type { Definition, Phase } from '../../config/workflow.js';
 import { SUBMODULE } from '../../git/checkout.js';
 import type { Bound, FlowEvent, Part, RedTest, ReviewFinding, Start } from './events.js';
 
-interface Review extends Omit<Part<'review'>, 'confirmations'> {
+export interface Review {
+  verdict: Part<'review'>['verdict'];
+  findings: ReviewFinding[];
+  change: Bound[];
   /** The one whose criteria it has answered. */
   spec: string | null;
   overridden: boolean;

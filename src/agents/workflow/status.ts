@@ -29,13 +29,8 @@ export function flowStatus(options: WorkspaceOptions & { id?: string } = {}): Pr
     if (current && (options.id ?? current.id) === current.id) return statusOf(current);
     if (options.id === undefined)
       throw new WitnessError('not-found', 'no workflow is active in this worktree. See `witness flow list`.');
-    return {
-      ...summaryOf(Flow.named(workspace, options.id)),
-      active: false,
-      scope: null,
-      gate: null,
-      notes: workspace.notes,
-    };
+    const other = Flow.named(workspace, options.id);
+    return { ...summaryOf(other), active: false, scope: null, gate: null, notes: workspace.notes };
   });
 }
 
