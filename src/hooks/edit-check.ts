@@ -1,6 +1,6 @@
 // Whether an agent may make an edit, judged before it is made. The final gates judge what was really done.
 import { sha256 } from '../../ledger/canonical.js';
-import { activeRun } from '../agents/tasks/active-run.js';
+import { activeRun } from '../agents/tasks/attempts.js';
 import { differInOwnBox } from '../agents/tasks/tick.js';
 import { classifier, likelySteps, scopeOf, stepsOf, suspectsOf } from '../agents/workflow/change.js';
 import type { Flow } from '../agents/workflow/flow.js';
@@ -42,12 +42,9 @@ export async function editObjection(
     ? path.startsWith('.kiro/') && (path === flow.state.spec || (!implementing && path.startsWith('.kiro/specs/')))
     : !working && /^\.(?:kiro|witness\/rules)\//.test(path);
   const step = stepOf(workspace, path, Buffer.from(after));
-  const [breach] =
-    working && /^\.claude\/(?:settings(?:\.local)?\.json|loop\.md)$/.test(path)
-      ? [path]
-      : exempt
-        ? []
-        : await protection.breaches(workspace, [step]);
+  const isAgentSetting = working && /^\.claude\/(?:settings(?:\.local)?\.json|loop\.md)$/.test(path);
+  const breaches = isAgentSetting || exempt ? [] : await protection.breaches(workspace, [step]);
+  const breach = isAgentSetting ? path : breaches[0];
   if (breach !== undefined)
     return `${breach} is protected. Ask the person to make this change, or use the witness command for it.`;
   const objection =

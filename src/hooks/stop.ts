@@ -1,7 +1,6 @@
 // What an agent may not leave behind at the end of its turn.
 
-import { activeRun } from '../agents/tasks/active-run.js';
-import { readAttempts } from '../agents/tasks/attempts.js';
+import { activeRun, openRun } from '../agents/tasks/attempts.js';
 import type { Flow } from '../agents/workflow/flow.js';
 import { flowRootAround } from '../agents/workflow/pointer.js';
 import { short } from '../base/wording.js';
@@ -13,10 +12,8 @@ import { byUndoer, describeLoss as describeUndo, mending } from '../scan/wording
 import { ROLE_VARIABLE } from '../workspace/current-run.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { activeFlow } from './active-flow.js';
-import { overLimits, runOverBudget, scopedConfigAt } from './budgets.js';
-import { newlyLost } from './lost-fixes.js';
-import { newRuleFindings } from './rule-findings.js';
-import { undoneSince } from './undone.js';
+import { newRuleFindings, overLimits, runOverBudget, scopedConfigAt } from './limits.js';
+import { newlyLost, undoneSince } from './losses.js';
 
 /** `said` is the agent's last message, which stands in for that of a commit. */
 export function onStop(options: WorkspaceOptions, said?: string): Promise<{ block?: string }> {
@@ -43,16 +40,14 @@ export function onStop(options: WorkspaceOptions, said?: string): Promise<{ bloc
 
 async function lostFixes(workspace: Workspace, commit: string | undefined): Promise<string[]> {
   const lost = await newlyLost(workspace, workspace.tree, commit);
-  const lines = lost.map(({ id, desc, file, movedTo, marker, absent, reason, hunks }) =>
-    hunks
-      ? `${id} (${desc}) is ${describeLoss(reason, movedTo ?? file)}: ${describeHunks(hunks)
-          .map((line) => line.trim())
-          .join(' | ')}`
-      : `${id} (${desc}) in ${file}: ${reason === 'came-back' ? `${absent} is back` : `${marker} is gone`}`,
-  );
-  return lost.length === 0
-    ? []
-    : [`These fixes have been lost. Put them back, or tell the person why not: ${lines.join('; ')}`];
+  const lines = lost.map(({ id, desc, file, movedTo, marker, absent, reason, hunks }) => {
+    if (!hunks)
+      return `${id} (${desc}) in ${file}: ${reason === 'came-back' ? `${absent} is back` : `${marker} is gone`}`;
+    const shown = describeHunks(hunks).map((line) => line.trim());
+    return `${id} (${desc}) is ${describeLoss(reason, movedTo ?? file)}: ${shown.join(' | ')}`;
+  });
+  if (lost.length === 0) return [];
+  return [`These fixes have been lost. Put them back, or tell the person why not: ${lines.join('; ')}`];
 }
 
 async function undoneWork(workspace: Workspace, commit: string | undefined, said = ''): Promise<string[]> {
@@ -68,11 +63,10 @@ async function undoneWork(workspace: Workspace, commit: string | undefined, said
 
 /** The runner of a `task run` must end for its work to be judged, so only a task that was started by hand is open. */
 function openTask(workspace: Workspace): string[] {
-  const active = activeRun(workspace);
-  const run = active ? active.pid === undefined && active : readAttempts(workspace).unfinished;
-  return run
-    ? [`a task of ${run.tasksFile} is still open. Do it and run \`witness task finish\`, or tell the person why not.`]
-    : [];
+  const open = openRun(workspace);
+  if (!open || open.state === 'running') return [];
+  const { tasksFile } = open.run;
+  return [`a task of ${tasksFile} is still open. Do it and run \`witness task finish\`, or tell the person why not.`];
 }
 
 /** A role hands on to the next by ending its turn, and a workflow that waits for the person can only be left to them. */
@@ -81,14 +75,9 @@ async function unfinished(flow: Flow | undefined): Promise<string[]> {
   const { id, state, workspace } = flow;
   const scope = await new (await import('../agents/workflow/gates.js')).Gates(flow).scope();
   const canMend = !workspace.env[ROLE_VARIABLE] && !state.waiting && !state.exhausted;
-  return [
-    ...(canMend && state.verdict === 'BROKEN'
-      ? [
-          `the review of ${id} is BROKEN. Mend what it has found and have it reviewed again, or tell the person why not.`,
-        ]
-      : []),
-    ...(scope.outcome === 'failed' ? [`${id} is over its budget. ${scope.why}`] : []),
-  ];
+  const objections = scope.outcome === 'failed' ? [`${id} is over its budget. ${scope.why}`] : [];
+  const broken = `the review of ${id} is BROKEN. Mend what it has found and have it reviewed again, or tell the person why not.`;
+  return canMend && state.verdict === 'BROKEN' ? [broken, ...objections] : objections;
 }
 
 /** A run or a workflow has a budget of its own, and so has what a success has left to be committed. */

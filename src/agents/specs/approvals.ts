@@ -15,7 +15,7 @@ import { Workspace, type WorkspaceOptions } from '../../workspace/workspace.js';
 import { onlyNamesTests } from './criteria/references.js';
 import { Markdown } from './markdown.js';
 import { filesNamed } from './select.js';
-import { afterTestLabel, boxIn, isTestLine } from './task-list.js';
+import { afterTestLabel, boxIn, isTestLine, withMark } from './task-list.js';
 
 const ApprovalSchema = v.object({
   path: RootPath,
@@ -63,7 +63,7 @@ function fingerprint(markdown: Markdown) {
     const isTest = isTestLine(said);
     if (isTest || box?.state === 'done') marks.push(sha256(`${kept.length} ${isTest ? line : 'done'}`).slice(0, 16));
     if (isTest && !(line === said && onlyNamesTests(afterTestLabel(line)))) remarks.push(...marks.slice(-1));
-    if (!isTest) kept.push(box ? `${line.slice(0, box.column)} ${line.slice(box.column + 1)}` : line);
+    if (!isTest) kept.push(withMark(line, box, ' '));
   }
   if (kept.at(-1) === '') kept.pop();
   return { sha256: sha256(kept.join('\n')), marks, remarks };
@@ -93,23 +93,17 @@ export async function approve(workspace: Workspace, paths: string[], key: Signin
   const specs = paths.map((path) => ({ path, ...fingerprint(Markdown.read(workspace.fileAt(path))) }));
   const actor = await actorOf(workspace);
   await workspace.locked(async () => {
+    const at = new Date().toISOString();
     for (const { remarks: _, ...spec } of specs)
-      APPROVALS.append(
-        workspace,
-        prefixOf(spec.path) + freshId(),
-        { ...spec, actor, at: new Date().toISOString() },
-        key,
-      );
+      APPROVALS.append(workspace, prefixOf(spec.path) + freshId(), { ...spec, actor, at }, key);
   });
 }
 
 /** Whether files are still as they were approved: those named, or else all that have an approval. */
 export function specStatus(options: WorkspaceOptions & { files?: string[] } = {}): Promise<SpecStatusResult> {
   return Workspace.use(options, async (workspace) => {
-    const result = await statusOf(
-      workspace,
-      options.files?.length ? await filesNamed(workspace, options.files) : undefined,
-    );
+    const paths = options.files?.length ? await filesNamed(workspace, options.files) : undefined;
+    const result = await statusOf(workspace, paths);
     if (result.specs.length + result.problems.length > 0) return result;
     throw new WitnessError(
       'not-found',
