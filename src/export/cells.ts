@@ -5,19 +5,13 @@ const FORMULA = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
 
 /** Text stays text, and what is neither text, a number nor a truth value is an empty cell. */
 export function cells(values: unknown[]): string {
-  return values
-    .map((value) =>
-      typeof value === 'string'
-        ? cell(value)
-        : typeof value === 'number' || typeof value === 'boolean'
-          ? String(value)
-          : '',
-    )
-    .join(',');
+  return values.map(cell).join(',');
 }
 
 /** It quotes more than RFC 4180 needs, since some spreadsheets split at semicolons and tabs as well. */
-function cell(text: string): string {
-  const shown = FORMULA.test(text) ? `'${text}` : text;
+function cell(value: unknown): string {
+  if (typeof value === 'number' || typeof value === 'boolean') return String(value);
+  if (typeof value !== 'string') return '';
+  const shown = FORMULA.test(value) ? `'${value}` : value;
   return /^[\w./:-]*$/.test(shown) ? shown : `"${shown.replaceAll('"', '""')}"`;
 }

@@ -1,15 +1,6 @@
 import { WitnessError } from '../../ledger/errors.js';
 import { requireText } from '../base/options.js';
-import {
-  checkedFix,
-  MARKER_OPTIONS,
-  onlyInComments,
-  pathFromRoot,
-  requirePresent,
-  sourceFor,
-  withString,
-  withWord,
-} from './define.js';
+import { checkedFix, fittedTo, MARKER_OPTIONS, onlyInComments, pathFromRoot, sourceFor } from './define.js';
 import { entryOf, sameTerms, UNTRACKED } from './fix.js';
 import { type AmendOptions, editList, type FixChange, newReason, recall } from './register.js';
 import type { Prover } from './whole/register.js';
@@ -22,16 +13,12 @@ export function amendFix(options: AmendOptions, prover?: Prover): Promise<FixCha
     const reason = requireText(options.reason, '--reason');
     const old = await recall(workspace, records, id);
     const { retired: _, plain, ...base } = { plain: false, ...old, ...UNTRACKED };
+    const amended = newReason(records, id, reason);
     const marks = MARKER_OPTIONS.find((key) => options[key] !== undefined);
     if (options.from !== undefined || (base.patch !== undefined && !marks)) {
       if (marks) throw new WitnessError('usage', `--from guards the whole patch, and does not go with --${marks}`);
-      return (await import('./whole/register.js')).amendWhole(
-        workspace,
-        records,
-        { ...base, amended: newReason(records, id, reason) },
-        options,
-        prover,
-      );
+      const { amendWhole } = await import('./whole/register.js');
+      return amendWhole(workspace, records, { ...base, amended }, options, prover);
     }
     if (options.prove)
       throw new WitnessError('usage', '--prove is for a whole fix: name the commit that made it with --from');
@@ -53,7 +40,7 @@ export function amendFix(options: AmendOptions, prover?: Prover): Promise<FixCha
       string: renewed ? undefined : base.string,
       exact: options.exact ?? base.exact,
       word: renewed ? undefined : base.word,
-      amended: newReason(records, id, reason),
+      amended,
     });
 
     const unbuilt = records.lastSigned?.fixes.some((signed) => signed.generated && signed.file === fix.file) || plain;
@@ -61,9 +48,7 @@ export function amendFix(options: AmendOptions, prover?: Prover): Promise<FixCha
     if (!(unbuilt && untouched) || (await workspace.tree.read(fix.file))) {
       const source = await sourceFor(workspace, fix.file);
       if (plain && !renewed && onlyInComments(fix, source)) fix = { ...fix, comment: true };
-      requirePresent(fix, source);
-      fix = withString(fix, source);
-      if (renewed || fix.word) fix = withWord(fix, source);
+      fix = fittedTo(source, fix, renewed || fix.word);
     }
     const entry = entryOf(fix);
     await saveWhole(workspace, records.list, [{ ...entry, retired: undefined }], []);

@@ -6,7 +6,7 @@ import { WitnessError } from '../../ledger/errors.js';
 import { describeIssue } from '../base/json/document.js';
 import { pathInside } from '../base/paths.js';
 import { occurrences } from '../match/marker/layout.js';
-import { holds, type LossReason, type Pattern, presence } from '../match/marker/presence.js';
+import { holds, type LossReason, presence } from '../match/marker/presence.js';
 import { Source } from '../source/source.js';
 import { sourceText } from '../source/text.js';
 import { isAmong } from '../workspace/file-kinds.js';
@@ -59,24 +59,24 @@ export async function sourceFor(workspace: Workspace, path: string): Promise<Sou
   return Source.of(sourceText(path, bytes));
 }
 
-/** With `word` set where the marker's ends are token boundaries, so that `limit = 100` is not found in `limit = 1000`. */
-export function withWord(fix: Fix, source: Source): Fix {
+/**
+ * Throws unless the fix is there. It gets `string` where the marker stands only in strings and, with `asWord`, `word` where
+ * the marker's ends are token boundaries, so that `limit = 100` is not found in `limit = 1000`.
+ */
+export function fittedTo(source: Source, draft: Fix, asWord: boolean | undefined): Fix {
+  requirePresent(draft, source);
+  const strict = { ...draft, word: false, strict: true };
+  const isQuoted = !draft.string && !holds(strict, source) && holds({ ...strict, string: true }, source);
+  const fix = isQuoted ? { ...draft, string: true } : draft;
+  if (!asWord) return fix;
   return { ...fix, word: fix.marker !== undefined && holds({ ...fix, word: true, strict: true }, source) };
-}
-
-/** With `string` set where the marker stands only in strings. */
-export function withString<T extends Pattern>(fix: T, source: Source): T {
-  const strict = { ...fix, word: false, strict: true };
-  return !fix.string && !holds(strict, source) && holds({ ...strict, string: true }, source)
-    ? { ...fix, string: true }
-    : fix;
 }
 
 export function onlyInComments(fix: Fix, source: Source): boolean {
   return !holds(fix, source) && holds({ ...fix, comment: true }, source);
 }
 
-export function requirePresent(fix: Fix, source: Source): void {
+function requirePresent(fix: Fix, source: Source): void {
   const found = presence(fix, source);
   if (found.present) return;
   const times = () => [...occurrences(fix.marker ?? '', source, fix)].length;

@@ -7,10 +7,7 @@ export type Evidence = 'patch' | 'proven';
 export const EVIDENCE_WORDS = { marker: 'marker', patch: 'whole patch', proven: 'proven' };
 
 /** The ids of the proven fixes, and the records that do not verify. Where no fix lists tests, it reads nothing. */
-export async function provenAmong(
-  workspace: Workspace,
-  fixes: Fix[],
-): Promise<{ proven: Set<string>; problems: string[] }> {
+export async function provenAmong(workspace: Workspace, fixes: Fix[]) {
   const found = { proven: new Set<string>(), problems: [] as string[] };
   if (!fixes.some(({ tests }) => tests)) return found;
   const { describeUnproven, standingsOf } = await import('./whole/proofs.js');

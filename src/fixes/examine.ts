@@ -34,30 +34,28 @@ export type FileVerdict =
 export type Expected = (fix: Fix, path: string) => { sha256: string; present: boolean } | undefined;
 
 /** Looks for each fix in its own file, which is read once. */
-export async function examine(tree: Tree, fixes: Fix[], expected?: Expected): Promise<Map<Fix, FileVerdict>> {
-  const verdicts = new Map<Fix, FileVerdict>();
-  await mapPooled([...groupBy(fixes, (fix) => fix.file)], FILES_AT_ONCE, async ([path, inFile]) => {
+export async function examine(tree: Tree, fixes: Fix[], expected: Expected) {
+  const examined = fixes.map((fix): { fix: Fix; verdict: FileVerdict } => ({ fix, verdict: { state: 'missing' } }));
+  await mapPooled([...groupBy(examined, ({ fix }) => fix.file)], FILES_AT_ONCE, async ([path, inFile]) => {
     const verdictOn = await lookAt(tree, path, expected);
-    for (const fix of inFile) {
-      const verdict = verdictOn(fix);
-      verdicts.set(fix, 'state' in verdict ? verdict : await verdict);
+    for (const one of inFile) {
+      const verdict = verdictOn(one.fix);
+      one.verdict = 'state' in verdict ? verdict : await verdict;
     }
   });
-  return verdicts;
+  return examined;
 }
 
-export async function lookAt(
-  tree: Tree,
-  path: string,
-  expected?: Expected,
-): Promise<(fix: Fix) => FileVerdict | Promise<FileVerdict>> {
+type VerdictOn = (fix: Fix) => FileVerdict | Promise<FileVerdict>;
+
+export async function lookAt(tree: Tree, path: string, expected: Expected): Promise<VerdictOn> {
   try {
     const bytes = await tree.read(path);
     if (!bytes) return () => ({ state: 'missing' });
     const text = once(() => sourceText(path, bytes));
     const [matches, isPlausible] = [hashMatcher(bytes), plausibilityIn(bytes, text)];
     return (fix) => {
-      const signed = expected?.(fix, path);
+      const signed = expected(fix, path);
       const hash = matches(signed?.sha256);
       if (hash.matches && signed?.present && isPlausible(fix)) return { state: 'present', relaid: false, hash };
       return verdictIn(text, fix, hash).catch((error) => unreadable(fix, error));
@@ -76,15 +74,12 @@ async function verdictIn(text: () => SourceText, fix: Fix, hash: FileHash): Prom
 }
 
 /** A signed verdict spares only the tokens: the text itself is always looked for. */
-export function plausibilityIn(
-  bytes: Buffer,
-  text: () => SourceText,
-): (fix: Pick<Fix, 'marker' | 'absent'>) => boolean {
+export function plausibilityIn(bytes: Buffer, text: () => SourceText) {
   let searches = 0;
   // Most markers stand in the bytes as they were typed, and making the text costs more than a few searches.
   const isInBytes = (marker: string) =>
     searches++ < SEARCHES_PER_INDEX && marker.length <= LONGEST_PROBE && bytes.includes(marker);
-  return ({ marker, absent }) => {
+  return ({ marker, absent }: Pick<Fix, 'marker' | 'absent'>): boolean => {
     try {
       if (absent !== undefined && mayOccur(absent, text())) return false;
       return marker === undefined || isInBytes(marker) || standsIn(marker, text());
@@ -96,10 +91,8 @@ export function plausibilityIn(
 
 export function unreadable(fix: Fix, error: unknown): FileVerdict {
   if (!(error instanceof WitnessError)) throw error;
-  return {
-    state: 'unreadable',
-    error: new WitnessError(error.code, `fix ${JSON.stringify(fix.id)}: ${error.message}`),
-  };
+  const message = `fix ${JSON.stringify(fix.id)}: ${error.message}`;
+  return { state: 'unreadable', error: new WitnessError(error.code, message) };
 }
 
 /** Compares bytes with hashes that may have been made on a checkout with the other line endings. */

@@ -87,28 +87,11 @@ export function sameTests({ tests: earlier }: Fix, { tests: later }: Fix): boole
 
 /** The keys of a list entry in the order that people read them. Those that it does not need are undefined. */
 export function entryOf(fix: Fix): FixDefinition {
-  const { file, marker, absent, count, comment, string, exact, word, commit, patch, pin, tests, tracked, lost } =
+  const { id, desc, file, changedIn, amended } = fix;
+  const { marker, absent, count, comment, string, exact, word, commit, patch, pin, tests, tracked, lost } =
     termsOf(fix);
-  return {
-    id: fix.id,
-    desc: fix.desc,
-    file,
-    marker,
-    absent,
-    count,
-    comment,
-    string,
-    exact,
-    word,
-    commit,
-    patch,
-    pin,
-    tests,
-    tracked,
-    lost,
-    changedIn: fix.changedIn,
-    amended: fix.amended,
-  };
+  const ofMarker = { marker, absent, count, comment, string, exact, word };
+  return { id, desc, file, ...ofMarker, commit, patch, pin, tests, tracked, lost, changedIn, amended };
 }
 
 /** An entry that a person changes is theirs from then on. */

@@ -6,7 +6,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import { type Expected, examine, lookAt } from './examine.js';
 import { type Fix, sameTerms } from './fix.js';
 import { generatedAmong, trackedWhenSigned } from './generated.js';
-import { type Inspection, type InspectOptions, isLost } from './inspection.js';
+import { type Inquiry, type Inspection, type InspectOptions, isLost } from './inspection.js';
 import type { Manifest } from './manifest.js';
 import type { WholeFix } from './whole/inspect.js';
 
@@ -18,28 +18,18 @@ export async function inspect(
   manifest: Manifest | undefined,
   options: InspectOptions = {},
 ): Promise<Inspection[]> {
+  const inquiry = { ...options, workspace, tree, manifest };
   const whole = fixes.filter((fix): fix is WholeFix => fix.patch !== undefined);
-  const marked = await inspectMarkers(
-    workspace,
-    tree,
-    fixes.filter(({ patch }) => patch === undefined),
-    manifest,
-    options,
-  );
+  const others = fixes.filter(({ patch }) => patch === undefined);
+  const marked = await inspectMarkers(inquiry, others);
   if (whole.length === 0) return marked;
-  const { inspectWhole } = await import('./whole/inspect.js');
-  const patched = await inspectWhole(workspace, tree, whole, manifest, options);
+  const patched = await (await import('./whole/inspect.js')).inspectWhole(inquiry, whole);
   const [markers, patches] = [marked.values(), patched.values()];
   return fixes.flatMap(({ patch }) => (patch === undefined ? markers : patches).next().value ?? []);
 }
 
-async function inspectMarkers(
-  workspace: Workspace,
-  tree: Tree,
-  fixes: Fix[],
-  manifest: Manifest | undefined,
-  { wasTracked = trackedWhenSigned(workspace, manifest), relyOnSigned = false }: InspectOptions,
-): Promise<Inspection[]> {
+async function inspectMarkers(inquiry: Inquiry, fixes: Fix[]): Promise<Inspection[]> {
+  const { workspace, tree, manifest, relyOnSigned, wasTracked = trackedWhenSigned(workspace, manifest) } = inquiry;
   const signed = byId(manifest?.fixes ?? []);
   const expected: Expected = (fix, path) => {
     const entry = signed.get(fix.id);
@@ -48,41 +38,25 @@ async function inspectMarkers(
       relyOnSigned === true && entry.markerVerified && !entry.unchecked && !entry.plain && sameTerms(entry, fix);
     return { sha256: entry.sha256, present };
   };
-  const verdicts = await examine(tree, fixes, expected);
-  const inspections = fixes.map((fix): Inspection => ({ fix, verdict: verdicts.get(fix) ?? { state: 'missing' } }));
+  const inspections: Inspection[] = await examine(tree, fixes, expected);
 
   const loose = inspections.filter(({ verdict }) => verdict.state === 'present' && verdict.loose);
-  if (loose.length > 0) {
-    const { onceStrict } = await import('./registration.js');
-    const strict = await onceStrict(
-      workspace,
-      tree,
-      loose.map(({ fix }) => fix),
-      manifest,
-    );
-    for (const inspection of loose.filter(({ fix }) => strict.has(fix))) {
-      inspection.fix = { ...inspection.fix, strict: true };
-      inspection.verdict = await (await lookAt(tree, inspection.fix.file, expected))(inspection.fix);
-    }
+  const strict = loose.length > 0 ? await (await import('./registration.js')).onceStrict(inquiry, loose) : [];
+  for (const inspection of strict) {
+    inspection.fix = { ...inspection.fix, strict: true };
+    inspection.verdict = await (await lookAt(tree, inspection.fix.file, expected))(inspection.fix);
   }
 
   const lost = inspections.filter(isLost);
   if (lost.length === 0) return inspections;
-  const generated = await generatedAmong(
-    workspace,
-    tree,
-    lost.map(({ fix }) => fix.file),
-    wasTracked,
-  );
+  const files = lost.map(({ fix }) => fix.file);
+  const generated = await generatedAmong(workspace, tree, files, wasTracked);
   for (const inspection of lost.filter(({ fix }) => generated.has(fix.file))) {
     if (inspection.verdict.state === 'missing') inspection.verdict = { state: 'unbuilt' };
     else inspection.loss = { kind: 'generated' };
   }
   const untraced = lost.filter(({ fix }) => !generated.has(fix.file));
-  if (untraced.length > 0) {
-    const { trace } = await import('./follow.js');
-    await trace(workspace, tree, untraced, { expected, lastSeenIn: ({ id }) => signed.get(id)?.movedTo });
-  }
+  if (untraced.length > 0) await (await import('./follow.js')).trace({ workspace, tree, expected, signed }, untraced);
   for (const inspection of untraced.filter(({ loss }) => loss?.kind === 'never')) {
     const entry = signed.get(inspection.fix.id);
     if (entry?.markerVerified && sameTerms(entry, inspection.fix)) inspection.loss = { kind: 'only-signed' };
@@ -91,12 +65,7 @@ async function inspectMarkers(
 }
 
 /** Gives each lost fix its `line`. `base` is a commit to look in where the history does not say which had it last. */
-export async function placeLosses(
-  workspace: Workspace,
-  tree: Tree,
-  inspections: Inspection[],
-  base?: string,
-): Promise<void> {
+export async function placeLosses(workspace: Workspace, tree: Tree, inspections: Inspection[], base?: string) {
   const regressed = inspections.filter(({ fix, verdict }) => verdict.state === 'regressed' && fix.patch === undefined);
   if (regressed.length > 0) await (await import('./lost-lines.js')).findLines(workspace, tree, regressed, base);
 }

@@ -1,10 +1,12 @@
 import type { Located } from '../match/decide.js';
 import type { ShownHunk } from '../match/shown.js';
 import type { Loss } from '../match/trace/loss.js';
+import type { Tree } from '../workspace/tree.js';
+import type { Workspace } from '../workspace/workspace.js';
 import type { FileVerdict } from './examine.js';
 import type { Fix } from './fix.js';
 import type { WasTracked } from './generated.js';
-import type { HashedFile } from './manifest.js';
+import type { HashedFile, Manifest } from './manifest.js';
 
 export interface Inspection {
   fix: Fix;
@@ -30,6 +32,9 @@ export interface InspectOptions {
   /** Commits that may have a patch which the working tree lacks. */
   patchesAt?: (string | undefined)[];
 }
+
+/** Where fixes are looked for. `manifest` is what was last signed. */
+export type Inquiry = InspectOptions & { workspace: Workspace; tree: Tree; manifest: Manifest | undefined };
 
 export function isRewritten({ verdict }: Inspection): boolean {
   return verdict.state === 'rewritten' || (verdict.state === 'regressed' && verdict.reason === 'rewritten');

@@ -5,10 +5,13 @@ import { JsonDocument } from '../base/json/document.js';
 import { JsonEditor, type Members } from '../base/json/edit.js';
 import { fileNameFor } from '../base/wording.js';
 import type { OwnFile, Workspace } from '../workspace/workspace.js';
+import type { Fix } from './fix.js';
 import { type FixList, idOrderKey, inIdOrder, type ListEntry, type ListFile, parseFixFile, parseList } from './list.js';
 import { inFolderOf, requireRoom } from './list-store.js';
 
 export const EMPTY_LIST = '{\n  "fixes": []\n}\n';
+
+export type EntryChange = Partial<Fix> & { id: string; retired?: string };
 
 export type Write = [file: OwnFile, text: string];
 
@@ -44,11 +47,7 @@ export function writeAll(writes: Write[]): string[] {
 }
 
 /** Sets these members in the entries that have their ids, or in new ones. Returns the names of the files written. */
-export async function saveEntries(
-  workspace: Workspace,
-  current: FixList | undefined,
-  changes: ({ id: string } & Members)[],
-): Promise<string[]> {
+export function saveEntries(workspace: Workspace, current: FixList | undefined, changes: EntryChange[]): string[] {
   const file = workspace.files().fixes;
   const main = current?.main ?? listFromText(file.name, EMPTY_LIST);
   const editor = new JsonEditor(main.document);
@@ -81,7 +80,7 @@ export async function saveEntries(
 }
 
 /** A `desc` that stays is not written, since the entry may do without one. */
-function membersFor(entry: ListEntry, change: Members | undefined): Members | undefined {
+function membersFor(entry: ListEntry, change: EntryChange | undefined): Members | undefined {
   const stays = (key: string) => key === 'id' || (key === 'desc' && change?.desc === entry.desc);
   return change && Object.fromEntries(Object.entries(change).filter(([key]) => !stays(key)));
 }

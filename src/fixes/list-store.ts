@@ -10,26 +10,17 @@ import { entriesFolderOf } from '../config/config.js';
 import type { Stored } from '../workspace/committed.js';
 import { entriesUnder } from '../workspace/entries.js';
 import { refuseDanglingLink } from '../workspace/files.js';
-import { CommitTree, type ListedTree } from '../workspace/tree.js';
+import { CommitTree, type ListedTree, type Tree } from '../workspace/tree.js';
 import type { OwnFile, Workspace } from '../workspace/workspace.js';
 import { type FixFile, type FixList, inIdOrder, type ListFile, meaningOf, parseFixFile, parseList } from './list.js';
 
 /** What stands in each place, before the two are joined. */
 export type ListParts = Pick<FixList, 'main' | 'files'>;
 
-export function folderOf({ absolute, path, name, explicit }: OwnFile): OwnFile {
-  return {
-    absolute: entriesFolderOf(absolute),
-    path: path && entriesFolderOf(path),
-    name: entriesFolderOf(name),
-    explicit,
-  };
-}
-
 /** The file `child` of the list's folder. */
-export function inFolderOf(list: OwnFile, child: string): OwnFile {
-  const { absolute, path, name, explicit } = folderOf(list);
-  return { absolute: join(absolute, child), path: path && `${path}/${child}`, name: `${name}/${child}`, explicit };
+export function inFolderOf({ absolute, path, name, explicit }: OwnFile, child: string): OwnFile {
+  const beside = (list: string) => `${entriesFolderOf(list)}/${child}`;
+  return { absolute: join(entriesFolderOf(absolute), child), path: path && beside(path), name: beside(name), explicit };
 }
 
 /** Editors and archivers leave hidden files that end in `.json`. */
@@ -38,13 +29,13 @@ export function isFixFile(child: string): boolean {
 }
 
 export function childrenOnDisk(list: OwnFile): string[] {
-  return entriesUnder(folderOf(list).absolute).map(({ path }) => path);
+  return entriesUnder(entriesFolderOf(list.absolute)).map(({ path }) => path);
 }
 
 export function partsOnDisk(workspace: Workspace, list: OwnFile): ListParts {
   const document = workspace.document(list);
   const main = document && parseList(document);
-  const folder = folderOf(list).path;
+  const folder = list.path && entriesFolderOf(list.path);
   const leftOut = [...(folder ? workspace.leftOutAt(folder).keys() : [])].map((path) =>
     path.slice(`${folder}/`.length),
   );
@@ -56,26 +47,23 @@ export function partsOnDisk(workspace: Workspace, list: OwnFile): ListParts {
   return { main, files };
 }
 
+export async function documentIn(tree: Tree, path: string): Promise<JsonDocument | undefined> {
+  const bytes = await tree.read(path, DOCUMENT_LIMIT);
+  return bytes && new JsonDocument(tree.commit ? `${short(tree.commit)}:${path}` : path, bytes);
+}
+
 /** The list as a tree has it. `parsed` spares a walk through history the work on files that it has seen. */
-export async function listIn(
-  tree: ListedTree,
-  list: OwnFile,
-  parsed = new Map<string, FixFile>(),
-): Promise<FixList | undefined> {
+export async function listIn(tree: ListedTree, list: OwnFile, parsed = new Map<string, FixFile>()) {
   if (list.path === undefined) return undefined;
   const folder = entriesFolderOf(list.path);
-  const documentAt = async (path: string) => {
-    const bytes = await tree.read(path, DOCUMENT_LIMIT);
-    return bytes && new JsonDocument(tree.commit ? `${short(tree.commit)}:${path}` : path, bytes);
-  };
-  const document = await documentAt(list.path);
+  const document = await documentIn(tree, list.path);
   const main = document && parseList(document);
   const children = await tree.under(folder);
   const files = await mapPooled(fixFilesAmong([...children.keys()], list, main), 64, async (child) => {
     const key = children.get(child) && `${children.get(child)} ${child}`;
     const known = key && parsed.get(key);
     if (known) return known;
-    const found = await documentAt(`${folder}/${child}`);
+    const found = await documentIn(tree, `${folder}/${child}`);
     const file = found && parseFixFile(child, found);
     if (file && key) parsed.set(key, file);
     return file ?? [];
@@ -95,11 +83,10 @@ export function storedList({ repository }: Workspace, list: OwnFile): Stored<Fix
 
 /** A split list always has its folder, if only for `.gitkeep`. Without it, it would seem to have no fixes. */
 function fixFilesAmong(children: string[], list: OwnFile, main: ListFile | undefined): string[] {
-  const { name } = folderOf(list);
   if (main?.split && children.length === 0) {
     throw main.document.error(
       ['split'],
-      `the fixes are kept in ${name}/, which is missing. Restore it from Git, or \`git add\` it if it is new.`,
+      `the fixes are kept in ${entriesFolderOf(list.name)}/, which is missing. Restore it from Git, or \`git add\` it if it is new.`,
     );
   }
   const found = children.filter(isFixFile);

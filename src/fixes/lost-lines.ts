@@ -23,12 +23,7 @@ interface Earlier {
   edits: Edit[];
 }
 
-export async function findLines(
-  workspace: Workspace,
-  tree: Tree,
-  regressed: Inspection[],
-  base?: string,
-): Promise<void> {
+export async function findLines(workspace: Workspace, tree: Tree, regressed: Inspection[], base?: string) {
   const { repository } = workspace;
   const tip = tree.commit ?? (await repository?.head());
   const byFile = groupBy(regressed, ({ fix, movedTo }) => movedTo ?? fix.file);
@@ -44,11 +39,8 @@ export async function findLines(
       return source && { source, edits: editsBetween(linesOf(source.text), lines) };
     });
     for (const inspection of inspections) {
-      const names = new Set([
-        path,
-        inspection.fix.file,
-        ...(inspection.loss?.kind === 'commit' ? [inspection.loss.path] : []),
-      ]);
+      const { fix, loss } = inspection;
+      const names = new Set([path, fix.file, loss?.kind === 'commit' ? loss.path : path]);
       const keys = [lastCommitWith(inspection, tip), base].flatMap((commit) =>
         commit === undefined ? [] : [...names].map((name) => `${commit} ${name}`),
       );

@@ -16,20 +16,7 @@ const SCHEMA = 'git-witness/v2';
 const SEED_SUFFIX = 'ruflo-witness/v1';
 
 /** A fix and what was found of it. */
-export interface SignedFix extends Fix {
-  /** Empty where the file has never been seen. */
-  sha256: string;
-  markerVerified: boolean;
-  /** How it was lost. An unchecked fix keeps the reason from the last check. */
-  reason?: string;
-  generated?: boolean;
-  unchecked?: boolean;
-  movedTo?: string;
-  /** A record of its proof has verified. */
-  proven?: boolean;
-  /** The further files of a whole fix. */
-  otherFiles?: HashedFile[];
-}
+export type SignedFix = Fix & v.InferOutput<typeof SignedFixSchema>;
 
 /** The hash is empty where there is no such file. */
 export interface HashedFile {
@@ -65,18 +52,8 @@ export interface SignatureReport {
   publicKey: string;
 }
 
-export interface Manifest {
-  document: JsonDocument;
-  version: 1 | 2;
-  gitCommit: string;
-  trackedTo: string | undefined;
-  dirty: unknown[];
-  releases: Record<string, unknown>;
-  fixes: SignedFix[];
-  /** As the file states it. */
-  hash: string;
-  signature(): SignatureReport;
-}
+/** Its `hash` is as the file states it. */
+export type Manifest = ReturnType<typeof parseManifest>;
 
 const { retired: _, ...definitionKeys } = FixSchema.entries;
 
@@ -91,13 +68,17 @@ export const SignedFixSchema = v.object({
       v.optional(Marker),
     ),
   ),
+  /** Empty where the file has never been seen. */
   sha256: v.optional(v.string(), ''),
   markerVerified: v.optional(v.boolean(), false),
+  /** How it was lost. An unchecked fix keeps the reason from the last check. */
   reason: v.optional(v.string()),
   generated: v.optional(v.boolean()),
   unchecked: v.optional(v.boolean()),
+  /** A record of its proof has verified. */
   proven: v.optional(v.boolean()),
   movedTo: v.optional(RootPath),
+  /** The further files of a whole fix. */
   otherFiles: v.optional(v.array(v.object({ file: RootPath, sha256: v.string() }))),
 });
 
@@ -125,7 +106,7 @@ const ManifestSchema = v.object({
   }),
 });
 
-export function parseManifest(document: JsonDocument): Manifest {
+export function parseManifest(document: JsonDocument) {
   const { manifest, integrity } = document.check(ManifestSchema);
   if (manifest.schema !== SCHEMA && !manifest.schema.endsWith('/v1')) {
     throw document.error(
@@ -133,7 +114,7 @@ export function parseManifest(document: JsonDocument): Manifest {
       `this version cannot read the schema ${JSON.stringify(manifest.schema)}. Upgrade git-witness.`,
     );
   }
-  const version = manifest.schema === SCHEMA ? 2 : 1;
+  const version: 1 | 2 = manifest.schema === SCHEMA ? 2 : 1;
   const fixes = manifest.fixes.map((item, index) => {
     const whole = version === 2 && isAsWritten(item, AS_SIGNED) && 'sha256' in item && 'markerVerified' in item;
     const fix: SignedFix = whole
@@ -163,17 +144,7 @@ export function parseManifest(document: JsonDocument): Manifest {
       publicKey,
     };
   });
-  return {
-    document,
-    version,
-    gitCommit: manifest.gitCommit,
-    trackedTo: manifest.trackedTo,
-    dirty: manifest.dirty,
-    releases: manifest.releases,
-    fixes,
-    hash: integrity.manifestHash,
-    signature,
-  };
+  return { ...manifest, document, version, fixes, hash: integrity.manifestHash, signature };
 }
 
 function keyOfCommit(commit: string, suffix = SEED_SUFFIX): SigningKey {
@@ -182,50 +153,33 @@ function keyOfCommit(commit: string, suffix = SEED_SUFFIX): SigningKey {
 
 /** A fix as the manifest stores it, in canonical order. */
 export function storedFix(fix: SignedFix) {
-  const {
-    absent,
-    comment,
-    commit,
-    count,
-    exact,
-    file,
-    lost,
-    marker = '',
-    patch,
-    pin,
-    string,
-    tests,
-    tracked,
-    word,
-  } = termsOf(fix);
-  const { amended, desc, id, markerVerified, movedTo, reason, sha256 } = fix;
-  const [generated, unchecked] = [fix.generated || undefined, fix.unchecked || undefined];
+  const terms = termsOf(fix);
   return {
-    absent,
-    amended,
-    comment,
-    commit,
-    count,
-    desc,
-    exact,
-    file,
-    generated,
-    id,
-    lost,
-    marker,
-    markerVerified,
-    movedTo,
+    absent: terms.absent,
+    amended: fix.amended,
+    comment: terms.comment,
+    commit: terms.commit,
+    count: terms.count,
+    desc: fix.desc,
+    exact: terms.exact,
+    file: terms.file,
+    generated: fix.generated || undefined,
+    id: fix.id,
+    lost: terms.lost,
+    marker: terms.marker ?? '',
+    markerVerified: fix.markerVerified,
+    movedTo: fix.movedTo,
     otherFiles: fix.otherFiles?.length ? fix.otherFiles : undefined,
-    patch,
-    pin,
+    patch: terms.patch,
+    pin: terms.pin,
     proven: fix.proven || undefined,
-    reason,
-    sha256,
-    string,
-    tests,
-    tracked,
-    unchecked,
-    word,
+    reason: fix.reason,
+    sha256: fix.sha256,
+    string: terms.string,
+    tests: terms.tests,
+    tracked: terms.tracked,
+    unchecked: fix.unchecked || undefined,
+    word: terms.word,
   };
 }
 

@@ -21,10 +21,8 @@ export interface Migration {
 export async function migrate(workspace: Workspace, tree: Tree, list: FixList | undefined, old: Fix[]) {
   const inComments = new Set<string>();
   const unseen: string[] = [];
-  for (const [path, inFile] of groupBy(
-    old.filter((fix) => fix.plain && !fix.comment),
-    (fix) => fix.file,
-  )) {
+  const plain = old.filter((fix) => fix.plain && !fix.comment);
+  for (const [path, inFile] of groupBy(plain, (fix) => fix.file)) {
     const source = await sourceOf(path, await readIfReadable(tree, path));
     if (!source) unseen.push(path);
     for (const fix of inFile) {
@@ -39,7 +37,7 @@ export async function migrate(workspace: Workspace, tree: Tree, list: FixList | 
     const entry = listed.get(fix.id);
     if (!entry) migration.added.push(fix.id);
     else if (!sameTerms({ ...entry, plain: true }, fix)) migration.replaced.push({ id: fix.id, was: entryOf(entry) });
-    return entry && sameTerms(entry, fix) && entry.desc === fix.desc ? [] : { ...fix };
+    return entry && sameTerms(entry, fix) && entry.desc === fix.desc ? [] : fix;
   });
 
   if (inComments.size > 0) {

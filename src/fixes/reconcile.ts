@@ -13,17 +13,7 @@ export interface Declared {
 /** An earlier definition. The history keeps only a digest of it, and its version 1 lines not even that. */
 export type Earlier = Fix | { id: string; file?: undefined; digest: string | undefined; amended: string | undefined };
 
-export interface Reconciled {
-  /** The definitions in force: the list's, except where it has dropped or changed one without a reason. */
-  fixes: Fix[];
-  /** Dropped or changed, and known only by their digest, so that they cannot be checked. */
-  undefinedIds: string[];
-  added: string[];
-  amended: Explained[];
-  retired: Explained[];
-  dropped: string[];
-  changed: string[];
-}
+export type Reconciled = ReturnType<typeof reconcile>;
 
 /** Under version 1 the manifest held the definitions, and the list only brought in new ids. */
 export function declaredBy(list: FixList | undefined, manifest?: Manifest): Declared {
@@ -50,15 +40,17 @@ export function declaredBy(list: FixList | undefined, manifest?: Manifest): Decl
  * A new id is welcome and `desc` may change freely. Any other change needs a new `amended` reason, and a fix leaves
  * only through `retired`. An id may have several earlier definitions, as after a merge: it must follow from each.
  */
-export function reconcile(earlier: Earlier[], declared: Declared): Reconciled {
-  const result: Reconciled = {
-    fixes: [],
-    undefinedIds: [],
-    added: [],
-    amended: [],
-    retired: [],
-    dropped: [],
-    changed: [],
+export function reconcile(earlier: Earlier[], declared: Declared) {
+  const result = {
+    /** The definitions in force: the list's, except where it has dropped or changed one without a reason. */
+    fixes: [] as Fix[],
+    /** Dropped or changed, and known only by their digest, so that they cannot be checked. */
+    undefinedIds: [] as string[],
+    added: [] as string[],
+    amended: [] as Explained[],
+    retired: [] as Explained[],
+    dropped: [] as string[],
+    changed: [] as string[],
   };
   const unmatched = groupBy(earlier, ({ id }) => id);
   const keepEarlier = (id: string, versions: Earlier[], desc?: string) => {

@@ -4,20 +4,11 @@ import type { Workspace } from '../workspace/workspace.js';
 import type { FixList } from './list.js';
 import { joined, partsOnDisk } from './list-store.js';
 import { type Manifest, parseManifest } from './manifest.js';
-import { type Declared, declaredBy, type Earlier, type Reconciled, reconcile } from './reconcile.js';
+import { declaredBy, type Earlier, reconcile } from './reconcile.js';
 import { type History, openHistory, storedSnapshot } from './snapshot-ledger.js';
 
 /** Our three files as the working tree has them, and what follows from them. */
-export interface Records {
-  list: FixList | undefined;
-  manifest: Manifest | undefined;
-  history: History | undefined;
-  /** The manifest or, where that has been deleted, HEAD's: deleting it must not erase what was signed. */
-  lastSigned: Manifest | undefined;
-  declared: Declared;
-  earlier: Earlier[];
-  reconciled: Reconciled;
-}
+export type Records = Awaited<ReturnType<typeof readRecords>>;
 
 export function readList(workspace: Workspace): FixList | undefined {
   return joined(partsOnDisk(workspace, workspace.files().fixes));
@@ -34,11 +25,12 @@ export function readHistory(workspace: Workspace, policy: Policy): History | und
 }
 
 /** A command that writes always looks for a deleted manifest. One that reads does so only if the history says there was one. */
-export async function readRecords(workspace: Workspace, policy: Policy, purpose: 'read' | 'write'): Promise<Records> {
+export async function readRecords(workspace: Workspace, policy: Policy, purpose: 'read' | 'write') {
   const list = readList(workspace);
   const manifest = readManifest(workspace);
   const history = readHistory(workspace, policy);
   const heads = history?.latest() ?? [];
+  // The manifest or, where that has been deleted, HEAD's: deleting it must not erase what was signed.
   const lastSigned =
     manifest ?? (purpose === 'write' || heads.length > 0 ? await committedManifest(workspace) : undefined);
 
@@ -59,7 +51,6 @@ export async function readRecords(workspace: Workspace, policy: Policy, purpose:
 
 async function committedManifest(workspace: Workspace): Promise<Manifest | undefined> {
   const head = await workspace.repository?.head();
-  return head === undefined
-    ? undefined
-    : ifValid(() => storedDocument(workspace, workspace.files().manifest, parseManifest).at(head));
+  if (head === undefined) return undefined;
+  return ifValid(() => storedDocument(workspace, workspace.files().manifest, parseManifest).at(head));
 }

@@ -11,7 +11,7 @@ import { CommitTree, readIfReadable, type Tree } from '../workspace/tree.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { provenAmong } from './evidence.js';
 import { hashMatcher } from './examine.js';
-import { type Explained, sameTerms } from './fix.js';
+import { type Explained, type Fix, sameTerms } from './fix.js';
 import { generatedAmong } from './generated.js';
 import { inspect, throwIfUnreadable } from './inspect.js';
 import { type Inspection, isLost } from './inspection.js';
@@ -100,12 +100,7 @@ async function trackAndSign(
   const written: string[] = [];
   if (!options.dryRun && (entries.length > 0 || !list)) {
     if (!list && history) written.push(...(await import('./init.js')).addAttributes(workspace));
-    await (await import('./whole/save.js')).saveWhole(
-      workspace,
-      list,
-      entries.map((entry) => ({ ...entry })),
-      patches,
-    );
+    await (await import('./whole/save.js')).saveWhole(workspace, list, entries, patches);
     written.push(workspace.files().fixes.name, ...(patches.length > 0 ? ['.witness/patches/'] : []));
   }
   if (options.dryRun && !list) return { ...unsigned(workspace, reconciled), ok: true, status: 'dry-run', tracked };
@@ -141,19 +136,15 @@ export async function signSnapshot(
   }
 
   const settled = new Map(plan?.settled.map((one) => [one.fix.id, one]));
-  const [damaged] = await patchProblems(
-    workspace,
-    inForce.filter(({ id }) => !settled.has(id)),
-  );
+  const isOpen = ({ id }: Fix) => !settled.has(id);
+  const [damaged] = await patchProblems(workspace, inForce.filter(isOpen));
   if (damaged) throw new WitnessError('invalid-input', damaged.message);
   const tree = await workspace.treeAt(options.at);
   const migrated = lastSigned?.version === 1 ? await migrate(workspace, tree, records.list, inForce) : undefined;
   const sound = reviewSeal(workspace, records, key);
-  const [fixes, trackedTo] = [
-    migrated?.fixes ?? inForce,
-    (options.dryRun ? undefined : plan?.head) ?? lastSigned?.trackedTo,
-  ];
-  const rest = fixes.filter(({ id }) => !settled.has(id));
+  const fixes = migrated?.fixes ?? inForce;
+  const trackedTo = (options.dryRun ? undefined : plan?.head) ?? lastSigned?.trackedTo;
+  const rest = fixes.filter(isOpen);
   for (const one of await inspect(workspace, tree, rest, lastSigned, { trackedTo, relyOnSigned: sound && 'tracked' }))
     settled.set(one.fix.id, one);
   const inspections = fixes.flatMap(({ id }) => settled.get(id) ?? []);
@@ -183,17 +174,10 @@ export async function signSnapshot(
   if (options.dryRun) return { ok: true, status: 'dry-run', ...result };
 
   // The list goes first and the manifest last: stopped anywhere between, the next regen finds what it needs.
-  const listChanges = migrated?.changes ?? [];
-  const saved = listChanges.length > 0 ? await saveEntries(workspace, records.list, listChanges) : [];
+  const saved = migrated?.changes.length ? saveEntries(workspace, records.list, migrated.changes) : [];
   const writeManifest = () => replaceFile(files.manifest.absolute, manifest.text);
-  const entry = history
-    ? append(
-        history.ledger,
-        snapshotOf(body, manifest.hash, changes.retired, states),
-        key ?? selfAttestedKey(),
-        writeManifest,
-      )
-    : null;
+  const snapshot = history && snapshotOf(body, manifest.hash, changes.retired, states);
+  const entry = snapshot ? append(history.ledger, snapshot, key ?? selfAttestedKey(), writeManifest) : null;
   if (!history) writeManifest();
   const written = [...saved, ...[files.manifest, files.history].flatMap((file) => file?.name ?? [])];
   return { ok: true, status: 'written', ...result, entry, written };
@@ -209,24 +193,19 @@ async function describe(
   const { repository } = workspace;
   const head = await repository?.head();
   const commit = tree.commit ?? head;
+  const committed = repository && head ? new CommitTree(repository, head) : undefined;
   // A file that is there is generated or not as it stands now. Only of an absent one do we need to remember.
   const existing = inspections.filter(({ verdict }) => 'hash' in verdict && verdict.hash.sha256 !== '');
-  const generated = await generatedAmong(
-    workspace,
-    tree,
-    existing.map(({ fix, movedTo }) => movedTo ?? fix.file),
-  );
+  const paths = existing.map(({ fix, movedTo }) => movedTo ?? fix.file);
+  const generated = await generatedAmong(workspace, tree, paths);
   const earlier = byId(lastSigned?.fixes ?? []);
-  const { proven, problems } = await provenAmong(
-    workspace,
-    inspections.map(({ fix }) => fix),
-  );
-  for (const problem of problems) workspace.note(problem);
   const fixes = inspections.map((inspection) => signedFix(inspection, earlier.get(inspection.fix.id), generated));
+  const { proven, problems } = await provenAmong(workspace, fixes);
+  for (const problem of problems) workspace.note(problem);
   for (const fix of fixes) if (fix.tests) fix.proven = proven.has(fix.id);
   return {
     branch: (commit === head && (await (await repository?.backend())?.branch())) || 'HEAD',
-    dirty: tree.commit === undefined ? await dirtyFiles(workspace, head, fixes, inspections) : [],
+    dirty: tree.commit === undefined ? await dirtyFiles(committed, fixes, inspections) : [],
     fixes,
     gitCommit: commit ?? NO_COMMIT,
     issuedAt: new Date().toISOString(),
@@ -240,11 +219,8 @@ async function describe(
   };
 }
 
-function signedFix(
-  { fix, verdict, movedTo, otherFiles }: Inspection,
-  earlier: SignedFix | undefined,
-  generated: Set<string>,
-): SignedFix {
+function signedFix(inspection: Inspection, earlier: SignedFix | undefined, generated: Set<string>): SignedFix {
+  const { fix, verdict, movedTo, otherFiles } = inspection;
   const lastHash = earlier?.file === fix.file ? earlier.sha256 : '';
   if (verdict.state === 'unbuilt') {
     const reason = earlier && sameTerms(earlier, fix) ? earlier.reason : undefined;
@@ -267,8 +243,7 @@ function signedFix(
 }
 
 async function dirtyFiles(
-  { repository }: Workspace,
-  head: string | undefined,
+  committed: Tree | undefined,
   fixes: SignedFix[],
   inspections: Inspection[],
 ): Promise<string[]> {
@@ -278,7 +253,6 @@ async function dirtyFiles(
       hashes.set(movedTo ?? fix.file, ('hash' in verdict && verdict.hash.sha256) || undefined);
     for (const { file, sha256 } of fixes[index]?.otherFiles ?? []) hashes.set(file, sha256 || undefined);
   }
-  const committed = repository && head ? new CommitTree(repository, head) : undefined;
   const dirty = await mapPooled([...hashes], 32, async ([path, hash]) => {
     const bytes = committed && (await readIfReadable(committed, path));
     return (bytes ? hashMatcher(bytes)(hash).matches : hash === undefined) ? [] : path;
@@ -295,10 +269,8 @@ function readReleases(workspace: Workspace, typed: string): Record<string, unkno
 /** Says what is wrong with the manifest that is being replaced. True if it could stay. */
 function reviewSeal(workspace: Workspace, { manifest, history }: Records, key: SigningKey | undefined): boolean {
   const { keys } = workspace.config();
-  const { signature, problems } = checkSeal(manifest, history, {
-    keys,
-    pinned: keys.length === 0 ? key?.publicKey : undefined,
-  });
+  const pinned = keys.length === 0 ? key?.publicKey : undefined;
+  const { signature, problems } = checkSeal(manifest, history, { keys, pinned });
   for (const { code } of problems.filter(({ code }) => code !== 'downgrade' && code !== 'no-manifest')) {
     workspace.note(
       `The last manifest did not verify (${code}). If you do not know why, look at its history in Git before you commit.`,

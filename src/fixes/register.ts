@@ -6,18 +6,8 @@ import { presence } from '../match/marker/presence.js';
 import { policyOf } from '../signing/trust.js';
 import { validVersions } from '../workspace/committed.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
-import {
-  checkedFix,
-  type DefinitionOptions,
-  onlyInComments,
-  pathFromRoot,
-  requirePresent,
-  sourceFor,
-  withString,
-  withWord,
-} from './define.js';
+import { checkedFix, type DefinitionOptions, fittedTo, onlyInComments, pathFromRoot, sourceFor } from './define.js';
 import { entryOf, type Fix, type FixDefinition } from './fix.js';
-import type { ListEntry } from './list.js';
 import { saveEntries } from './list-edit.js';
 import { storedList } from './list-store.js';
 import { declaredBy } from './reconcile.js';
@@ -47,10 +37,7 @@ export interface FixChange extends Noted {
 export type ListedFix = Partial<FixDefinition> & { id: string; desc: string; retired?: string };
 
 /** Runs `work` on the records, under the lock. */
-export function editList<T>(
-  options: WorkspaceOptions,
-  work: (workspace: Workspace, records: Records) => Promise<T>,
-): Promise<T> {
+export function editList<T>(options: WorkspaceOptions, work: (workspace: Workspace, records: Records) => Promise<T>) {
   return Workspace.useLocked(options, async (workspace) =>
     work(workspace, await readRecords(workspace, policyOf(workspace), 'write')),
   );
@@ -83,28 +70,23 @@ export function addFix(options: AddOptions): Promise<FixChange> {
         `The marker stands only in a comment, so the fix has "comment": true. The code can go while a comment stays: a marker of code proves more.`,
       );
     }
-    requirePresent(fix, source);
-    const entry = entryOf(withWord(withString(fix, source), source));
-    await saveEntries(workspace, records.list, [{ ...entry }]);
+    const entry = entryOf(fittedTo(source, fix, true));
+    saveEntries(workspace, records.list, [entry]);
     return { ok: true, fix: entry, notes: workspace.notes };
   });
 }
 
 /** Stops checking a fix, for a reason that stays in the list. */
-export async function retireFix(
-  options: WorkspaceOptions & { id: string; reason: string },
-): Promise<{ ok: true; fix: ListedFix }> {
+export async function retireFix(options: WorkspaceOptions & { id: string; reason: string }) {
   const { ok, fixes } = await retireFixes({ ...options, ids: [options.id] });
   return { ok, fix: fixes[0] as ListedFix };
 }
 
 /** Retires them all or, if one is unknown, none. */
-export function retireFixes(
-  options: WorkspaceOptions & { ids: string[]; reason: string },
-): Promise<{ ok: true; fixes: ListedFix[] }> {
+export function retireFixes(options: WorkspaceOptions & { ids: string[]; reason: string }) {
   return editList(options, async (workspace, records) => {
     const retired = requireText(options.reason, '--reason');
-    const fixes = [];
+    const fixes: ListedFix[] = [];
     for (const id of new Set(options.ids)) {
       const old = await recall(workspace, records, id);
       const definition = old.file === undefined ? { id, desc: old.desc } : entryOf({ ...old, file: old.file });
@@ -112,8 +94,8 @@ export function retireFixes(
     }
     const listed = byId(records.list?.entries ?? []);
     const changes = fixes.map((fix) => (listed.has(fix.id) ? { id: fix.id, retired, changedIn: undefined } : fix));
-    await saveEntries(workspace, records.list, changes);
-    return { ok: true, fixes };
+    saveEntries(workspace, records.list, changes);
+    return { ok: true as const, fixes };
   });
 }
 
@@ -138,11 +120,7 @@ export function newReason({ earlier, list }: Records, id: string, reason: string
 }
 
 /** The latest that is known of an id: from the list, the manifest or the history, or from Git, as after a revert. */
-export async function recall(
-  workspace: Workspace,
-  records: Records,
-  id: string,
-): Promise<ListEntry | (Partial<Fix> & { id: string; desc: string; retired?: undefined })> {
+export async function recall(workspace: Workspace, records: Records, id: string): Promise<Partial<Fix> & ListedFix> {
   const entries = records.list?.entries ?? [];
   const known = byId([...records.reconciled.fixes, ...entries, ...records.declared.fixes]).get(id);
   if (known)
@@ -155,12 +133,7 @@ export async function recall(
     if (entry) return entry;
   }
   if (isKnown(records, id)) return { id, desc: '' };
-  const meant = closest(
-    id,
-    entries.map((entry) => entry.id),
-  );
-  throw new WitnessError(
-    'not-found',
-    `no fix has the id ${JSON.stringify(id)}. ${meant ? `Did you mean ${JSON.stringify(meant)}?` : 'See `witness list`.'}`,
-  );
+  const meant = closest(id, byId(entries).keys());
+  const advice = meant ? `Did you mean ${JSON.stringify(meant)}?` : 'See `witness list`.';
+  throw new WitnessError('not-found', `no fix has the id ${JSON.stringify(id)}. ${advice}`);
 }

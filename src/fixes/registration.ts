@@ -2,27 +2,21 @@ import { byId } from '../base/collections.js';
 import { holdsIn } from '../match/marker/presence.js';
 import { textIfReadable } from '../source/text.js';
 import { ifValid, validVersions } from '../workspace/committed.js';
-import { CommitTree, readIfReadable, type Tree } from '../workspace/tree.js';
-import type { Workspace } from '../workspace/workspace.js';
+import { CommitTree, readIfReadable } from '../workspace/tree.js';
 import { type Fix, sameTerms } from './fix.js';
+import type { Inquiry, Inspection } from './inspection.js';
 import { storedList } from './list-store.js';
-import type { Manifest } from './manifest.js';
 
 /** Those of the fixes that held strictly in the first commit to list them, or in the one at which they were last signed. */
-export async function onceStrict(
-  workspace: Workspace,
-  tree: Tree,
-  fixes: Fix[],
-  manifest: Manifest | undefined,
-): Promise<Set<Fix>> {
+export async function onceStrict({ workspace, tree, manifest }: Inquiry, loose: Inspection[]): Promise<Inspection[]> {
   const { repository } = workspace;
   const tip = tree.commit ?? (await repository?.head());
-  if (!repository || !tip) return new Set();
+  if (!repository || !tip) return [];
 
   const first = new Map<Fix, { commit: string; file: string }>();
   const list = storedList(workspace, workspace.files().fixes);
   const note = (commit: string, entries: Map<string, Partial<Fix>>) => {
-    for (const fix of fixes) {
+    for (const { fix } of loose) {
       const { marker, file } = entries.get(fix.id) ?? {};
       if (marker === fix.marker && file !== undefined) first.set(fix, { commit, file });
     }
@@ -40,18 +34,16 @@ export async function onceStrict(
 
   const signed = byId(manifest?.fixes ?? []);
   const signedAt = manifest && /^[0-9a-f]+$/.test(manifest.gitCommit) && (await repository.resolve(manifest.gitCommit));
-  const heldAt = async (fix: Fix, { commit, file }: { commit: string; file: string }) =>
-    holdsIn(
-      { ...fix, absent: undefined, strict: true },
-      textIfReadable(file, await readIfReadable(new CommitTree(repository, commit), file)),
-    );
   const found = new Set<Fix>();
-  for (const fix of fixes) {
+  for (const { fix } of loose) {
     const entry = signed.get(fix.id);
     const places = [first.get(fix) ?? { commit: tip, file: fix.file }];
     if (signedAt && entry && sameTerms(entry, fix) && !manifest.dirty.includes(entry.movedTo ?? fix.file))
       places.push({ commit: signedAt, file: entry.movedTo ?? fix.file });
-    for (const place of places) if (await heldAt(fix, place)) found.add(fix);
+    for (const { commit, file } of places) {
+      const text = textIfReadable(file, await readIfReadable(new CommitTree(repository, commit), file));
+      if (await holdsIn({ ...fix, absent: undefined, strict: true }, text)) found.add(fix);
+    }
   }
-  return found;
+  return loose.filter(({ fix }) => found.has(fix));
 }

@@ -7,6 +7,7 @@ import { onlyInComments, sourceFor } from './define.js';
 import { entryOf } from './fix.js';
 import { inspect } from './inspect.js';
 import { isRewritten } from './inspection.js';
+import type { EntryChange } from './list-edit.js';
 import { editList, newReason } from './register.js';
 import { Capture } from './whole/capture.js';
 import { refitted } from './whole/refit.js';
@@ -39,7 +40,8 @@ export function repin(options: RepinOptions = {}): Promise<RepinResult> {
 
     const capture = new Capture(workspace);
     const result: RepinResult = { ok: true, moved: [], rewritten: [], notes: workspace.notes };
-    const [entries, patches] = [[] as Parameters<typeof saveWhole>[2], [] as NewPatch[]];
+    const entries: EntryChange[] = [];
+    const patches: NewPatch[] = [];
     for (const inspection of await inspect(workspace, workspace.tree, fixes, records.lastSigned)) {
       const { fix, verdict, movedTo, located, loss } = inspection;
       const { id, desc, pin, tests } = fix;
@@ -47,20 +49,17 @@ export function repin(options: RepinOptions = {}): Promise<RepinResult> {
       const to = verdict.state === 'present' ? movedTo : undefined;
       if (to === undefined && !isRewritten(inspection)) continue;
       const from = located?.find(({ path, hunk }) => path !== hunk.file)?.hunk.file ?? fix.file;
-      const amended = newReason(
-        records,
-        id,
-        to === undefined ? 'follows its rewritten code' : `moved from ${from} to ${to}`,
-      );
+      const reason = to === undefined ? 'follows its rewritten code' : `moved from ${from} to ${to}`;
+      const amended = newReason(records, id, reason);
       const captured = located && (await capture.of(await refitted(capture, located), fix.commit));
       if (captured) {
-        entries.push({ ...entryOf({ id, desc, ...captured.terms, pin, tests, amended }) });
+        entries.push(entryOf({ id, desc, ...captured.terms, pin, tests, amended }));
         patches.push(captured.patch);
       } else if (to !== undefined) {
         // An amended version 1 marker is no longer a plain substring, and must hold all the same.
         const comment =
           fix.comment || (fix.plain && onlyInComments({ ...fix, plain: false }, await sourceFor(workspace, to)));
-        entries.push({ ...entryOf({ ...fix, file: to, comment, amended }) });
+        entries.push(entryOf({ ...fix, file: to, comment, amended }));
       } else {
         workspace.note(
           `${id} has no code left to follow. If it is no longer needed, run: witness retire ${shellWord(id)} --reason "…"`,

@@ -19,11 +19,6 @@ export interface SealProblem {
   message: string;
 }
 
-export interface Seal {
-  signature: SignatureReport | null;
-  problems: SealProblem[];
-}
-
 interface Sealed {
   manifest: Manifest;
   signature: SignatureReport;
@@ -36,22 +31,21 @@ interface Sealed {
 const CONDITIONS = [hashHolds, signatureHolds, signerCounts, isRecorded, entryHolds];
 
 /** Whether the manifest is whole, comes from a signer who counts, and is the newest that the history records. */
-export function checkSeal(manifest: Manifest | undefined, history: History | undefined, policy: Policy): Seal {
+export function checkSeal(manifest: Manifest | undefined, history: History | undefined, policy: Policy) {
   if (!manifest) {
     const needed = policy.pinned !== undefined || policy.keys.length > 0;
     const message =
       'there is no manifest for the key to vouch for. Restore it from Git, or run `witness regen` with the key.';
-    return { signature: null, problems: needed ? [{ code: 'no-manifest', message }] : [] };
+    const problems: SealProblem[] = needed ? [{ code: 'no-manifest', message }] : [];
+    return { signature: null, problems };
   }
   const signature = manifest.signature();
   const recording = history?.latest().filter((head) => head.value.manifestHash === manifest.hash) ?? [];
-  const problems = CONDITIONS.flatMap(
-    (condition) => condition({ manifest, signature, history, recording, policy }) ?? [],
-  );
-  return {
-    signature,
-    problems: problems.map(({ code, message }) => ({ code, message: `${manifest.document.name}: ${message}` })),
-  };
+  const problems = CONDITIONS.flatMap((condition) => {
+    const problem = condition({ manifest, signature, history, recording, policy });
+    return problem ? { ...problem, message: `${manifest.document.name}: ${problem.message}` } : [];
+  });
+  return { signature, problems };
 }
 
 const RESTORE = 'Restore it from Git, or run `witness regen`.';

@@ -60,25 +60,19 @@ export function verify(options: VerifyOptions = {}): Promise<VerifyResult> {
     const proofs = await provenAmong(workspace, records.reconciled.fixes);
     for (const message of proofs.problems) problems.push({ code: 'bad-proof', message });
     const tree = await workspace.treeAt(options.at);
-    const { inspections, leftOut } = await judge(workspace, tree, records, {
-      ...options,
-      relyOnSigned: problems.length === 0,
-    });
+    const relyOnSigned = problems.length === 0;
+    const { inspections, leftOut } = await judge(workspace, tree, records, { ...options, relyOnSigned });
     await placeLosses(workspace, tree, inspections);
 
     const { dropped, changed, undefinedIds } = records.reconciled;
     const signed = byId(records.manifest?.fixes ?? []);
-    const results = [
-      ...inspections.map((inspection) => {
-        const { fix } = inspection;
-        const [result, evidence] = [
-          resultOf(inspection, signed.get(fix.id)),
-          evidenceOf(fix, proofs.proven.has(fix.id)),
-        ];
+    const results = inspections
+      .map((inspection): FixResult => {
+        const result = resultOf(inspection, signed.get(inspection.fix.id));
+        const evidence = evidenceOf(inspection.fix, proofs.proven.has(result.id));
         return evidence ? { ...result, evidence } : result;
-      }),
-      ...undefinedIds.map(resultWithoutDefinition),
-    ];
+      })
+      .concat(undefinedIds.map(resultWithoutDefinition));
     const count = (status: FixStatus) => results.filter((result) => result.status === status).length;
     const unbuilt = inspections.filter(({ verdict }) => verdict.state === 'unbuilt').length;
     const summary = {
@@ -92,13 +86,13 @@ export function verify(options: VerifyOptions = {}): Promise<VerifyResult> {
     let status: VerifyResult['status'] = 'passed';
     if (problems.length + summary.regressed + summary.missing + (options.strict ? summary.drift : 0) > 0)
       status = 'failed';
-    else throwIfUnreadable(inspections, summary.pass + summary.drift);
-    if (status === 'passed' && unbuilt > 0) status = 'not-built';
-    else if (status === 'passed' && undefinedIds.length > 0) status = 'definition-lost';
-    else if (status === 'passed' && results.length === 0)
-      status = leftOut > 0 ? 'no-source-entries' : 'nothing-registered';
+    else if (unbuilt > 0) status = 'not-built';
+    else if (undefinedIds.length > 0) status = 'definition-lost';
+    else if (results.length === 0) status = leftOut > 0 ? 'no-source-entries' : 'nothing-registered';
+    if (status !== 'failed') throwIfUnreadable(inspections, summary.pass + summary.drift);
 
-    noteOddities(workspace, records, inspections);
+    noteOddities(workspace, records);
+    for (const { verdict } of inspections) if (verdict.state === 'unreadable') workspace.note(verdict.error.message);
     return {
       ok: status === 'passed',
       status,
@@ -127,13 +121,8 @@ export async function judge(
   const wasTracked = trackedWhenSigned(workspace, records.lastSigned);
   const generated = (paths: string[]) => generatedAmong(workspace, tree, paths, wasTracked);
   const skipped = sourceOnly ? await generated(fixes.map((fix) => fix.file)) : undefined;
-  const inspections = await inspect(
-    workspace,
-    tree,
-    skipped ? fixes.filter((fix) => !skipped.has(fix.file)) : fixes,
-    records.lastSigned,
-    { wasTracked, relyOnSigned },
-  );
+  const wanted = skipped ? fixes.filter((fix) => !skipped.has(fix.file)) : fixes;
+  const inspections = await inspect(workspace, tree, wanted, records.lastSigned, { wasTracked, relyOnSigned });
 
   const unbuilt = inspections.filter(({ verdict }) => verdict.state === 'unbuilt');
   const existing = inspections.filter(
@@ -146,11 +135,7 @@ export async function judge(
   return { inspections, leftOut: fixes.length - inspections.length };
 }
 
-function noteOddities(
-  workspace: Workspace,
-  { list, manifest, history, reconciled }: Records,
-  inspections: Inspection[],
-): void {
+function noteOddities(workspace: Workspace, { list, manifest, history, reconciled }: Records): void {
   const files = workspace.files();
   if (!list && reconciled.dropped.length > 0)
     workspace.note(`${files.fixes.name} does not exist, so the signed definitions were checked.`);
@@ -160,5 +145,4 @@ function noteOddities(
   if (manifest?.version === 2 && history && !history.ledger.file.exists) {
     workspace.note(`${files.history?.name} does not exist, so nothing shows that this manifest is the newest.`);
   }
-  for (const { verdict } of inspections) if (verdict.state === 'unreadable') workspace.note(verdict.error.message);
 }

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { WitnessError } from '../../ledger/errors.js';
 import type { Noted } from '../base/options.js';
 import { counted, sample } from '../base/wording.js';
+import { entriesFolderOf } from '../config/config.js';
 import { throwIfUnreadable } from '../fixes/inspect.js';
 import { type Inspection, isLost } from '../fixes/inspection.js';
-import { folderOf } from '../fixes/list-store.js';
 import { readRecords } from '../fixes/records.js';
 import { type FixReason, resultOf } from '../fixes/results.js';
 import { checkSeal } from '../fixes/seal.js';
@@ -93,7 +93,7 @@ export function historyRegressions(
 function isAtHand(workspace: Workspace): boolean {
   const { fixes, history } = workspace.files();
   const ownHistory = !history || history.path === workspace.config().paths.history;
-  const listed = [fixes, folderOf(fixes)].some(({ absolute }) => existsSync(absolute));
+  const listed = existsSync(fixes.absolute) || existsSync(entriesFolderOf(fixes.absolute));
   return workspace.repository !== undefined && listed && (ownHistory || fixes.explicit);
 }
 

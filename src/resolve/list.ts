@@ -108,8 +108,7 @@ export async function putBackFixes(resolution: Resolution): Promise<void> {
     const side = reconciled.dropped.length > 0 ? await resolution.listAt(commit) : undefined;
     const found = side?.entries.filter(({ id }) => reconciled.dropped.includes(id)) ?? [];
     if (found.length === 0) continue;
-    const changes = found.map((entry) => ({ ...entry }));
-    for (const name of await saveEntries(workspace, list, changes)) resolution.written.add(name);
+    for (const name of saveEntries(workspace, list, found)) resolution.written.add(name);
     workspace.note(
       `Put back in the fix list: ${sample(found.map(({ id }) => id))}. If one is meant to go, run: witness retire <id> --reason "…"`,
     );

@@ -30,17 +30,13 @@ export function codeLines(source: Source): Span[] {
   return lines;
 }
 
-function textOf(source: Source, { start, end }: Span): string {
-  return source.text.slice(start, end);
-}
-
 /** Lines `first` to `last`. Several come with the first one's indentation, which says what block they are in. */
 export function spanning(source: Source, first: Span | undefined, last: Span | undefined): string | undefined {
   if (!first || !last) return undefined;
   const lineStart = source.lineStart(first.start);
   const indented =
     first !== last && source.language?.indentation && source.text.slice(lineStart, first.start).trim() === '';
-  return textOf(source, { start: indented ? lineStart : first.start, end: last.end });
+  return source.text.slice(indented ? lineStart : first.start, last.end);
 }
 
 export function liveCount(marker: string, source: Source, rules: Pattern = {}): number {
@@ -61,9 +57,9 @@ function promise(text: string): number {
 }
 
 /** The most promising of the candidates, given as bytes, that `suits`. */
-export function best(candidates: (string | undefined)[], suits: (marker: string) => boolean): string | undefined {
+export function best(candidates: string[], suits: (marker: string) => boolean): string | undefined {
   return [...new Set(candidates)]
-    .filter((text): text is string => text !== undefined && text.length <= LONGEST && /\w/.test(text))
+    .filter((text) => text.length <= LONGEST && /\w/.test(text))
     .map((text) => ({ text, score: promise(text) }))
     .sort((a, b) => b.score - a.score)
     .map(({ text }) => fromBytes(text))

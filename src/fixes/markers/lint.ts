@@ -37,11 +37,12 @@ interface Subject {
   workspace: Workspace;
   fix: Fix & { marker: string };
   source: Source | undefined;
-  generated: boolean;
+  isGenerated: boolean;
   /** The code that the fix's commit found, where it names one. */
   before: Source[];
 }
 
+type Suggestion = WeakMarker['suggestion'];
 type Weakness = Omit<WeakMarker, 'id'> | undefined;
 
 const CHECKS = [repeated, holdsVersion, inGeneratedFile, predatesFix];
@@ -59,26 +60,18 @@ export function lint(options: WorkspaceOptions = {}): Promise<LintResult> {
     const fixes = reconciled.fixes.filter(
       (fix): fix is Subject['fix'] => fix.marker !== undefined && fix.patch === undefined,
     );
-    const generated = await generatedAmong(
-      workspace,
-      workspace.tree,
-      fixes.map((fix) => fix.file),
-      trackedWhenSigned(workspace, lastSigned),
-    );
+    const byFile = groupBy(fixes, (fix) => fix.file);
+    const wasTracked = trackedWhenSigned(workspace, lastSigned);
+    const generated = await generatedAmong(workspace, workspace.tree, byFile.keys(), wasTracked);
 
     const findings: WeakMarker[] = [];
     const unseen: string[] = [];
-    for (const [path, inFile] of groupBy(fixes, (fix) => fix.file)) {
+    for (const [path, inFile] of byFile) {
       const source = await sourceOf(path, await readIfReadable(workspace.tree, path));
+      const isGenerated = generated.has(path) || workspace.kindOf(path) === 'generated';
       for (const fix of inFile) {
         if (!holds({ ...fix, absent: undefined }, source)) unseen.push(fix.id);
-        const subject = {
-          workspace,
-          fix,
-          source,
-          generated: generated.has(path) || workspace.kindOf(path) === 'generated',
-          before: await codeBefore(workspace, fix),
-        };
+        const subject = { workspace, fix, source, isGenerated, before: await codeBefore(workspace, fix) };
         const weaknesses = await Promise.all(CHECKS.map((check) => check(subject)));
         // The advice for any other weakness replaces the marker already.
         for (const weakness of weaknesses.some(Boolean) ? weaknesses : [await isBare(subject)])
@@ -93,16 +86,12 @@ export function lint(options: WorkspaceOptions = {}): Promise<LintResult> {
 }
 
 /** An amendment keeps the fix's `count` and `absent`, and is refused unless they hold with the new marker and file. */
-async function ifItHolds(
-  { workspace, fix }: Subject,
-  suggestion: WeakMarker['suggestion'],
-): Promise<WeakMarker['suggestion']> {
+async function ifItHolds({ workspace, fix }: Subject, suggestion: Suggestion): Promise<Suggestion> {
   if (!suggestion) return null;
   const { file, marker } = suggestion;
   if (file === fix.file && marker === fix.marker) return null;
-  return holds({ ...fix, marker, word: false }, await sourceOf(file, await readIfReadable(workspace.tree, file)))
-    ? suggestion
-    : null;
+  const source = await sourceOf(file, await readIfReadable(workspace.tree, file));
+  return holds({ ...fix, marker, word: false }, source) ? suggestion : null;
 }
 
 /** The fix's file in the parent of its commit or, if it has had another name, the files that the commit changed. */
@@ -134,11 +123,7 @@ async function repeated(subject: Subject): Promise<Weakness> {
   const times = source ? liveCount(fix.marker, source, fix) : 0;
   if (times <= (fix.count ?? 1)) return undefined;
   const message = `the marker occurs ${times} times, so the fix can go while it stays. Choose a longer one, or set --count ${times}.`;
-  return {
-    code: 'repeated',
-    message,
-    suggestion: (await fromItsCommit(subject)) ?? widened(subject, (text) => [text]),
-  };
+  return { code: 'repeated', message, suggestion: (await fromItsCommit(subject)) ?? widened(subject) };
 }
 
 async function holdsVersion(subject: Subject): Promise<Weakness> {
@@ -150,15 +135,12 @@ async function holdsVersion(subject: Subject): Promise<Weakness> {
       .filter((part) => part.length >= 8);
   // In a list of dependencies the number is the fix, and the name beside it proves nothing.
   const suggestion = isData(subject.fix.file) ? null : widened(subject, aroundVersions);
-  return {
-    code: 'version-number',
-    message: 'the marker holds a version number, so the next upgrade will look like a regression.',
-    suggestion,
-  };
+  const message = 'the marker holds a version number, so the next upgrade will look like a regression.';
+  return { code: 'version-number', message, suggestion };
 }
 
-async function inGeneratedFile({ workspace, fix, generated }: Subject): Promise<Weakness> {
-  if (!generated) return undefined;
+async function inGeneratedFile({ workspace, fix, isGenerated }: Subject): Promise<Weakness> {
+  if (!isGenerated) return undefined;
   const stem = (path: string) => posix.basename(path).split('.')[0];
   const sharedStart = (path: string) => [...path].findIndex((character, index) => character !== fix.file[index]);
   const namesakes = [...((await workspace.repository?.index())?.keys() ?? [])].filter(
@@ -176,11 +158,8 @@ async function inGeneratedFile({ workspace, fix, generated }: Subject): Promise<
 async function predatesFix(subject: Subject): Promise<Weakness> {
   const { fix, before } = subject;
   if (fix.commit === undefined || !before.some((source) => holds(fix, source))) return undefined;
-  return {
-    code: 'predates-fix',
-    message: `the marker was there before ${short(fix.commit)}, so it proves nothing.`,
-    suggestion: await fromItsCommit(subject),
-  };
+  const message = `the marker was there before ${short(fix.commit)}, so it proves nothing.`;
+  return { code: 'predates-fix', message, suggestion: await fromItsCommit(subject) };
 }
 
 const BARE: Record<BareKind, string> = {
@@ -194,21 +173,19 @@ async function isBare(subject: Subject): Promise<Weakness> {
   const [place] = source ? livePlaces(fix, source) : [];
   const code = source && place && bareKindOf(source, place);
   if (!code) return undefined;
-  const suggestion = (code === 'import' ? null : widened(subject, (text) => [text])) ?? (await fromItsCommit(subject));
+  const suggestion = (code === 'import' ? null : widened(subject)) ?? (await fromItsCommit(subject));
   return { code, message: `the marker is ${BARE[code]}`, suggestion };
 }
 
 /** A line that its commit has added, in the fix's own file if there is one. */
-async function fromItsCommit({ workspace, fix, before }: Subject): Promise<WeakMarker['suggestion']> {
+async function fromItsCommit({ workspace, fix, before }: Subject): Promise<Suggestion> {
   const { repository } = workspace;
   const oid = fix.commit === undefined ? undefined : await repository?.resolve(fix.commit);
   if (!repository || !oid || repository.boundary().has(oid)) return null;
-  const located = (await new Capture(workspace).locate(await repository.commit(oid))).filter(
-    ({ verdict }) => verdict === 'present',
-  );
-  for (const [file, some] of [...groupBy(located, ({ path }) => path)].sort(
-    ([a], [b]) => Number(b === fix.file) - Number(a === fix.file),
-  )) {
+  const located = await new Capture(workspace).locate(await repository.commit(oid));
+  const present = located.filter(({ verdict }) => verdict === 'present');
+  const byFile = [...groupBy(present, ({ path }) => path)];
+  for (const [file, some] of byFile.sort(([a], [b]) => Number(b === fix.file) - Number(a === fix.file))) {
     const source = await sourceOf(file, await readIfReadable(workspace.tree, file));
     const lines = some.flatMap(({ hunk }) => hunk.added.split('\n').map((line) => line.trim()));
     const marker = source && best(lines, (text) => isStrong(text, source, before));
@@ -223,21 +200,15 @@ const isStrong = (marker: string, source: Source, before: Source[]) =>
   !before.some((earlier) => holds({ marker }, earlier));
 
 /** The lines that the marker stands on, or the parts of them that `cut` keeps, where that is unique and new. */
-function widened({ fix, source, before }: Subject, cut: (text: string) => string[]): WeakMarker['suggestion'] {
+function widened({ fix, source, before }: Subject, cut = (text: string) => [text]): Suggestion {
   if (!source) return null;
   const lines = codeLines(source);
   const candidates = [...occurrences(fix.marker, source, fix)].slice(0, 20).flatMap(({ start, end }) => {
-    const [first, last] = [
-      lines.findIndex((line) => line.end > start),
-      lines.findLastIndex((line) => line.start < end),
-    ];
-    return first < 0 || first > last
-      ? []
-      : [spanning(source, lines[first], lines[last]), spanning(source, lines[first], lines[last + 1])];
+    const first = lines.findIndex((line) => line.end > start);
+    const last = lines.findLastIndex((line) => line.start < end);
+    if (first < 0 || first > last) return [];
+    return [lines[last], lines[last + 1]].flatMap((line) => spanning(source, lines[first], line) ?? []);
   });
-  const marker = best(
-    candidates.flatMap((text) => (text === undefined ? [] : cut(text))),
-    (text) => isStrong(text, source, before),
-  );
+  const marker = best(candidates.flatMap(cut), (text) => isStrong(text, source, before));
   return marker === undefined ? null : { file: fix.file, marker };
 }

@@ -5,10 +5,9 @@ import { landedLosses } from '../../scan/landed.js';
 import { nextCommit } from '../../scan/pending.js';
 import { messagesOf } from '../../scan/since-base.js';
 import type { Weighed } from '../../scan/weigh.js';
-import type { Tree } from '../../workspace/tree.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Fix } from '../fix.js';
-import type { Inspection } from '../inspection.js';
+import type { Inquiry, Inspection } from '../inspection.js';
 
 export interface Subject {
   fix: Pick<Fix, 'commit' | 'lost'>;
@@ -34,29 +33,21 @@ export async function fatesOf(workspace: Workspace, base: string, head: string, 
       if (reason !== undefined) return { kind: 'announced', commit: oid, reason };
     }
     if (lost) return { kind: 'lost' };
-    const own = losses.filter((one) => one.work.oid === commit || hasLinesOf(one, located));
-    const [failing, announced] = [
-      own.findLast(({ standing }) => standing === 'fails'),
-      own.findLast(({ isAnnounced }) => isAnnounced),
-    ];
+    const own = losses.filter((one) => one.work.oid === commit || located.some((hunk) => hasLinesOf(one, hunk)));
+    const failing = own.findLast(({ standing }) => standing === 'fails');
     if (failing) return { kind: 'lost', commit: failing.undoer.oid };
-    return announced
-      ? { kind: 'announced', commit: announced.undoer.oid, reason: announced.reason }
-      : { kind: 'accepted' };
+    const announced = own.findLast(({ isAnnounced }) => isAnnounced);
+    if (announced) return { kind: 'announced', commit: announced.undoer.oid, reason: announced.reason };
+    return { kind: 'accepted' };
   });
 }
 
 /** A fix that was reworded or picked again goes under the name of the commit that wrote its lines last. */
-function hasLinesOf({ spots }: Weighed, located: Located[]): boolean {
-  return located.some(
-    ({ verdict, path, hunk }) =>
-      verdict === 'absent' &&
-      spots.some(
-        ({ shown, lost }) =>
-          shown.file === path &&
-          hunk.added.split('\n').some((line) => /\w{3}/.test(line) && lost.includes(line.trim())),
-      ),
-  );
+function hasLinesOf({ spots }: Weighed, { verdict, path, hunk }: Located): boolean {
+  if (verdict !== 'absent') return false;
+  const isIn = (lost: string) =>
+    hunk.added.split('\n').some((line) => /\w{3}/.test(line) && lost.includes(line.trim()));
+  return spots.some(({ shown, lost }) => shown.file === path && isIn(lost));
 }
 
 /** The commit from which the history up to `head` has not been tracked. Undefined where this clone cannot tell. */
@@ -68,12 +59,8 @@ export async function untrackedSince(workspace: Workspace, trackedTo: string | u
 }
 
 /** Gives tracked fixes that are not present the verdict that `regen --track` would come to. Without history, their text decides. */
-export async function settle(
-  workspace: Workspace,
-  tree: Tree,
-  open: Inspection[],
-  trackedTo: string | undefined,
-): Promise<void> {
+export async function settle(inquiry: Inquiry, open: Inspection[]): Promise<void> {
+  const { workspace, tree, manifest, trackedTo = manifest?.trackedTo } = inquiry;
   const head = tree.commit ?? (await workspace.repository?.head());
   const hasHistory =
     (await workspace.repository?.backend())?.compare !== undefined && workspace.repository?.boundary().size === 0;

@@ -1,7 +1,8 @@
 // A line of the history has a tracked fix only where its state changes, in `tracked`. The states in between follow from those.
+import { byId } from '../../base/collections.js';
 import { digestOf } from '../fix.js';
 import type { ListEntry } from '../list.js';
-import type { ManifestBody } from '../manifest.js';
+import type { ManifestBody, SignedFix } from '../manifest.js';
 import type { Ids, RecordedStatus, Snapshot, TrackedState } from '../snapshot.js';
 import type { History } from '../snapshot-ledger.js';
 
@@ -10,31 +11,23 @@ export const LANDED = 'a fix that has landed';
 /** What a snapshot of `body` changes. Undefined where nothing has ever been tracked. */
 export function changedStates(history: History, body: ManifestBody, entries: ListEntry[]): TrackedState[] | undefined {
   if (!body.trackedTo && !entries.some(({ tracked }) => tracked) && !hasTracked(history)) return undefined;
-  const before = new Map(
-    history.all().flatMap(({ value }) => value.tracked?.map((one) => [one.id, one] as const) ?? []),
-  );
-  const now = new Map(body.fixes.flatMap((fix) => (fix.tracked ? [[fix.id, fix]] : [])));
+  const before = byId(history.all().flatMap(({ value }) => value.tracked ?? []));
+  const now = byId(body.fixes.filter((fix) => fix.tracked));
   return entries.flatMap(({ id, commit: own, tracked, changedIn, amended, retired }) => {
     const [was, fix] = [before.get(id), now.get(id)];
-    const status: RecordedStatus = !fix
-      ? 'absent'
-      : fix.markerVerified
-        ? 'pass'
-        : fix.unchecked
-          ? 'unchecked'
-          : 'regressed';
+    const status = fix ? statusOf(fix) : 'absent';
     const def = fix && digestOf(fix);
     if (was ? was.status === status && was.def === def : !tracked) return [];
     if (was && was.def === def) return { commit: body.gitCommit, def, id, reason: 'as found in the files', status };
     const reason = retired ?? amended;
-    return {
-      commit: changedIn ?? (reason ? undefined : own) ?? body.gitCommit,
-      def,
-      id,
-      reason: reason ?? LANDED,
-      status,
-    };
+    const commit = changedIn ?? (reason ? undefined : own) ?? body.gitCommit;
+    return { commit, def, id, reason: reason ?? LANDED, status };
   });
+}
+
+function statusOf({ markerVerified, unchecked }: SignedFix): RecordedStatus {
+  if (markerVerified) return 'pass';
+  return unchecked ? 'unchecked' : 'regressed';
 }
 
 const hasTracked = (history: History) => history.latest().some(({ value }) => value.tracked);
@@ -43,10 +36,8 @@ const hasTracked = (history: History) => history.latest().some(({ value }) => va
 export function withTracked(history: History): History {
   if (!hasTracked(history)) return history;
   const spells = new Map<string, { from: number; isThere: boolean }[]>();
-  let [failing, last] = [
-    new Map() as NonNullable<Snapshot['notPassing']>,
-    undefined as { own: Ids; all: Ids } | undefined,
-  ];
+  let failing: NonNullable<Snapshot['notPassing']> = new Map();
+  let last: { own: Ids; all: Ids } | undefined;
   for (const [position, { value }] of history.all().entries()) {
     if (value.tracked?.length) [failing, last] = [new Map(failing), undefined];
     for (const { id, status } of value.tracked ?? []) {

@@ -33,16 +33,7 @@ export interface TrackedChange {
   reason: string;
 }
 
-export interface Plan {
-  head: string;
-  changes: TrackedChange[];
-  /** The entries that change, and their new patches. */
-  entries: ListEntry[];
-  patches: NewPatch[];
-  /** The fixes that stay as they are, where the working tree is HEAD's and so need not be judged again. */
-  settled: Inspection[];
-}
-
+type Change = TrackedChange['change'];
 type Head = Pick<Fix, 'id' | 'desc'> & { commit: string; lost?: boolean };
 interface Open {
   fix: Head;
@@ -72,7 +63,7 @@ export async function planTracking(
   const [since, touched] = await Promise.all([baseOf(workspace, records, head), suspectPaths(workspace.root, head)]);
   const isClean = touched.every((path) => workspace.kindOf(path) === 'own');
   const tree = isClean ? workspace.tree : new CommitTree(repository, head);
-  const plan = new Planner(new Capture(workspace, tree), records, head);
+  const plan = new Plan(new Capture(workspace, tree), records, head);
 
   const tracked = records.reconciled.fixes.filter((fix): fix is WholeFix & Head => fix.tracked === true);
   const persons = new Map(
@@ -107,8 +98,8 @@ export async function planTracking(
     plan.retire(fix, head, `a person has registered it as ${persons.get(fix.commit)}`);
   const staying = tracked.filter(({ id }) => !plan.retired.has(id));
   const judged = staying.filter(({ id }) => !damaged.has(id));
-  const options = { relyOnSigned: isSound, judging: plan.capture };
-  for (const inspection of await judgeWhole(workspace, tree, judged, records.lastSigned, options)) {
+  const inquiry = { workspace, tree, manifest: records.lastSigned, relyOnSigned: isSound };
+  for (const inspection of await judgeWhole(inquiry, judged, plan.capture)) {
     const { verdict, located = [] } = inspection;
     const fix = inspection.fix as Head;
     if (verdict.state === 'unreadable') throw verdict.error;
@@ -138,22 +129,26 @@ export async function planTracking(
   return plan;
 }
 
+/** Empty where no commit up to `head` has changed any of the paths. */
+async function lastToChange({ root }: Workspace, head: string, paths: Iterable<string>): Promise<string> {
+  return (await runGit(root, ['--literal-pathspecs', 'rev-list', '-1', head, '--', ...paths])).trim();
+}
+
 /** A squash or a rebase may have taken away the commit that was tracked. The one that brought the manifest stands for it. */
 async function baseOf(workspace: Workspace, { lastSigned }: Records, head: string): Promise<string | undefined> {
   if (!lastSigned?.trackedTo) return undefined;
   const since = await untrackedSince(workspace, lastSigned.trackedTo, head);
   if (since) return since;
-  const manifest = workspace.files().manifest.path ?? '.';
-  const bringer = (
-    await runGit(workspace.root, ['--literal-pathspecs', 'rev-list', '-1', head, '--', manifest])
-  ).trim();
+  const bringer = await lastToChange(workspace, head, [workspace.files().manifest.path ?? '.']);
   return bringer ? ((await workspace.repository?.commit(bringer))?.parents[0] ?? bringer) : undefined;
 }
 
-class Planner implements Plan {
+export class Plan {
   readonly changes: TrackedChange[] = [];
+  /** The entries that change, and their new patches. */
   readonly entries: ListEntry[] = [];
   readonly patches: NewPatch[] = [];
+  /** The fixes that stay as they are, where the working tree is HEAD's and so need not be judged again. */
   readonly settled: Inspection[] = [];
   readonly retired = new Set<string>();
   readonly capture: Capture;
@@ -182,9 +177,8 @@ class Planner implements Plan {
   }
 
   async restore(fix: Head, lost: Located[]): Promise<void> {
-    const { workspace } = this.capture;
-    const args = ['--literal-pathspecs', 'rev-list', '-1', this.head, '--', ...new Set(lost.map(({ path }) => path))];
-    const commit = (await runGit(workspace.root, args)).trim() || this.head;
+    const paths = new Set(lost.map(({ path }) => path));
+    const commit = (await lastToChange(this.capture.workspace, this.head, paths)) || this.head;
     const captured =
       (await this.capture.firmly(await this.locate(fix.commit), fix.commit)) ??
       (await this.capture.of(lost, fix.commit, true));
@@ -193,10 +187,8 @@ class Planner implements Plan {
 
   /** `commit` is the one that has changed its code. */
   async follow({ fix, located }: Open, fate: Fate, commit: string): Promise<void> {
-    const [absent, changed] = [
-      located.filter(({ verdict }) => verdict === 'absent'),
-      located.filter(({ verdict }) => verdict !== 'present'),
-    ];
+    const absent = located.filter(({ verdict }) => verdict === 'absent');
+    const changed = located.filter(({ verdict }) => verdict !== 'present');
     const at = short(commit);
     if (fate.kind === 'announced')
       return this.retire(fix, commit, `its undo is announced in ${at}${fate.reason ? `: ${fate.reason}` : ''}`);
@@ -222,13 +214,7 @@ class Planner implements Plan {
     this.changes.push({ id, change: 'retired', commit, reason });
   }
 
-  #define(
-    { id, desc }: Head,
-    { terms, patch }: Captured,
-    change: TrackedChange['change'],
-    commit: string,
-    reason?: string,
-  ): void {
+  #define({ id, desc }: Head, { terms, patch }: Captured, change: Change, commit: string, reason?: string): void {
     const isKnown = this.#listed.has(id);
     const amended = reason && (isKnown ? newReason(this.#records, id, reason) : reason);
     this.entries.push(
@@ -236,11 +222,7 @@ class Planner implements Plan {
     );
     this.patches.push(patch);
     this.#taken.add(patch.digest);
-    this.changes.push({
-      id,
-      change: isKnown || change === 'lost' ? change : 'registered',
-      commit,
-      reason: reason ?? LANDED,
-    });
+    const shown = isKnown || change === 'lost' ? change : 'registered';
+    this.changes.push({ id, change: shown, commit, reason: reason ?? LANDED });
   }
 }

@@ -1,13 +1,11 @@
 import { CommitGraph } from '../../git/graph.js';
 import { blameFor } from '../../match/trace/loss.js';
 import { lossesOf } from '../../match/trace/of-hunks.js';
-import type { Tree } from '../../workspace/tree.js';
-import type { Workspace } from '../../workspace/workspace.js';
-import type { Inspection } from '../inspection.js';
+import type { Inquiry, Inspection } from '../inspection.js';
 import { MOST_PLACES, openAmong } from './judging.js';
 
 /** Gives each its `loss`, and a later place its own culprit where that is another. */
-export async function blame(workspace: Workspace, tree: Tree, lost: Inspection[]): Promise<void> {
+export async function blame({ workspace, tree }: Inquiry, lost: Inspection[]): Promise<void> {
   const { repository } = workspace;
   const tip = tree.commit ?? (await repository?.head());
   const places = lost.map(({ located = [] }) => openAmong(located).slice(0, MOST_PLACES));

@@ -63,21 +63,14 @@ export class Capture {
         found.located.flatMap(({ hunk, path, verdict }) => (verdict === 'present' && path === hunk.file ? [] : hunk)),
       );
       if (weak.size === 0) break;
-      captured = await this.#captured(
-        hunks.filter((_, at) => !weak.has(patch.hunks[at] as Hunk)),
-        commit,
-        true,
-      );
+      const firm = hunks.filter((_, at) => !weak.has(patch.hunks[at] as Hunk));
+      captured = await this.#captured(firm, commit, true);
     }
     return captured;
   }
 
   /** Of the hunks that are present. Undefined if none is. A lean one is packed, and has look-alikes only where they would hide an undo. */
-  async of(
-    located: Pick<Located, 'hunk' | 'path' | 'line' | 'verdict'>[],
-    commit: string | undefined,
-    isLean = false,
-  ): Promise<Captured | undefined> {
+  async of(located: Located[], commit: string | undefined, isLean = false): Promise<Captured | undefined> {
     const hunks: StoredHunk[] = [];
     for (const { hunk, path, line = hunk.line } of located.filter(({ verdict }) => verdict === 'present')) {
       const { origin, isExcerpt, ...facts } = hunk;
@@ -124,14 +117,8 @@ export class Capture {
 
   async #lookAlikesOf(hunk: Hunk): Promise<string[] | undefined> {
     const { judge, files } = this;
-    const candidates = new Set([
-      ...(await namesakes(files, hunk.file)),
-      ...(await byContent(
-        judge,
-        files,
-        wantedFor(hunk, () => true),
-      )),
-    ]);
+    const wanted = wantedFor(hunk, () => true);
+    const candidates = new Set([...(await namesakes(files, hunk.file)), ...(await byContent(judge, files, wanted))]);
     candidates.delete(hunk.file);
     const found: string[] = [];
     for (const path of candidates) {

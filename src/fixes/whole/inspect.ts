@@ -2,46 +2,35 @@
 import { byId } from '../../base/collections.js';
 import { memoized, once } from '../../base/memo.js';
 import { sourceText } from '../../source/text.js';
-import { CommitTree, readIfReadable, type Tree } from '../../workspace/tree.js';
-import type { Workspace } from '../../workspace/workspace.js';
+import { CommitTree, readIfReadable } from '../../workspace/tree.js';
 import { hashMatcher, plausibilityIn, unreadable } from '../examine.js';
 import { type Fix, sameTerms } from '../fix.js';
-import type { Inspection, InspectOptions } from '../inspection.js';
-import type { HashedFile, Manifest, SignedFix } from '../manifest.js';
+import type { Inquiry, Inspection } from '../inspection.js';
+import type { HashedFile, SignedFix } from '../manifest.js';
 import type { Judging } from './judging.js';
 import { readPatch, type StoredHunk, sampleOf } from './store.js';
 
 export type WholeFix = Fix & { patch: string };
+
+const PRESENT = { state: 'present', relaid: false } as const;
 
 const hashesOf = ({ file, movedTo, sha256, otherFiles = [] }: SignedFix): HashedFile[] => [
   { file: movedTo ?? file, sha256 },
   ...otherFiles,
 ];
 
-export async function inspectWhole(
-  workspace: Workspace,
-  tree: Tree,
-  fixes: WholeFix[],
-  manifest: Manifest | undefined,
-  options: InspectOptions,
-): Promise<Inspection[]> {
-  const inspections = await judgeWhole(workspace, tree, fixes, manifest, options);
+export async function inspectWhole(inquiry: Inquiry, fixes: WholeFix[]): Promise<Inspection[]> {
+  const inspections = await judgeWhole(inquiry, fixes);
   const open = inspections.filter(({ fix, verdict }) => fix.tracked && verdict.state !== 'present');
-  if (open.length > 0)
-    await (await import('../track/fates.js')).settle(workspace, tree, open, options.trackedTo ?? manifest?.trackedTo);
+  if (open.length > 0) await (await import('../track/fates.js')).settle(inquiry, open);
   const undone = inspections.filter(({ verdict }) => verdict.state === 'regressed');
-  if (undone.length > 0) await (await import('./blame.js')).blame(workspace, tree, undone);
+  if (undone.length > 0) await (await import('./blame.js')).blame(inquiry, undone);
   return inspections;
 }
 
 /** By their text alone. */
-export async function judgeWhole(
-  workspace: Workspace,
-  tree: Tree,
-  fixes: WholeFix[],
-  manifest: Manifest | undefined,
-  { relyOnSigned, patchesAt = [], judging: shared }: InspectOptions & { judging?: Judging },
-): Promise<Inspection[]> {
+export async function judgeWhole(inquiry: Inquiry, fixes: WholeFix[], shared?: Judging): Promise<Inspection[]> {
+  const { workspace, tree, manifest, relyOnSigned, patchesAt = [] } = inquiry;
   const signed = byId(manifest?.fixes ?? []);
   const read = memoized(64, async (path) => {
     const bytes = await readIfReadable(tree, path);
@@ -99,24 +88,19 @@ export async function judgeWhole(
       entry?.markerVerified &&
       sameTerms(entry, fix) &&
       !(fix.tracked && (fix.lost || entry.movedTo !== undefined));
-    if (isReliable && (await isAsSigned(fix, entry)))
-      return {
-        fix,
-        movedTo: entry.movedTo,
-        otherFiles: entry.otherFiles,
-        verdict: { state: 'present', relaid: false, hash: { sha256: entry.sha256, matches: true } },
-      };
+    if (isReliable && (await isAsSigned(fix, entry))) {
+      const { movedTo, otherFiles, sha256 } = entry;
+      return { fix, movedTo, otherFiles, verdict: { ...PRESENT, hash: { sha256, matches: true } } };
+    }
 
     const hunks = await readPatch(workspace, fix.patch, [tree.commit, ...patchesAt]);
     const { verdict, path, ...found } =
       isReliable && fix.tracked && (await isKept(fix, hunks, entry))
-        ? { verdict: { state: 'present', relaid: false } as const, path: fix.file, located: undefined }
+        ? { verdict: PRESENT, path: fix.file, located: undefined }
         : await (await judging()).judge(fix, hunks);
     const expected = entry ? hashesOf(entry) : [];
-    const paths = new Set([
-      path,
-      ...(found.located?.flatMap((one) => [one.path, one.hunk.file]) ?? hunks.map(({ file }) => file)),
-    ]);
+    const inFiles = found.located?.flatMap((one) => [one.path, one.hunk.file]) ?? hunks.map(({ file }) => file);
+    const paths = new Set([path, ...inFiles]);
     const files = await hashed([...paths].map((file) => expected.find((one) => one.file === file) ?? { file }));
     const matches = files.every((one) => one.matches);
     // A hash that still holds in the other line-ending form is kept.
@@ -124,13 +108,8 @@ export async function judgeWhole(
       file,
       sha256: (matches && expected.find((one) => one.file === file)?.sha256) || sha256,
     }));
-    return {
-      fix,
-      ...found,
-      otherFiles,
-      movedTo: path === fix.file ? undefined : path,
-      verdict: { ...verdict, hash: { sha256: own?.sha256 ?? '', matches } },
-    };
+    const hash = { sha256: own?.sha256 ?? '', matches };
+    return { fix, ...found, otherFiles, movedTo: path === fix.file ? undefined : path, verdict: { ...verdict, hash } };
   }
 
   const inspections = new Map<Fix, Inspection>();

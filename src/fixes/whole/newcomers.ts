@@ -1,8 +1,6 @@
 // Fix commits that the list does not have yet.
 import type { ProgressOption } from '../../base/options.js';
 import { short } from '../../base/wording.js';
-import type { Commit } from '../../git/objects.js';
-import type { Located } from '../../match/decide.js';
 import { isCosmetic } from '../../scan/fix-commits.js';
 import { policyOf } from '../../signing/trust.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -13,20 +11,13 @@ import { definitionOf } from './register.js';
 import { saveWhole } from './save.js';
 import type { NewPatch } from './store.js';
 
-export interface Newcomer {
-  id: string;
-  commit: Commit;
-  /** Where its hunks in the project's own source stand today. */
-  located: Located[];
-}
-
-/** Those of the commits that have such a hunk, and are no fixes of spelling, docs or style. */
+/** Those of the commits that have a hunk in the project's own source, and are no fixes of spelling, docs or style. */
 export async function* newcomersAmong(
   capture: Capture,
   { list, earlier }: Records,
   commits: string[],
   { onProgress }: ProgressOption,
-): AsyncGenerator<Newcomer> {
+) {
   const { workspace } = capture;
   const repository = workspace.requireRepository('a fix that is a commit');
   const entries = list?.entries ?? [];
@@ -50,11 +41,7 @@ export async function* newcomersAmong(
 }
 
 /** One entry for each of these fix commits of which a hunk is present. */
-export function registerIntact(
-  workspace: Workspace,
-  commits: string[],
-  options: ProgressOption,
-): Promise<FixDefinition[]> {
+export function registerIntact(workspace: Workspace, commits: string[], options: ProgressOption) {
   return workspace.locked(async () => {
     const records = await readRecords(workspace, policyOf(workspace), 'write');
     const [capture, added, patches] = [new Capture(workspace), [] as FixDefinition[], [] as NewPatch[]];
@@ -67,13 +54,7 @@ export function registerIntact(
       added.push(definitionOf(commit, captured, { id }));
       patches.push(captured.patch);
     }
-    if (added.length > 0)
-      await saveWhole(
-        workspace,
-        records.list,
-        added.map((fix) => ({ ...fix })),
-        patches,
-      );
+    if (added.length > 0) await saveWhole(workspace, records.list, added, patches);
     return added;
   });
 }

@@ -79,11 +79,7 @@ export async function amendWhole(
   return { ok: true, fix, notes: workspace.notes };
 }
 
-async function captureCommit(
-  workspace: Workspace,
-  revision: string,
-  deed: 'added' | 'amended',
-): Promise<{ commit: Commit; captured: Captured }> {
+async function captureCommit(workspace: Workspace, revision: string, deed: 'added' | 'amended') {
   const repository = workspace.requireRepository('--from');
   const commit = await repository.commit(await repository.requireCommit(revision));
   const capture = new Capture(workspace);

@@ -1,6 +1,6 @@
 import type { Workspace } from '../../workspace/workspace.js';
 import type { FixList } from '../list.js';
-import { saveEntries } from '../list-edit.js';
+import { type EntryChange, saveEntries } from '../list-edit.js';
 import { readList } from '../records.js';
 import { deletePatch, type NewPatch, writePatch } from './store.js';
 
@@ -8,11 +8,11 @@ import { deletePatch, type NewPatch, writePatch } from './store.js';
 export async function saveWhole(
   workspace: Workspace,
   list: FixList | undefined,
-  changes: Parameters<typeof saveEntries>[2],
+  changes: EntryChange[],
   patches: NewPatch[],
 ): Promise<void> {
   for (const patch of patches) writePatch(workspace, patch);
-  await saveEntries(workspace, list, changes);
+  saveEntries(workspace, list, changes);
   const used = new Set(readList(workspace)?.entries.map(({ patch }) => patch));
   for (const { patch } of list?.entries ?? [])
     if (patch !== undefined && !used.has(patch)) deletePatch(workspace, patch);

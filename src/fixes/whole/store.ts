@@ -21,6 +21,7 @@ import { attempt, documentAt } from '../../workspace/committed.js';
 import type { Tree } from '../../workspace/tree.js';
 import type { OwnFile, Workspace } from '../../workspace/workspace.js';
 import { type Fix, patchPath } from '../fix.js';
+import { documentIn } from '../list-store.js';
 import type { SealProblem } from '../seal.js';
 
 const FIRST = 'git-witness/patch/v1';
@@ -125,11 +126,7 @@ export async function restorePatch(workspace: Workspace, digest: string, commits
   writePatch(workspace, { digest, text: (await findPatch(workspace, digest, commits)).text });
 }
 
-export async function readPatch(
-  workspace: Workspace,
-  digest: string,
-  commits: (string | undefined)[] = [],
-): Promise<StoredHunk[]> {
+export async function readPatch(workspace: Workspace, digest: string, commits: (string | undefined)[] = []) {
   return hunksIn(await findPatch(workspace, digest, commits));
 }
 
@@ -166,29 +163,14 @@ function noteSample(digest: string, { value }: JsonDocument): void {
 }
 
 /** One for each of these fixes whose patch is not intact in the working tree, or in `tree`. */
-export async function patchProblems(
-  workspace: Workspace,
-  fixes: Fix[],
-  tree?: Tree,
-): Promise<(SealProblem & { id: string })[]> {
+export async function patchProblems(workspace: Workspace, fixes: Fix[], tree?: Tree) {
   const problems: (SealProblem & { id: string })[] = [];
-  const read = async (digest: string) => {
-    if (!tree) return workspace.document(fileOf(workspace, digest));
-    const bytes = await tree.read(patchPath(digest), DOCUMENT_LIMIT);
-    return bytes && new JsonDocument(patchPath(digest), bytes);
-  };
   for (const { id, patch } of fixes) {
     if (patch === undefined) continue;
-    const document = await ifIntact(patch, () => read(patch));
-    if (document) {
-      noteSample(patch, document);
-      continue;
-    }
-    problems.push({
-      id,
-      code: 'bad-patch',
-      message: `fix ${JSON.stringify(id)}: ${faultOf(fileOf(workspace, patch))}`,
-    });
+    const file = fileOf(workspace, patch);
+    const document = await ifIntact(patch, () => (tree ? documentIn(tree, file.name) : workspace.document(file)));
+    if (document) noteSample(patch, document);
+    else problems.push({ id, code: 'bad-patch', message: `fix ${JSON.stringify(id)}: ${faultOf(file)}` });
   }
   return problems;
 }

@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/collections.js';
 import type { Noted } from '../../base/options.js';
-import type { Workspace, WorkspaceOptions } from '../../workspace/workspace.js';
+import type { WorkspaceOptions } from '../../workspace/workspace.js';
 import { type Explained, entryOf, type Fix } from '../fix.js';
 import { inspect } from '../inspect.js';
 import { editList, newReason } from '../register.js';
@@ -31,7 +31,7 @@ export function upgrade(options: WorkspaceOptions & { dryRun?: boolean } = {}): 
     for (const [oid, fixes] of groupBy(marked, (fix) => oids.get(fix))) {
       const captured = fixes.some(({ id }) => lost.has(id))
         ? 'a marker of its commit is not there: see `witness verify`'
-        : await capturedOrWhyNot(workspace, capture, oid);
+        : await capturedOrWhyNot(capture, oid);
       const [first, ...others] = fixes;
       if (typeof captured === 'string' || !first) {
         result.left.push(...fixes.map(({ id }) => ({ id, reason: String(captured) })));
@@ -43,7 +43,7 @@ export function upgrade(options: WorkspaceOptions & { dryRun?: boolean } = {}): 
         .map(({ id }) => id);
       const amended = newReason(records, first.id, 'guards the whole patch of its commit');
       changes.push(
-        { ...entryOf({ id: first.id, desc: first.desc, ...captured.terms, amended }) },
+        entryOf({ id: first.id, desc: first.desc, ...captured.terms, amended }),
         ...replaces.map((id) => ({ id, retired: `part of ${first.id}` })),
       );
       patches.push(captured.patch);
@@ -57,12 +57,8 @@ export function upgrade(options: WorkspaceOptions & { dryRun?: boolean } = {}): 
   });
 }
 
-async function capturedOrWhyNot(
-  workspace: Workspace,
-  capture: Capture,
-  oid: string | undefined,
-): Promise<Captured | string> {
-  const repository = workspace.requireRepository('upgrade');
+async function capturedOrWhyNot(capture: Capture, oid: string | undefined): Promise<Captured | string> {
+  const repository = capture.workspace.requireRepository('upgrade');
   if (!oid || repository.boundary().has(oid)) return 'this clone lacks its commit, or the parent of that';
   const commit = await repository.commit(oid);
   const located = await capture.locate(commit);
