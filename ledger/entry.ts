@@ -58,7 +58,7 @@ export interface Disowning {
   parents?: string[];
 }
 
-interface Placed extends Span {
+export interface Placed extends Span {
   id: string;
   parents: string[];
 }

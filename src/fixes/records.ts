@@ -1,4 +1,4 @@
-import { type Policy, trustOf } from '../signing/trust.js';
+import type { Policy } from '../signing/trust.js';
 import { ifValid, storedDocument } from '../workspace/committed.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { FixList } from './list.js';
@@ -21,7 +21,7 @@ export function readManifest(workspace: Workspace): Manifest | undefined {
 
 export function readHistory(workspace: Workspace, policy: Policy): History | undefined {
   const file = workspace.files().history;
-  return file && openHistory(workspace, file, trustOf(policy));
+  return file && openHistory(workspace, file, policy);
 }
 
 /** A command that writes always looks for a deleted manifest. One that reads does so only if the history says there was one. */

@@ -3,20 +3,20 @@ import type { Entry } from '../../ledger/entry.js';
 import { WitnessError } from '../../ledger/errors.js';
 import { Ledger } from '../../ledger/ledger.js';
 import { Lineage, type RecordEntry } from '../../ledger/lineage.js';
-import type { Trust } from '../../ledger/trust.js';
+import { type Policy, trustOf } from '../signing/trust.js';
 import type { OwnFile, Workspace } from '../workspace/workspace.js';
 import { type Snapshot, type StoredSnapshot, snapshotFormat } from './snapshot.js';
 
 export type History = Lineage<Snapshot>;
 export type SnapshotEntry = RecordEntry<Snapshot>;
 
-export function openHistory(workspace: Workspace, file: OwnFile, trust: Trust): History {
+export function openHistory(workspace: Workspace, file: OwnFile, policy: Policy): History {
   if (!existsSync(file.absolute) && workspace.leftOut(file))
     throw new WitnessError(
       'not-found',
       `the sparse checkout leaves out ${file.name}. Run: git sparse-checkout disable`,
     );
-  return historyIn(workspace, file, workspace.closeLater(new Ledger(file.absolute, snapshotFormat(), trust)));
+  return historyIn(workspace, file, workspace.closeLater(new Ledger(file.absolute, snapshotFormat(), trustOf(policy))));
 }
 
 export function historyIn(workspace: Workspace, file: OwnFile, ledger: Ledger<Snapshot>): History {

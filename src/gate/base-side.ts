@@ -1,5 +1,4 @@
 import { WitnessError } from '../../ledger/errors.js';
-import type { Config } from '../config/config.js';
 import type { FixList } from '../fixes/list.js';
 import { storedList } from '../fixes/list-store.js';
 import { type Manifest, parseManifest } from '../fixes/manifest.js';
@@ -25,10 +24,7 @@ export async function readBaseSide(workspace: Workspace, commit: string | undefi
  * Where a commit keeps our files. Its own config says so, so that a branch cannot point elsewhere. Only a file that is
  * not there is looked for where today's config has it: the toolkit that we replace named its files by flags alone.
  */
-export async function layoutAt(
-  workspace: Workspace,
-  commit: string | undefined,
-): Promise<{ config: Config; files: OwnFiles }> {
+export async function layoutAt(workspace: Workspace, commit: string | undefined) {
   const config = await configAt(workspace, commit);
   const own = workspace.filesUnder(config);
   // The hooks judge by the commit's config, also while today's is half edited.
@@ -37,10 +33,12 @@ export async function layoutAt(
   const tree = new CommitTree(workspace.requireRepository('a base'), commit);
   const has = async (file: OwnFile | undefined) => file?.path !== undefined && tree.tracks(file.path);
   const placeOf = async <K extends keyof OwnFiles>(kind: K) => ((await has(own[kind])) ? own : today)[kind];
-  return {
-    config,
-    files: { fixes: await placeOf('fixes'), manifest: await placeOf('manifest'), history: await placeOf('history') },
+  const files = {
+    fixes: await placeOf('fixes'),
+    manifest: await placeOf('manifest'),
+    history: await placeOf('history'),
   };
+  return { config, files };
 }
 
 /** What a branch of `base` declares. Bringing in a version 1 manifest must not loosen a definition that the base has. */

@@ -27,8 +27,7 @@ export interface Comparison {
 export type FixVerdicts = Awaited<ReturnType<typeof compareFixes>>;
 
 /** Recomputes both sides from content, under the base's definitions and the branch's explained changes to them. */
-export async function compareFixes(workspace: Workspace, comparison: Comparison) {
-  const { tree, base, tip, declared, commit } = comparison;
+export async function compareFixes(workspace: Workspace, { tree, base, tip, declared, commit }: Comparison) {
   const retiredSince = new Set(tip === base ? [] : tip.declared.retired.map(({ id }) => id));
   // Tracked fixes are the scan's business. A person's entry does not become one without a word.
   const had = byId(base.reconciled.fixes.filter(({ tracked }) => !tracked));
@@ -78,12 +77,8 @@ export async function compareFixes(workspace: Workspace, comparison: Comparison)
     if (before?.located) return !isWorse(inspection, verdictsOf(before));
     if (!before || !isUnchecked(before)) return before !== undefined && isLost(before);
     const record = signed.get(fix.id);
-    return (
-      record !== undefined &&
-      sameTerms(record, fix) &&
-      !record.markerVerified &&
-      (!record.unchecked || record.reason !== undefined)
-    );
+    if (!record || !sameTerms(record, fix)) return false;
+    return !record.markerVerified && (!record.unchecked || record.reason !== undefined);
   };
   const ownLosses = lost.filter((inspection) => !wasLost(inspection));
   const laterLosses = laterLost.filter(
@@ -96,14 +91,19 @@ export async function compareFixes(workspace: Workspace, comparison: Comparison)
     );
   }
   const stillRegressed = lost.filter((inspection) => wasLost(inspection) && !laterIds.includes(inspection.fix.id));
-  const unsure = stillRegressed
-    .flatMap(({ fix }) => atBase.get(fix.id) ?? [])
-    .filter(
-      ({ fix, verdict, loss }) =>
-        loss?.kind === 'shallow' &&
-        fix.patch === undefined &&
-        (fix.marker !== undefined || verdict.state === 'missing'),
-    );
+  const unsure = stillRegressed.flatMap(({ fix }) => atBase.get(fix.id) ?? []).filter(mayHaveMoved);
+
+  /** An unexplained change that the base has already is not this branch's doing. */
+  const blamedOnBranch = (ids: string[]) => {
+    const [before, now] = [byId(base.declared.fixes), byId(declared.fixes)];
+    const inherited = new Set(ids.filter((id) => sameDefinition(before.get(id), now.get(id))));
+    if (inherited.size > 0) {
+      workspace.note(
+        `The base has dropped or changed ${sample([...inherited])} without a reason, so the signed definitions were checked. \`witness verify\` says what to do.`,
+      );
+    }
+    return ids.filter((id) => !inherited.has(id) && !retiredSince.has(id)).flatMap((id) => had.get(id) ?? []);
+  };
 
   const present = ownInspections.filter(({ verdict }) => verdict.state === 'present');
   return {
@@ -121,20 +121,18 @@ export async function compareFixes(workspace: Workspace, comparison: Comparison)
       ...laterRewritten.filter(wasPresent),
     ],
     unchecked: ownInspections.filter(isUnchecked),
-    dropped: blamedOnBranch(workspace, comparison, reconciled.dropped, had, retiredSince),
-    changed: blamedOnBranch(workspace, comparison, reconciled.changed, had, retiredSince),
-    amended: reconciled.amended.map((amendment) => ({
-      ...amendment,
-      from: entryIfAny(had.get(amendment.id)),
-      to: entryIfAny(inForce.get(amendment.id)),
-    })),
+    dropped: blamedOnBranch(reconciled.dropped),
+    changed: blamedOnBranch(reconciled.changed),
+    amended: reconciled.amended.map(({ id }) => amendmentOf(had.get(id) as Fix, inForce.get(id) as Fix)),
     retired: reconciled.retired,
     /** Why a verdict could not be reached. */
     doubt: commit === undefined ? undefined : await doubtAbout(workspace, commit, unsure),
   };
 }
 
-const entryIfAny = (fix: Fix | undefined) => (fix ? entryOf(fix) : null);
+export function amendmentOf(from: Fix, to: Fix) {
+  return { id: to.id, reason: to.amended ?? '', from: entryOf(from), to: entryOf(to) };
+}
 
 function isUnchecked({ verdict }: Inspection): boolean {
   return verdict.state === 'unbuilt' || verdict.state === 'unreadable';
@@ -144,33 +142,14 @@ function sameDefinition(earlier: Fix | undefined, later: Fix | undefined): boole
   return earlier && later ? sameTerms(earlier, later) : earlier === later;
 }
 
-/** An unexplained change that the base has already is not this branch's doing. */
-function blamedOnBranch(
-  workspace: Workspace,
-  { base, declared }: Comparison,
-  ids: string[],
-  had: Map<string, Fix>,
-  excused: Set<string>,
-): Fix[] {
-  const [before, now] = [byId(base.declared.fixes), byId(declared.fixes)];
-  const inherited = new Set(ids.filter((id) => sameDefinition(before.get(id), now.get(id))));
-  if (inherited.size > 0) {
-    workspace.note(
-      `The base has dropped or changed ${sample([...inherited])} without a reason, so the signed definitions were checked. \`witness verify\` says what to do.`,
-    );
-  }
-  return ids.filter((id) => !inherited.has(id) && !excused.has(id)).flatMap((id) => had.get(id) ?? []);
+/** A fix that seems lost on a shallow base may only have moved, by its marker or with its file. */
+function mayHaveMoved({ fix, verdict, loss }: Inspection): boolean {
+  if (loss?.kind !== 'shallow' || fix.patch !== undefined) return false;
+  return fix.marker !== undefined || verdict.state === 'missing';
 }
 
-/**
- * A fix that seems lost on a shallow base may only have moved, by its marker or with its file. That matters if this
- * branch undoes it in any file that it could have moved to.
- */
-async function doubtAbout(
-  workspace: Workspace,
-  commit: string,
-  unsure: Inspection[],
-): Promise<WitnessError | undefined> {
+/** That matters if this branch undoes it in any file that it could have moved to. */
+async function doubtAbout(workspace: Workspace, commit: string, unsure: Inspection[]) {
   const repository = workspace.requireRepository('a base');
   const head = await repository.head();
   if (unsure.length === 0 || !head) return undefined;

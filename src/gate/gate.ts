@@ -1,31 +1,12 @@
 import { WitnessError } from '../../ledger/errors.js';
 import { short } from '../base/wording.js';
-import { declaredBy } from '../fixes/reconcile.js';
-import { readList, readManifest } from '../fixes/records.js';
-import { baseOfCheckout } from '../workspace/checkout.js';
-import { isIndirect } from '../workspace/ci-event.js';
-import { CommitTree } from '../workspace/tree.js';
-import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
-import { readBaseSide } from './base-side.js';
+import { Workspace } from '../workspace/workspace.js';
 import { CHECKS } from './checks/index.js';
-import type { GateContext } from './context.js';
+import { contextOf, type GateContext, type GateOptions } from './context.js';
 import { byKind, type Finding, type Judgement } from './finding.js';
 import { type GateResult, viewOf } from './result.js';
 
-export interface GateOptions extends WorkspaceOptions {
-  /** By default what the CI service is running for, or else origin's default branch. */
-  base?: string;
-  /** Fail on amendments, retirements and workflows that did not succeed, too. */
-  strict?: boolean;
-  /** False leaves out the scan for earlier work that the branch takes back. */
-  scan?: boolean;
-  /** Run the tests that prove each fix which the change may affect. With 'all', those of every fix. */
-  prove?: boolean | 'all';
-  /** With `prove`: fail unless the branch's own fix commits are proven. */
-  requireProof?: boolean;
-  /** Ends the tests that are running. */
-  signal?: AbortSignal;
-}
+export type { GateOptions };
 
 /** Fails on what this branch makes worse than its base, and on nothing else. It needs no key and no regen. */
 export async function ci(options: GateOptions = {}): Promise<GateResult> {
@@ -49,59 +30,15 @@ export function runGate(options: GateOptions): Promise<{ result: GateResult; jud
       );
     }
     const result = viewOf(gate, ok, findings);
-    return {
-      result,
-      judgement: { outcome: ok ? 'passed' : 'failed', verdict: [tallyOf(result, findings, gate)], findings },
-    };
+    const verdict = [tallyOf(gate, result, findings)];
+    return { result, judgement: { outcome: ok ? 'passed' : 'failed', verdict, findings } };
   });
-}
-
-async function contextOf(workspace: Workspace, options: GateOptions): Promise<GateContext> {
-  checkProving(workspace, options);
-  const found = await baseOfCheckout(workspace, options.base);
-  const [list, manifest] = [readList(workspace), readManifest(workspace)];
-  workspace.requireRootOf(declaredBy(list, manifest).fixes.map(({ file }) => file));
-  const base = await readBaseSide(workspace, found?.commit);
-  const tip = found && found.tip !== found.commit ? await readBaseSide(workspace, found.tip) : base;
-  const isListed = [base.list, base.manifest, tip.list, list, manifest].some(Boolean);
-  // How tests are run is no more the branch's to choose than the tests are.
-  if (options.prove && found) workspace.adopt({ ...workspace.config(), prove: tip.config.prove });
-  const proving = options.prove
-    ? {
-        all: options.prove === 'all',
-        isRequired: options.requireProof === true || workspace.config().prove.required,
-        signal: options.signal,
-      }
-    : undefined;
-  return {
-    workspace,
-    config: workspace.config(),
-    found,
-    baseTree: found && new CommitTree(workspace.requireRepository('a base'), found.commit),
-    base,
-    tip,
-    list,
-    manifest,
-    isListed,
-    scans: options.scan !== false,
-    proving,
-    review: options.strict ? 'failed' : 'notice',
-    doubts: [],
-  };
-}
-
-function checkProving(workspace: Workspace, { prove, requireProof }: GateOptions): void {
-  if (requireProof && !prove) throw new WitnessError('usage', '--require-proof runs tests, and so needs --prove');
-  const event = workspace.env.GITHUB_EVENT_NAME;
-  if (!prove || !isIndirect(event)) return;
-  const danger = `--prove runs the branch's code, and under ${event} a fork's code would get this repository's secrets and token. Run this job on pull_request.`;
-  if (event === 'pull_request_target') throw new WitnessError('usage', danger);
-  workspace.note(danger);
 }
 
 /** With nothing to judge, a wrong path would pass for ever. */
 async function checksFor(gate: GateContext): Promise<typeof CHECKS> {
-  const { workspace, isListed } = gate;
+  const { workspace, base, tip, list, manifest } = gate;
+  const isListed = [base.list, base.manifest, tip.list, list, manifest].some(Boolean);
   const checks: typeof CHECKS = [];
   for (const check of CHECKS) if (!check.when || (await check.when(gate))) checks.push(check);
   // A list in a folder below the root is what was meant, whatever the scan would say.
@@ -112,16 +49,11 @@ async function checksFor(gate: GateContext): Promise<typeof CHECKS> {
   );
 }
 
-function tallyOf(
-  { present, base, baseRef }: GateResult,
-  findings: Finding[],
-  { list, base: before, scans }: GateContext,
-): string {
-  const isKept = [...(list?.entries ?? []), ...before.reconciled.fixes].some(({ tracked }) => !tracked);
+function tallyOf(gate: GateContext, { present, base, baseRef }: GateResult, findings: Finding[]): string {
+  const isKept = [...(gate.list?.entries ?? []), ...gate.base.reconciled.fixes].some(({ tracked }) => !tracked);
   const counts = byKind(findings).flatMap(([{ tally }, { length }]) => (tally ? `${length} ${tally}` : []));
-  const tally = [scans && present === 0 && !isKept ? 'earlier work scanned' : `${present} present`, ...counts].join(
-    ' · ',
-  );
+  const checked = gate.scans && present === 0 && !isKept ? 'earlier work scanned' : `${present} present`;
+  const tally = [checked, ...counts].join(' · ');
   if (base === null) return `${tally} with no earlier commit`;
   return `${tally} against ${baseRef}${baseRef?.startsWith(short(base)) ? '' : ` (${short(base)})`}`;
 }

@@ -28,16 +28,9 @@ export async function benchFor({ workspace, found, base, proving }: GateContext,
   const paths = [...changed, ...committed].map(({ path }) => path).filter((path) => !isOwn(path, workspace.config()));
   const filesOf = ({ fix, located = [] }: Inspection) => [fix.file, ...located.map(({ path }) => path)];
   const testFiles = [...new Set(kept.flatMap(({ fix }) => fix.tests?.map(({ file }) => file) ?? []))];
-  const overlay = new Map([
-    ...testsBefore(parts, new Set(kept.flatMap(filesOf))),
-    ...(await filesFrom(
-      repository,
-      commit,
-      changed
-        .map(({ path }) => path)
-        .filter((path) => testFiles.includes(path) && !kept.flatMap(filesOf).includes(path)),
-    )),
-  ]);
+  const fixed = new Set(kept.flatMap(filesOf));
+  const changedTests = changed.map(({ path }) => path).filter((path) => testFiles.includes(path) && !fixed.has(path));
+  const overlay = new Map([...testsBefore(parts, fixed), ...(await filesFrom(repository, commit, changedTests))]);
   const [branch, before] = [once(() => Scratch.of(workspace)), once(() => Scratch.of(workspace, commit))];
   const runner = (scratch: typeof branch, ...layers: Overlay[]): RunKept =>
     keptRunner(scratch, { signal: proving?.signal, overlay: new Map(layers.flatMap((layer) => [...layer])) });

@@ -28,10 +28,8 @@ export const proofRuns = shared(async (gate): Promise<FixRun[]> => {
   if (kept.length === 0) return [];
   const bench = await benchFor(gate, kept);
   const had = byId(gate.base.reconciled.fixes);
-  const standings = standingsOf(
-    gate.workspace,
-    kept.map(({ fix }) => fix),
-  );
+  const fixes = kept.map(({ fix }) => fix);
+  const standings = standingsOf(gate.workspace, fixes);
   const questioned = new Set([...text.newlyRegressed, ...text.stillRegressed, ...text.rewritten]);
   const runs: FixRun[] = [];
   for (const inspection of kept) {

@@ -43,11 +43,8 @@ export async function compareTicks(gate: GateContext, paths: string[]): Promise<
   for (const problem of earnings.problems) workspace.note(`This evidence counts for nothing: ${problem}`);
   await giveEvidence(earnings, base, ticks);
   const robbed = await withLostEvidence(workspace, base, ticks);
-  const reverts = new Reverts(
-    workspace,
-    base,
-    earnings.earning.flatMap((earning) => runOf(earning) ?? []),
-  );
+  const runs = earnings.earning.flatMap((earning) => runOf(earning) ?? []);
+  const reverts = new Reverts(workspace, base, runs);
   for (const tick of ticks) {
     const [value, run] = [tick.earning?.newest.value, runOf(tick.earning)];
     const undone = run && (await remarkOnWork(gate, reverts, tick, run));
@@ -117,12 +114,8 @@ async function withLostEvidence(workspace: Workspace, base: CommitTree | undefin
   });
 }
 
-async function remarkOnWork(
-  { workspace, baseTree: base, doubts }: GateContext,
-  reverts: Reverts,
-  tick: Tick,
-  run: RunRecord,
-): Promise<Remark | undefined> {
+async function remarkOnWork(gate: GateContext, reverts: Reverts, tick: Tick, run: RunRecord) {
+  const { workspace, baseTree: base, doubts } = gate;
   const earlier = tick.isSettled ? base : undefined;
   const changed = await Promise.all(reverts.workOf(run).map(({ path }) => differs(workspace, earlier, path)));
   if (earlier && !changed.includes(true)) return undefined;

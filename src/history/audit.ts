@@ -42,52 +42,33 @@ export function historyAudit(options: WorkspaceOptions & PinOption & ProgressOpt
 }
 
 /** The ledger has been read to its start, for those who want the snapshots too. */
-export async function auditIn(
-  workspace: Workspace,
-  options: PinOption & ProgressOption,
-): Promise<{ audit: HistoryAudit; ledger: Ledger<Snapshot> }> {
+export async function auditIn(workspace: Workspace, options: PinOption & ProgressOption) {
   const file = requireHistoryFile(workspace);
   workspace.requireIfExplicit(workspace.files().manifest);
   const policy = policyOf(workspace, options);
   const manifest = manifestBeside(workspace, file);
-  const trust = trustOf(policy);
-  const { audit, ledger } = await openAudited(file.absolute, snapshotFormat(), {
-    trust,
-    onProgress: options.onProgress,
-  });
+  const checks = { trust: trustOf(policy), onProgress: options.onProgress };
+  const { audit, ledger } = await openAudited(file.absolute, snapshotFormat(), checks);
   workspace.closeLater(ledger);
   const recorded = ledger.all().some((one) => one.kind !== 'unreadable' && one.value.manifestHash === manifest?.hash);
 
   const problems: HistoryProblem[] = [...audit.problems];
   if (manifest?.version === 2 && !recorded) {
-    problems.push({
-      line: null,
-      entry: null,
-      code: 'cut-tail',
-      message: `no line records ${manifest.document.name}: the end of the history was cut off or edited`,
-    });
+    const message = `no line records ${manifest.document.name}: the end of the history was cut off or edited`;
+    problems.push({ line: null, entry: null, code: 'cut-tail', message });
   }
   // A pinned key comes with no record of where self-attestation ended, so the least to ask is that it signed the newest.
   if (policy.pinned !== undefined && problems.length === 0) {
-    const heads = openHistory(workspace, file, trustOf(policy)).latest();
+    const heads = openHistory(workspace, file, policy).latest();
     const foreign = heads.filter((head) => head.kind !== 'signed' || head.signer !== policy.pinned);
-    for (const { id } of foreign)
-      problems.push({
-        line: null,
-        entry: id,
-        code: 'downgrade',
-        message: 'the newest entry is not signed by the pinned key',
-      });
+    const message = 'the newest entry is not signed by the pinned key';
+    for (const { id } of foreign) problems.push({ line: null, entry: id, code: 'downgrade', message });
   }
   if (!manifest) workspace.note('There is no manifest to compare with, so a cut tail would not show.');
   const revoked = new Set(policy.keys.flatMap(({ publicKey, revoked }) => (revoked ? publicKey : [])));
   const faulty = new Set(audit.problems.map(({ entry }) => entry));
-  const revokedSince = ledger
-    .all()
-    .filter(
-      (one) =>
-        one.kind === 'signed' && revoked.has(one.signer) && !faulty.has(one.id) && ledger.standing(one) === 'trusted',
-    ).length;
+  const byRevoked = ledger.all().filter((one) => one.kind === 'signed' && revoked.has(one.signer));
+  const revokedSince = byRevoked.filter((one) => !faulty.has(one.id) && ledger.standing(one) === 'trusted').length;
   return { audit: { ...audit, ok: problems.length === 0, problems, revokedSince, notes: workspace.notes }, ledger };
 }
 
@@ -112,7 +93,7 @@ export function historyDisown(
         `the signing key is neither trusted nor pinned here, so it can disown nothing. If it is yours, run: witness key trust ${key.publicKey} --name <name>`,
       );
     }
-    const { ledger } = openHistory(workspace, file, trustOf(policy));
+    const { ledger } = openHistory(workspace, file, policy);
     const disowned = disowningsFor(ledger, options.entry, requireText(options.reason, '--reason'));
     const ids = disowned.map(({ entry }) => entry);
     const entry = append(ledger, { ...lastSoundSnapshot(ledger, ids), disowned }, key ?? selfAttestedKey());
@@ -120,7 +101,7 @@ export function historyDisown(
     // The manifest may be the disowned entry's, or one that no entry records any more.
     const renewed = await attempt(() => {
       const manifest = manifestBeside(workspace, file);
-      const { problems } = checkSeal(manifest, openHistory(workspace, file, trustOf(policy)), policy);
+      const { problems } = checkSeal(manifest, openHistory(workspace, file, policy), policy);
       return manifest && problems.length > 0 ? signSnapshot(workspace, key) : undefined;
     });
     if (renewed instanceof WitnessError)

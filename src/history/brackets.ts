@@ -1,12 +1,6 @@
 import { statusIn } from '../fixes/snapshot.js';
 import type { History, SnapshotEntry } from '../fixes/snapshot-ledger.js';
 
-/** The two snapshots between which a fix was lost. */
-export interface Bracket {
-  lastPass: SnapshotEntry | undefined;
-  regressedAt: SnapshotEntry;
-}
-
 /** The nearest of these entries and their ancestors that did check the fix, or did not have it. */
 export function checkedAt(history: History, entries: SnapshotEntry[], id: string): SnapshotEntry[] {
   const reached = new Set(entries);
@@ -32,10 +26,10 @@ export function lastPassOf(history: History, entries: SnapshotEntry[], id: strin
 }
 
 /**
- * The loss that stands when these entries are merged, if one does. A loss on one side stands unless another side
- * descends from it and has since repaired or retired the fix.
+ * The two snapshots around the loss that stands when these entries are merged, if one does. A loss on one side stands
+ * unless another side descends from it and has since repaired or retired the fix.
  */
-export function standingLoss(history: History, entries: SnapshotEntry[], id: string): Bracket | undefined {
+export function standingLoss(history: History, entries: SnapshotEntry[], id: string) {
   const regressed = (entry: SnapshotEntry) => statusIn(entry.value, id) === 'regressed';
   const before = (entry: SnapshotEntry) => checkedAt(history, history.parents(entry), id);
   const starts = new Map<SnapshotEntry, SnapshotEntry>();

@@ -7,7 +7,7 @@ import type { Evidence } from '../fixes/evidence.js';
 import { type RecordedStatus, type Snapshot, statusIn } from '../fixes/snapshot.js';
 import { type History, openHistory } from '../fixes/snapshot-ledger.js';
 import { withTracked } from '../fixes/track/states.js';
-import { policyOf, trustOf } from '../signing/trust.js';
+import { policyOf } from '../signing/trust.js';
 import { type OwnFile, Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { checkedAt } from './brackets.js';
 import { mergedLine } from './merged.js';
@@ -55,7 +55,7 @@ export function queryHistory<T>(
   query: (history: History, workspace: Workspace) => T | Promise<T>,
 ): Promise<T & Noted> {
   return Workspace.use(options, async (workspace) => {
-    const history = withTracked(openHistory(workspace, requireHistoryFile(workspace), trustOf(policyOf(workspace))));
+    const history = withTracked(openHistory(workspace, requireHistoryFile(workspace), policyOf(workspace)));
     const answer = await query(history, workspace);
     noteDoubts(workspace, history);
     return { ...answer, notes: workspace.notes };
@@ -121,10 +121,8 @@ export async function historyTimeline(
 }
 
 /** `timeline` is in the file's order. `line` has the same points oldest first, each with the status over all branches. */
-export function mergedTimeline(
-  options: WorkspaceOptions & { id: string },
-): Promise<{ timeline: TimelinePoint[]; line: (TimelinePoint & { merged: RecordedStatus })[] } & Noted> {
-  const pointOf = (snapshot: Snapshot) => ({
+export function mergedTimeline(options: WorkspaceOptions & { id: string }) {
+  const pointOf = (snapshot: Snapshot): TimelinePoint => ({
     commit: snapshot.commit,
     issuedAt: snapshot.issuedAt,
     status: statusIn(snapshot, options.id),

@@ -13,7 +13,7 @@ import { withTracked } from '../fixes/track/states.js';
 import { judge } from '../fixes/verify.js';
 import type { Blame } from '../match/trace/loss.js';
 import type { Mending } from '../scan/mend/mend.js';
-import { policyOf, trustOf } from '../signing/trust.js';
+import { policyOf } from '../signing/trust.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { lastPassOf, standingLoss } from './brackets.js';
 import { noteDoubts, requireHistoryFile } from './queries.js';
@@ -49,7 +49,7 @@ export function historyRegressions(
     const policy = policyOf(workspace);
     if (options.recorded || !isAtHand(workspace)) {
       if (options.patch) throw new WitnessError('usage', "--patch needs the fix list and today's files");
-      const history = withTracked(openHistory(workspace, requireHistoryFile(workspace), trustOf(policy)));
+      const history = withTracked(openHistory(workspace, requireHistoryFile(workspace), policy));
       const regressions = recorded(history, () => true);
       if (history.latest().length === 0) workspace.note('The history is empty, so nothing was checked.');
       noteDoubts(workspace, history);
@@ -105,15 +105,8 @@ function recorded(history: History, wanted: (id: string) => boolean): Regression
     if (!bracket) return [];
     const culpritNote =
       "answered from the history alone: the search needs the fix list, the repository and the fix's file";
-    return {
-      id,
-      ...span(bracket.lastPass, bracket.regressedAt),
-      desc: null,
-      file: null,
-      reason: null,
-      culprit: null,
-      culpritNote,
-    };
+    const snapshots = span(bracket.lastPass, bracket.regressedAt);
+    return { id, ...snapshots, desc: null, file: null, reason: null, culprit: null, culpritNote };
   });
 }
 
@@ -121,9 +114,7 @@ function fromTree(history: History | undefined, inspection: Inspection, head: st
   const { id, desc, file, movedTo, reason, culprit, culpritNote } = resultOf(inspection, undefined);
   const heads = history?.latest().filter((entry) => entry.value.ids.has(id)) ?? [];
   const bracket = history && standingLoss(history, history.latest(), id);
-  const snapshots = bracket
-    ? span(bracket.lastPass, bracket.regressedAt)
-    : span(history && lastPassOf(history, heads, id), undefined);
+  const snapshots = span(bracket ? bracket.lastPass : history && lastPassOf(history, heads, id), bracket?.regressedAt);
   if (!bracket && inspection.loss?.kind !== 'uncommitted') snapshots.regressedAtCommit = head ?? null;
   // A tracked fix may have come and gone between two snapshots.
   if (inspection.fix.tracked && inspection.loss?.kind === 'commit') snapshots.lastPassCommit ??= inspection.loss.parent;

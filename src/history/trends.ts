@@ -84,13 +84,8 @@ function lossesAndRepairs(history: History, line: Step[]) {
       const seconds = Math.max(0, (Date.parse(now.issuedAt) - Date.parse(lost.value.issuedAt)) / 1000) || 0;
       const amended = fixesOf(entry)[id]?.amended;
       const isRedefined = amended !== undefined && amended !== fixesOf(lost)[id]?.amended;
-      repairs.push({
-        id,
-        lostAtCommit: lost.value.commit,
-        repairedAtCommit: now.commit,
-        seconds,
-        ...(isRedefined && { amended }),
-      });
+      const repair = { id, lostAtCommit: lost.value.commit, repairedAtCommit: now.commit, seconds };
+      repairs.push(isRedefined ? { ...repair, amended } : repair);
     }
     before = now;
   }
@@ -166,11 +161,7 @@ export function historySimilar(
         const similarity = ids.length === 0 ? 1 : (ids.length - differences.length + sameHash) / (2 * ids.length);
         return { commit: entry.value.commit, issuedAt: entry.value.issuedAt, similarity, differences };
       });
-    return {
-      similar: similar
-        .reverse()
-        .sort((a, b) => b.similarity - a.similarity)
-        .slice(0, options.limit ?? 5),
-    };
+    similar.reverse().sort((a, b) => b.similarity - a.similarity);
+    return { similar: similar.slice(0, options.limit ?? 5) };
   });
 }

@@ -12,7 +12,7 @@ import { CONFIG_FILE, parseConfig, type TrustedKey } from '../config/config.js';
 import { evidenceHeads } from '../evidence/heads.js';
 import { openHistory } from '../fixes/snapshot-ledger.js';
 import { chosenKey, KEY_EXTENSION, keyFolder, userKeys } from '../signing/private-keys.js';
-import { checkedPublicKey, policyOf, trustOf } from '../signing/trust.js';
+import { checkedPublicKey, policyOf } from '../signing/trust.js';
 import { Workspace, type WorkspaceOptions, withRealFolder } from '../workspace/workspace.js';
 
 export interface NewKey {
@@ -125,7 +125,7 @@ function editKeys(
     workspace.requireIfExplicit(history);
     const heads = () => {
       if (!history || !existsSync(history.absolute)) return [];
-      const opened = openHistory(workspace, history, trustOf(policyOf(workspace)));
+      const opened = openHistory(workspace, history, policyOf(workspace));
       // Refuses a history that is in conflict.
       opened.latest();
       return opened.ledger.heads().map((head) => head.id);

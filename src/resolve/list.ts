@@ -38,14 +38,9 @@ async function mergeListFile(resolution: Resolution, file: OwnFile): Promise<str
     return [];
   }
   // Git merges two additions of one id without a conflict, so the sides may be only in the commits.
-  const stages = await resolution.stages(file, parseList);
+  const commits = [operation?.base, operation?.ours, operation?.theirs];
   const [base, ours, theirs] =
-    stages ??
-    (await Promise.all(
-      [operation?.base, operation?.ours, operation?.theirs].map((commit) =>
-        resolution.documentAt(commit, 'fixes', parseList),
-      ),
-    ));
+    (await resolution.stages(file, parseList)) ?? (await resolution.documentsAt(commits, 'fixes', parseList));
   const mine = ours ?? theirs;
   if (!mine) throw current;
   const { text, conflicts } = mergeLists(base, mine, theirs, picked);

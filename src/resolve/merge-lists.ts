@@ -1,70 +1,56 @@
+import { byId } from '../base/collections.js';
 import { type ArrayChanges, JsonEditor } from '../base/json/edit.js';
 import { type ListFile, meaningOf } from '../fixes/list.js';
 import { placed } from '../fixes/list-edit.js';
 import { markedSplit } from '../fixes/split.js';
 
-export interface MergedList {
-  text: string;
-  /** The ids that the two sides have changed in different ways. Each stands between conflict markers in `text`. */
-  conflicts: string[];
-}
-
-interface Item {
-  index: number;
-  /** What the entry says, notes included, in a form that can be compared. */
-  meaning: string;
-  retired: boolean;
-  text: string;
-  comments: string;
-}
+type Item = { id: string; meaning: string; retired: boolean };
 
 export function inConflict(ours: string, theirs: string, labels = ['ours', 'theirs']): string {
   return `<<<<<<< ${labels[0]}\n${ours}\n=======\n${theirs}\n>>>>>>> ${labels[1]}\n`;
 }
 
-function itemsOf(list: ListFile | undefined): Map<string, Item> {
-  if (!list) return new Map();
-  const texts = new JsonEditor(list.document).items(list.path);
-  return new Map(
-    list.entries.map((entry, index) => {
-      const meaning = meaningOf(list.items[index], entry);
-      return [
-        entry.id,
-        { index, meaning, retired: entry.retired !== undefined, text: '', comments: '', ...texts[index] },
-      ];
-    }),
-  );
+function itemsOf(list: ListFile | undefined) {
+  const texts = list ? new JsonEditor(list.document).items(list.path) : [];
+  const items = (list?.entries ?? []).map((entry, index) => {
+    const meaning = meaningOf(list?.items[index], entry);
+    return {
+      id: entry.id,
+      index,
+      meaning,
+      retired: entry.retired !== undefined,
+      text: '',
+      comments: '',
+      ...texts[index],
+    };
+  });
+  return byId(items);
 }
 
 /**
  * Merges by id, into our side's text. A fix that one side lacks stays, unless it had been retired: no merge drops one.
+ * The `conflicts` are the ids that the sides have changed in different ways. Each stands between conflict markers.
  * A commit that is `picked` brings only the fixes that it adds or changes, since ours never had its branch's others.
  */
-export function mergeLists(
-  base: ListFile | undefined,
-  ours: ListFile,
-  theirs: ListFile | undefined,
-  picked: boolean,
-): MergedList {
+export function mergeLists(base: ListFile | undefined, ours: ListFile, theirs: ListFile | undefined, picked: boolean) {
   const [before, mine, other] = [itemsOf(base), itemsOf(ours), itemsOf(theirs)];
-  const tidiedAway = (id: string, kept: Item) => kept.retired && before.get(id)?.meaning === kept.meaning;
+  const isAsBefore = ({ id, meaning }: Item) => before.get(id)?.meaning === meaning;
+  const tidiedAway = (item: Item) => item.retired && isAsBefore(item);
   const replace: NonNullable<ArrayChanges['replace']> = [];
   const conflicts: string[] = [];
 
   for (const [id, item] of mine) {
     const [was, theirItem] = [before.get(id)?.meaning, other.get(id)];
-    if (!theirItem && tidiedAway(id, item)) replace.push({ index: item.index });
+    if (!theirItem && tidiedAway(item)) replace.push({ index: item.index });
     if (!theirItem || theirItem.meaning === item.meaning || theirItem.meaning === was) continue;
     if (item.meaning !== was) conflicts.push(id);
     const text = item.meaning === was ? theirItem.text : `\n${inConflict(item.text, theirItem.text)}`;
     replace.push({ index: item.index, text });
   }
-  const leftBehind = (id: string, item: Item) => picked && before.get(id)?.meaning === item.meaning;
-  const newcomers = [...other].filter(([id, item]) => !mine.has(id) && !tidiedAway(id, item) && !leftBehind(id, item));
-  const insert = placed(
-    ours,
-    newcomers.map(([id, item]) => ({ id, text: item.comments + item.text })),
-  );
+  const newcomers = [...other.values()]
+    .filter((item) => !mine.has(item.id) && !tidiedAway(item) && !(picked && isAsBefore(item)))
+    .map(({ id, comments, text }) => ({ id, text: comments + text }));
+  const insert = placed(ours, newcomers);
   const into = theirs?.split && !base?.split ? markedSplit(ours) : ours;
   const text = new JsonEditor(into.document).changeArray(into.path, { insert, replace }).text;
   // Git and editors know conflict markers only at the start of a line.

@@ -23,12 +23,9 @@ export async function joinHistory(resolution: Resolution): Promise<number> {
     const { history = file } = (await layoutAt(workspace, commit)).files;
     committed.push(entriesOf(open(await spool(workspace, commit, history)), snapshotFormat()));
   }
-  const readable = (entries: Sourced[]) => entries.filter(({ kind }) => kind !== 'unreadable');
   // Committed lines come first, so that the usual file only grows. A damaged line returns only if an entry names it.
-  const joined = joinEntries(
-    [...readable(committed.slice(0, resolution.whole.length).flat()), ...current],
-    committed.flat(),
-  );
+  const whole = committed.slice(0, resolution.whole.length).flat();
+  const joined = joinEntries([...whole.filter(({ kind }) => kind !== 'unreadable'), ...current], committed.flat());
   const had = new Set(current.map(({ id }) => id));
   if (joined.length > 0 && saveJoined(old, joined)) resolution.written.add(file.name);
   return joined.filter(({ id }) => !had.has(id)).length;
@@ -42,9 +39,7 @@ export async function keepManifest(resolution: Resolution): Promise<boolean> {
   const current = await attempt(() => readManifest(workspace));
   const others = [
     ...((await resolution.stages(file, parseManifest))?.slice(1) ?? []),
-    ...(await Promise.all(
-      resolution.commits.map((commit) => resolution.documentAt(commit, 'manifest', parseManifest)),
-    )),
+    ...(await resolution.documentsAt(resolution.commits, 'manifest', parseManifest)),
   ];
   const candidates = [current, ...others].filter(
     (one): one is Manifest => one !== undefined && !(one instanceof WitnessError),

@@ -39,8 +39,8 @@ export async function resolutionOf(workspace: Workspace, operation: Operation | 
     commits: base ? [...whole, base.tip] : whole,
 
     listAt: (commit: string | undefined) => at(commit, (files) => storedList(workspace, files.fixes)),
-    documentAt: <T>(commit: string | undefined, kind: 'fixes' | 'manifest', parse: Parse<T>) =>
-      at(commit, (files) => storedDocument(workspace, files[kind], parse)),
+    documentsAt: <T>(commits: (string | undefined)[], kind: 'fixes' | 'manifest', parse: Parse<T>) =>
+      Promise.all(commits.map((commit) => at(commit, (files) => storedDocument(workspace, files[kind], parse)))),
 
     onDisk: <T>(file: OwnFile, parse: Parse<T>) =>
       attempt(() => {

@@ -45,16 +45,10 @@ export function resolve(options: ResolveOptions = {}): Promise<ResolveResult> {
 
     const conflicts = await mergeList(resolution);
     const restored = await joinHistory(resolution);
-    const manifest = await keepManifest(resolution);
-    const outcome = {
-      conflicts,
-      dropped: [],
-      changed: [],
-      restored,
-      manifest: manifest ? ('kept' as const) : null,
-      notes: workspace.notes,
-    };
-    if (conflicts.length > 0) return { ok: false, ...outcome, written: [...resolution.written] };
+    const manifest: ResolveResult['manifest'] = (await keepManifest(resolution)) ? 'kept' : null;
+    const outcome = { conflicts, dropped: [], changed: [], restored, manifest, notes: workspace.notes };
+    const result = (ok: boolean) => ({ ok, ...outcome, written: [...resolution.written] });
+    if (conflicts.length > 0) return result(false);
 
     await putBackFixes(resolution);
     const { reconciled, history } = await readRecords(workspace, policyOf(workspace), 'write');
@@ -66,7 +60,7 @@ export function resolve(options: ResolveOptions = {}): Promise<ResolveResult> {
     const unmerged = conflicted.filter((path) => guarded.has(path));
     if (dropped.length + changed.length > 0) {
       for (const text of describeUnexplained(reconciled)) workspace.note(text);
-      return { ok: false, ...outcome, dropped, changed, written: [...resolution.written] };
+      return { ...result(false), dropped, changed };
     }
     if (manifest && key instanceof WitnessError)
       workspace.note("There is no trusted key here, so one side's manifest is kept until the next signed regen.");
@@ -75,16 +69,15 @@ export function resolve(options: ResolveOptions = {}): Promise<ResolveResult> {
         `One side's manifest is kept, since ${sample(unmerged)} must be merged first. Then run \`witness regen\`.`,
       );
     else if (manifest && !(key instanceof WitnessError)) {
-      const { written, regressed } = await signSnapshot(workspace, key, {
-        ifChanged: history?.latest().length === 1,
-      });
+      const ifChanged = history?.latest().length === 1;
+      const { written, regressed } = await signSnapshot(workspace, key, { ifChanged });
       for (const name of written) resolution.written.add(name);
       if (regressed.length > 0)
         workspace.note(
           `Not in the merged files: ${sample(regressed.map(({ id }) => id))}. \`witness verify\` says more.`,
         );
-      if (written.length > 0) return { ok: true, ...outcome, manifest: 'rebuilt', written: [...resolution.written] };
+      if (written.length > 0) return { ...result(true), manifest: 'rebuilt' };
     }
-    return { ok: true, ...outcome, written: [...resolution.written] };
+    return result(true);
   });
 }

@@ -24,14 +24,11 @@ export function keyFolder({ env }: Workspace): string {
 
 export function userKeys(workspace: Workspace): { name: string; path: string; key: SigningKey }[] {
   const folder = keyFolder(workspace);
-  const names = namesIn(folder)
-    .filter((name) => name.endsWith(KEY_EXTENSION))
-    .sort();
-  return names.map((name) => ({
-    name: name.slice(0, -KEY_EXTENSION.length),
-    path: join(folder, name),
-    key: keyInFile(join(folder, name)),
-  }));
+  const names = namesIn(folder).filter((name) => name.endsWith(KEY_EXTENSION));
+  return names.sort().map((name) => {
+    const path = join(folder, name);
+    return { name: name.slice(0, -KEY_EXTENSION.length), path, key: keyInFile(path) };
+  });
 }
 
 /** The key that the caller has chosen, by flag or in the environment. An empty variable is what a fork's CI job gets. */

@@ -9,6 +9,7 @@ import { byText } from '../compared.js';
 import { type GateContext, shared } from '../context.js';
 import { type Finding, findings, type Rule } from '../finding.js';
 import { FIX_PRESENT, inFile, inList, lostFix, rewrittenFindings, uncheckedFindings } from '../fix-findings.js';
+import { lackingFindings } from './ledger.js';
 
 const CHANGE_EXPLAINED: Rule = {
   id: 'change-explained',
@@ -65,58 +66,30 @@ export async function lostFixes(gate: GateContext): Promise<Finding[]> {
   }).concat(unexplained('dropped'), unexplained('changed'));
 }
 
-export async function redefinedFixes(gate: GateContext): Promise<Finding[]> {
-  const { amended, retired } = await compared(gate);
+export async function fixesForReview(gate: GateContext): Promise<Finding[]> {
+  const { rewritten, amended, retired, moved } = await compared(gate);
+  const forReview = <Key extends string>(rule: Rule, key: Key) => ({ rule, outcome: gate.review, key, tally: key });
+  const amendment = ({ id, reason, from, to }: (typeof amended)[number]) => {
+    const details = [...describeDefinition(from ?? {}, 'was: '), ...describeDefinition(to ?? {}, 'now: ')];
+    return inList(id, `amended ${id}: ${reason}`, details);
+  };
   return [
-    ...findings(
-      amended,
-      ({ id, reason, from, to }) =>
-        inList(id, `amended ${id}: ${reason}`, [
-          ...describeDefinition(from ?? {}, 'was: '),
-          ...describeDefinition(to ?? {}, 'now: '),
-        ]),
-      { rule: FIX_AMENDED, outcome: gate.review, key: 'amended', tally: 'amended' },
-    ),
-    ...findings(retired, ({ id, reason }) => inList(id, `retired ${id}: ${reason}`), {
-      rule: FIX_RETIRED,
-      outcome: gate.review,
-      key: 'retired',
-      tally: 'retired',
+    ...rewrittenFindings(resultsOf(rewritten), gate.review),
+    ...findings(amended, amendment, forReview(FIX_AMENDED, 'amended')),
+    ...findings(retired, ({ id, reason }) => inList(id, `retired ${id}: ${reason}`), forReview(FIX_RETIRED, 'retired')),
+    ...findings(resultsOf(moved), (fix) => inFile(fix, `moved from ${fix.file} to ${fix.movedTo}`), {
+      ...forReview(FIX_MOVED, 'moved'),
+      outcome: 'notice',
+      advice: FIX_MOVED.help,
     }),
   ];
 }
 
-export async function rewrittenFixes(gate: GateContext): Promise<Finding[]> {
-  return rewrittenFindings(resultsOf((await compared(gate)).rewritten), gate.review);
-}
-
 /** Once merged, a patch that is missing would leave its fix unchecked for everyone. */
 export async function damagedPatches({ workspace, list }: GateContext): Promise<Finding[]> {
-  const problems = await patchProblems(
-    workspace,
-    declaredBy(list).fixes.filter(({ tracked }) => !tracked),
-  );
-  return findings(
-    problems.map((problem) => ({ ...problem, line: null })),
-    ({ id, message }) => inList(id, message),
-    {
-      rule: PATCH_INTACT,
-      outcome: 'failed',
-      key: 'ledgerProblems',
-      tally: 'without a patch',
-    },
-  );
-}
-
-export async function movedFixes(gate: GateContext): Promise<Finding[]> {
-  const { moved } = await compared(gate);
-  return findings(resultsOf(moved), (fix) => inFile(fix, `moved from ${fix.file} to ${fix.movedTo}`), {
-    rule: FIX_MOVED,
-    outcome: 'notice',
-    key: 'moved',
-    tally: 'moved',
-    advice: FIX_MOVED.help,
-  });
+  const untracked = declaredBy(list).fixes.filter(({ tracked }) => !tracked);
+  const problems = (await patchProblems(workspace, untracked)).map((problem) => ({ ...problem, line: null }));
+  return lackingFindings(problems, PATCH_INTACT, 'without a patch');
 }
 
 /** Those that are not there and not held against the branch: the base had lost them, or they cannot be checked. */

@@ -2,15 +2,7 @@ import { existsSync } from 'node:fs';
 import { CommitTree } from '../../workspace/tree.js';
 import type { GateContext } from '../context.js';
 import type { Finding } from '../finding.js';
-import {
-  damagedPatches,
-  lostFixes,
-  movedFixes,
-  presentFixes,
-  redefinedFixes,
-  rewrittenFixes,
-  unjudgedFixes,
-} from './fixes.js';
+import { damagedPatches, fixesForReview, lostFixes, presentFixes, unjudgedFixes } from './fixes.js';
 import { changedKeys, disownedEntries, ledgerProblems } from './ledger.js';
 
 interface Check {
@@ -34,9 +26,7 @@ export const CHECKS: Check[] = [
     when: async ({ list }) => list?.entries.some(({ tests }) => tests) === true,
     run: async (gate) => (await import('./proof-records.js')).proofRecords(gate),
   },
-  { run: rewrittenFixes },
-  { run: redefinedFixes },
-  { run: movedFixes },
+  { run: fixesForReview },
   { run: changedKeys },
   { run: disownedEntries },
   { run: unjudgedFixes },

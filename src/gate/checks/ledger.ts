@@ -4,15 +4,16 @@ import { LineFile } from '../../../ledger/lines.js';
 import { counted, shellWord, short } from '../../base/wording.js';
 import { CONFIG_FILE, type TrustedKey } from '../../config/config.js';
 import type { Manifest } from '../../fixes/manifest.js';
+import { readHistory } from '../../fixes/records.js';
 import { checkSeal } from '../../fixes/seal.js';
 import { snapshotFormat } from '../../fixes/snapshot.js';
-import { openHistory } from '../../fixes/snapshot-ledger.js';
 import { policyOf, trustOf } from '../../signing/trust.js';
 import type { Base } from '../../workspace/base.js';
 import { attempt, spool } from '../../workspace/committed.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { type GateContext, shared } from '../context.js';
 import { type Finding, findings, type Rule } from '../finding.js';
+import { inList } from '../fix-findings.js';
 import type { GateResult } from '../result.js';
 
 const LEDGER_SOUND: Rule = {
@@ -36,6 +37,8 @@ const KEY_CHANGED: Rule = {
 /** Damage that a branch may undo by restoring the original line. */
 const DAMAGE = ['unreadable', 'bad-signature', 'unsealed'];
 const SIGNERS = ['unknown-key', 'revoked-key', 'downgrade'];
+
+const inOwn = (own: 'history' | 'config', subject: string, title: string) => ({ subject, title, place: { own } });
 
 /** The history may only grow, by entries that verify under the base's keys; a manifest that the branch has changed must verify too. */
 const compared = shared(async ({ workspace, found, base, tip, manifest }) => {
@@ -77,7 +80,7 @@ const compared = shared(async ({ workspace, found, base, tip, manifest }) => {
 
   const stated = (one: Manifest | undefined) => JSON.stringify(one?.document.value);
   if (historyChanged || stated(manifest) !== stated(base.manifest)) {
-    const seal = await attempt(() => checkSeal(manifest, file && openHistory(workspace, file, trust), policy));
+    const seal = await attempt(() => checkSeal(manifest, readHistory(workspace, policy), policy));
     // A history that cannot be read is reported above, or is the base's fault. It excuses no manifest.
     const { problems } = 'problems' in seal ? seal : checkSeal(manifest, undefined, policy);
     const id = workspace.files().manifest.name;
@@ -101,14 +104,16 @@ export async function ledgerProblems(gate: GateContext): Promise<Finding[]> {
   );
 }
 
+/** For fixes that lack a patch or a proof which their entries name. */
+export function lackingFindings(problems: GateResult['ledgerProblems'], rule: Rule, tally: string): Finding[] {
+  const kind = { rule, outcome: 'failed', key: 'ledgerProblems', tally } as const;
+  return findings(problems, ({ id, message }) => inList(id, message), kind);
+}
+
 export async function disownedEntries(gate: GateContext): Promise<Finding[]> {
   return findings(
     (await compared(gate)).disowned,
-    ({ id, reason }) => ({
-      subject: id,
-      title: `disowned entry ${id.slice(0, 12)}: ${reason}`,
-      place: { own: 'history' },
-    }),
+    ({ id, reason }) => inOwn('history', id, `disowned entry ${id.slice(0, 12)}: ${reason}`),
     { rule: ENTRY_DISOWNED, outcome: 'notice', key: 'disowned' },
   );
 }
@@ -152,11 +157,7 @@ export async function changedKeys({ workspace, base }: GateContext): Promise<Fin
   if (changes.length > 0) noteStranded(workspace, before);
   return findings(
     changes,
-    ({ id, change, publicKey }) => ({
-      subject: `${change} ${id}`,
-      title: `key ${change}: ${id} ${publicKey}`,
-      place: { own: 'config' },
-    }),
+    ({ id, change, publicKey }) => inOwn('config', `${change} ${id}`, `key ${change}: ${id} ${publicKey}`),
     { rule: KEY_CHANGED, outcome: 'notice', key: 'keyChanges' },
   );
 }

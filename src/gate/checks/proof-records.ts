@@ -3,8 +3,8 @@ import { declaredBy } from '../../fixes/reconcile.js';
 import { claimOf, describeUnproven, standingsOf } from '../../fixes/whole/proofs.js';
 import { suspectPaths } from '../../git/checkout.js';
 import type { GateContext } from '../context.js';
-import { type Finding, findings, type Rule } from '../finding.js';
-import { inList } from '../fix-findings.js';
+import type { Finding, Rule } from '../finding.js';
+import { lackingFindings } from './ledger.js';
 
 const PROOF_RECORDED: Rule = {
   id: 'proof-recorded',
@@ -23,10 +23,5 @@ export async function proofRecords({ workspace, found, base, list }: GateContext
     const isNew = claim !== old || touched.some((path) => path.startsWith(`.witness/proofs/${claim}`));
     return isNew ? { id, code: 'bad-proof', line: null, message: describeUnproven(id, standing) } : [];
   });
-  return findings(problems, ({ id, message }) => inList(id, message), {
-    rule: PROOF_RECORDED,
-    outcome: 'failed',
-    key: 'ledgerProblems',
-    tally: 'without a proof',
-  });
+  return lackingFindings(problems, PROOF_RECORDED, 'without a proof');
 }

@@ -1,7 +1,8 @@
 // What the runs of proving tests come to, and what they overrule.
+
 import { WitnessError } from '../../../ledger/errors.js';
 import { byId } from '../../base/collections.js';
-import { entryOf } from '../../fixes/fix.js';
+import type { UndoReason } from '../../fixes/examine.js';
 import type { Inspection } from '../../fixes/inspection.js';
 import { proveAgain } from '../../fixes/whole/proofs.js';
 import { title } from '../../fixes/wording.js';
@@ -9,7 +10,7 @@ import { titleOf } from '../../proof/kept-tests.js';
 import { byText } from '../compared.js';
 import type { GateContext } from '../context.js';
 import { type Description, type Finding, findings, type Outcome, type Rule } from '../finding.js';
-import type { FixVerdicts } from '../fix-comparison.js';
+import { amendmentOf, type FixVerdicts } from '../fix-comparison.js';
 import { type FixRun, proofRuns } from '../proof-runs.js';
 import type { ProofRun, TestRun } from '../result.js';
 
@@ -40,9 +41,10 @@ const CHANGES = {
   weakened: 'now passes without the fix',
 };
 
+const isUndone = ({ verdict }: Inspection, how: UndoReason) => verdict.state === 'regressed' && verdict.reason === how;
+
 /** With only some of its hunks undone, a fix may pass because no test needs those. */
-const isOverruled = ({ outcome, isProven, inspection: { verdict } }: FixRun) =>
-  outcome === 'passed' && isProven && (verdict.state !== 'regressed' || verdict.reason !== 'partial');
+const isOverruled = (run: FixRun) => run.outcome === 'passed' && run.isProven && !isUndone(run.inspection, 'partial');
 
 export async function afterRuns(gate: GateContext, text: FixVerdicts): Promise<FixVerdicts> {
   const runs = await proofRuns(gate);
@@ -53,12 +55,7 @@ export async function afterRuns(gate: GateContext, text: FixVerdicts): Promise<F
   const had = byId(gate.base.reconciled.fixes);
   const renewed = runs
     .filter(({ id, isRenewed }) => isRenewed && !text.amended.some((one) => one.id === id))
-    .map(({ id, inspection: { fix } }) => ({
-      id,
-      reason: fix.amended ?? '',
-      from: entryOf(had.get(id) ?? fix),
-      to: entryOf(fix),
-    }));
+    .map(({ id, inspection: { fix } }) => amendmentOf(had.get(id) ?? fix, fix));
   return {
     ...text,
     present: text.present + holding.length - seen(holding) - seen(broken),
@@ -89,13 +86,8 @@ export async function provingTests(gate: GateContext): Promise<Finding[]> {
   const runs = await proofRuns(gate);
   const having = (...outcomes: ProofRun['outcome'][]) => runs.filter(({ outcome }) => outcomes.includes(outcome));
   const shown = (some: FixRun[], outcome: Outcome, tally: string, remark?: (run: FixRun) => string): Finding[] => {
-    const kind = {
-      rule: FIX_WORKS,
-      outcome,
-      key: 'proofs',
-      tally,
-      ...(outcome === 'failed' && !remark && { advice: FIX_WORKS.help }),
-    };
+    const advice = outcome === 'failed' && !remark ? FIX_WORKS.help : undefined;
+    const kind = { rule: FIX_WORKS, outcome, key: 'proofs', tally, advice };
     return some.map((run) => ({
       ...described(run, ...(remark ? [remark(run)] : [])),
       kind,
@@ -108,15 +100,9 @@ export async function provingTests(gate: GateContext): Promise<Finding[]> {
     const message = `the test that proves ${run.id} did not run: ${test && titleOf(test)}: ${test?.why}. ${again(run)}`;
     gate.doubts.push({ error: new WitnessError('inconclusive', message), told: true });
   }
-  const isBack = (run: FixRun) => {
-    const { verdict } = run.inspection;
-    return (
-      isOverruled(run) &&
-      text.newlyRegressed.includes(run.inspection) &&
-      verdict.state === 'regressed' &&
-      verdict.reason === 'absent'
-    );
-  };
+  const isBack = (run: FixRun) =>
+    isOverruled(run) && text.newlyRegressed.includes(run.inspection) && isUndone(run.inspection, 'absent');
+  const stillFixed = having('passed').filter((run) => !isBack(run));
   const back = () =>
     'Yet the unfixed code is back. If the bug is mended elsewhere now, name that commit with `witness amend --from`.';
   const edits = runs.flatMap(({ id, edits }) => edits.map((edit) => ({ id, ...edit })));
@@ -138,10 +124,6 @@ export async function provingTests(gate: GateContext): Promise<Finding[]> {
     ...edited(false, gate.review, 'with a test edited'),
     ...shown(having('not-run'), 'not-run', 'not run', again),
     ...shown(having('failed-before', 'lost-before'), 'not-run', 'unproven before', again),
-    ...shown(
-      having('passed').filter((run) => !isBack(run)),
-      'passed',
-      'passed by test',
-    ),
+    ...shown(stillFixed, 'passed', 'passed by test'),
   ];
 }

@@ -19,7 +19,7 @@ import { isOwn } from '../../workspace/file-kinds.js';
 import { CommitTree } from '../../workspace/tree.js';
 import { Workspace } from '../../workspace/workspace.js';
 import type { GateContext } from '../context.js';
-import { type Description, type Finding, findings, type Rule } from '../finding.js';
+import { type Description, type Finding, findings, type Outcome, type Rule } from '../finding.js';
 import type { GateResult } from '../result.js';
 
 const RULE_HOLDS: Rule = {
@@ -34,9 +34,7 @@ const RULE_CHANGED: Rule = {
   help: 'Read it: once merged and blessed, it runs in CI.',
 };
 
-type Verdicts = Pick<GateResult, 'ruleFindings' | 'rulesRun' | 'rulesNotRun' | 'ruleChanges'> & {
-  doubt?: WitnessError;
-};
+type Verdicts = Pick<GateResult, 'ruleFindings' | 'rulesRun' | 'rulesNotRun'> & { doubt?: WitnessError };
 
 export async function rules({ workspace, found, tip, doubts }: GateContext): Promise<Finding[]> {
   if (!found) return [];
@@ -50,35 +48,19 @@ export async function rules({ workspace, found, tip, doubts }: GateContext): Pro
     place: { file, line },
   });
   const kept = rulesRun.filter(({ id }) => !ruleFindings.some((finding) => finding.id === id));
+  const holding = <Key>(key: Key, outcome: Outcome, tally: string) => ({ rule: RULE_HOLDS, outcome, key, tally });
+  const changed = ({ id, change }: (typeof ruleChanges)[number]) => ofRule(id, `rule ${change}: ${id}`);
+  const notRun = ({ id, why }: (typeof rulesNotRun)[number]) => ofRule(id, `rule ${id} not run: ${why}`);
   return [
-    ...findings(ruleFindings, inCode, {
-      rule: RULE_HOLDS,
-      outcome: 'failed',
-      key: 'ruleFindings',
-      tally: 'found by rules',
-    }),
-    ...findings(ruleChanges, ({ id, change }) => ofRule(id, `rule ${change}: ${id}`), {
-      rule: RULE_CHANGED,
-      outcome: 'notice',
-      key: 'ruleChanges',
-    }),
-    ...findings(rulesNotRun, ({ id, why }) => ofRule(id, `rule ${id} not run: ${why}`), {
-      rule: RULE_HOLDS,
-      outcome: 'not-run',
-      key: 'rulesNotRun',
-      tally: 'of the rules not run',
-    }),
-    ...findings(kept, ({ id }) => ofRule(id, `rule ${id}`), {
-      rule: RULE_HOLDS,
-      outcome: 'passed',
-      key: 'rulesRun',
-      tally: 'of the rules kept',
-    }),
+    ...findings(ruleFindings, inCode, holding('ruleFindings', 'failed', 'found by rules')),
+    ...findings(ruleChanges, changed, { rule: RULE_CHANGED, outcome: 'notice', key: 'ruleChanges' }),
+    ...findings(rulesNotRun, notRun, holding('rulesNotRun', 'not-run', 'of the rules not run')),
+    ...findings(kept, ({ id }) => ofRule(id, `rule ${id}`), holding('rulesRun', 'passed', 'of the rules kept')),
   ];
 }
 
 /** `config` is that of the base's tip. `doubt` is set where a rule that should have run has broken. */
-async function compareRules(workspace: Workspace, base: Base, config: Config): Promise<Verdicts> {
+async function compareRules(workspace: Workspace, base: Base, config: Config) {
   const repository = workspace.requireRepository('a rule');
   const copies = folderForCopies(workspace);
   const rootOf = memoized(2, async (commit) => {
@@ -90,13 +72,10 @@ async function compareRules(workspace: Workspace, base: Base, config: Config): P
   });
   const inCopy = async <T>(commit: string, work: (copy: Workspace) => Promise<T>) =>
     Workspace.use({ root: await rootOf(commit), env: workspace.env }, work);
+  const trusted = config.keys.map(({ publicKey }) => publicKey);
   const permitIn = (side: Workspace) => {
     side.adopt(config);
-    return permitOf(
-      side,
-      config.keys.map(({ publicKey }) => publicKey),
-      'not a key that the base trusts',
-    );
+    return permitOf(side, trusted, 'not a key that the base trusts');
   };
   const statesIn = async (side: Workspace) => {
     const permit = permitIn(side);
@@ -116,7 +95,7 @@ async function compareRules(workspace: Workspace, base: Base, config: Config): P
     const bar = before.has(id) && now.get(id)?.bar;
     if (bar) workspace.note(`once this is merged, the rule ${id} does not run: ${bar}`);
   }
-  const verdicts: Verdicts = { ruleFindings: [], rulesRun: [], rulesNotRun: [], ruleChanges };
+  const verdicts: Verdicts = { ruleFindings: [], rulesRun: [], rulesNotRun: [] };
   const [baseRoot, paths] = [await rootOf(base.commit), await candidatesIn(workspace)];
   const basePaths = entriesUnder(baseRoot).flatMap(({ path }) => (isOwn(path, config) ? [] : path));
   // A file that is as on the base adds no finding.
@@ -147,7 +126,7 @@ async function compareRules(workspace: Workspace, base: Base, config: Config): P
         verdicts.doubt ??= new WitnessError('invalid-input', `the rule ${id} could not be checked: ${doubtful.why}`);
     }
   });
-  return verdicts;
+  return { ...verdicts, ruleChanges };
 }
 
 /** A finding goes with its file where the branch has renamed that. */

@@ -37,31 +37,19 @@ export async function undoneFixes(gate: GateContext): Promise<Finding[]> {
   if (!scanned) return [];
   scanned.doubts.forEach(doubt);
   const losses = byUndoer(lostFixes(scanned.found, { strict: gate.review === 'failed', withHunks: true }));
+  const failing = losses.filter(([{ fails }]) => fails);
+  const meant = losses.filter(([{ fails }]) => !fails);
+  const advice = failing.some(([{ announced }]) => !announced) ? `${MEANT}\n${mending(found.ref)}` : undefined;
   const searched = (count: number): Description => ({
     subject: '',
     title: 'Earlier work in the files that changed',
     details: [`${counted(count, 'fix', 'fixes')} among it`],
     place: { file: '.' },
   });
-  const kind = { rule: FIX_NOT_UNDONE, key: 'undone' } as const;
+  const rule = FIX_NOT_UNDONE;
   return [
-    ...findings(
-      losses.filter(([{ fails }]) => fails),
-      described,
-      {
-        ...kind,
-        outcome: 'failed',
-        tally: 'undone',
-        advice: losses.some(([{ fails, announced }]) => fails && !announced)
-          ? `${MEANT}\n${mending(found.ref)}`
-          : undefined,
-      },
-    ),
-    ...findings(
-      losses.filter(([{ fails }]) => !fails),
-      described,
-      { ...kind, outcome: 'notice', tally: 'undone on purpose' },
-    ),
-    ...findings([scanned.fixes], searched, { rule: FIX_NOT_UNDONE, outcome: 'passed', key: 'scanned' }),
+    ...findings(failing, described, { rule, outcome: 'failed', key: 'undone', tally: 'undone', advice }),
+    ...findings(meant, described, { rule, outcome: 'notice', key: 'undone', tally: 'undone on purpose' }),
+    ...findings([scanned.fixes], searched, { rule, outcome: 'passed', key: 'scanned' }),
   ];
 }

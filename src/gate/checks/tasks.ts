@@ -6,7 +6,7 @@ import { otherName } from '../../git/renames.js';
 import { visibleFiles } from '../../git/visible-files.js';
 import { committedChange } from '../../workspace/change.js';
 import type { GateContext } from '../context.js';
-import { type Finding, findings, type Kind, type Rule } from '../finding.js';
+import { type Description, type Finding, findings, type Kind, type Rule } from '../finding.js';
 import { compareSpecs } from '../spec-comparison.js';
 import { CODES, type Remark, remarkOnFile } from '../task-remark.js';
 import { compareTicks } from '../tick-comparison.js';
@@ -31,6 +31,10 @@ const TASK_REVIEW: Rule = {
 
 const NO_LIST = 'no file matches "tasks" in the config, so no box was checked';
 
+function described({ id, code, file, line, message }: Remark): Description {
+  return { subject: `${file} ${id} ${code}`, title: message, place: { file, line } };
+}
+
 export async function tasks(gate: GateContext): Promise<Finding[]> {
   const { workspace, found, baseTree, tip, config, review } = gate;
   workspace.adopt(found ? tip.config : config);
@@ -44,16 +48,10 @@ export async function tasks(gate: GateContext): Promise<Finding[]> {
     ...(await compareSpecs(workspace, baseTree)),
     ...unwatched(gate, paths),
   ];
-  const shown = (codes: readonly Remark['code'][], kind: Kind<'taskProblems' | 'taskNotices'>) =>
-    findings(
-      remarks.filter(({ code }) => codes.includes(code)),
-      ({ id, code, file, line, message }) => ({
-        subject: `${file} ${id} ${code}`,
-        title: message,
-        place: { file, line },
-      }),
-      kind,
-    );
+  const shown = (codes: readonly Remark['code'][], kind: Kind<'taskProblems' | 'taskNotices'>) => {
+    const some = remarks.filter(({ code }) => codes.includes(code));
+    return findings(some, described, kind);
+  };
   const problem = { outcome: 'failed', key: 'taskProblems' } as const;
   const nothing: Finding = {
     subject: 'tasks',

@@ -37,13 +37,9 @@ export async function workflows({ workspace, found, tip, review }: GateContext):
       message ??= `${path} has lost events of the base. Restore it from Git.`;
     if (typeof flow !== 'string' && state?.closed) {
       message ??= await logFault(flow, workspace.tree, 'there');
-      if (state.closed.outcome === 'success') successes.push(state);
-      closed.push({
-        id,
-        outcome: state.closed.outcome,
-        override_used: state.overrideUsed,
-        phases_skipped: state.skipped,
-      });
+      const { outcome } = state.closed;
+      if (outcome === 'success') successes.push(state);
+      closed.push({ id, outcome, override_used: state.overrideUsed, phases_skipped: state.skipped });
     } else if (before === undefined) {
       message ??= `the workflow ${id} is unfinished, in ${state?.phase.name}. Run \`witness flow resume ${shellWord(id)}\`, and complete or abandon it.`;
     }
