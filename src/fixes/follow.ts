@@ -61,12 +61,9 @@ type Step = { moves: MarkerMoves; parent: string };
 function followerOf({ workspace, tree, expected, signed }: Tracing, tip: string, search: CulpritSearch) {
   const repository = workspace.requireRepository('a move');
   const kindOf = (path: string) => workspace.kindOf(path);
-  const uncommitted = once(
-    async (): Promise<Step> => ({
-      moves: new MarkerMoves(await uncommittedChange(repository, tip, tree), kindOf),
-      parent: tip,
-    }),
-  );
+  const uncommitted = once(async (): Promise<Step> => {
+    return { moves: new MarkerMoves(await uncommittedChange(repository, tip, tree), kindOf), parent: tip };
+  });
   /** Keyed by `<parent> <commit>`. */
   const committed = memoized(64, async (step): Promise<Step> => {
     const [parent = '', commit = ''] = step.split(' ');
@@ -116,11 +113,7 @@ function followerOf({ workspace, tree, expected, signed }: Tracing, tip: string,
     return moved ?? renamed ?? lastSeenIn;
   }
 
-  async function markerMovedTo(
-    inspection: Inspection,
-    from: string,
-    { moves, parent }: Step,
-  ): Promise<string | undefined> {
+  async function markerMovedTo(inspection: Inspection, from: string, { moves, parent }: Step) {
     if (inspection.fix.marker === undefined) return undefined;
     const earlierMoves = async (pattern: Pattern) => (await leadUpTo(parent, pattern, from)).moves;
     const found = await moves.destinationOf(inspection.fix, from, earlierMoves);
@@ -154,9 +147,8 @@ function followerOf({ workspace, tree, expected, signed }: Tracing, tip: string,
   async function changeOf(loss: Loss): Promise<Step | undefined> {
     if (loss.kind === 'uncommitted') return tree.commit === undefined ? uncommitted() : undefined;
     if (loss.kind === 'commit') return committed(`${loss.parent} ${loss.commit.oid}`);
-    return loss.kind === 'shallow' && loss.across
-      ? committed(`${loss.across.parent} ${loss.across.commit}`)
-      : undefined;
+    if (loss.kind === 'shallow' && loss.across) return committed(`${loss.across.parent} ${loss.across.commit}`);
+    return undefined;
   }
 
   return follow;

@@ -23,12 +23,9 @@ export function init(options: WorkspaceOptions & { split?: boolean } = {}): Prom
   return Workspace.useLocked(options, async (workspace) => {
     const { fixes, history } = workspace.files();
     const created: string[] = [];
-    for (const [file, text] of [
-      [fixes, EMPTY_LIST],
-      [history, ''],
-    ] as const) {
+    for (const file of [fixes, history]) {
       if (!file || existsSync(file.absolute)) continue;
-      replaceFile(file.absolute, text);
+      replaceFile(file.absolute, file === fixes ? EMPTY_LIST : '');
       created.push(file.name);
     }
     if (options.split) created.push(...splitList(workspace).written.filter((name) => !created.includes(name)));
@@ -55,14 +52,10 @@ export function addAttributes(workspace: Workspace): string[] {
   const literal = path.replace(/[*?[]|^[#!]/g, '\\$&');
   const pattern = /[\s"]/.test(literal) ? JSON.stringify(literal) : literal;
   // Any merge setting of the user's own stands.
-  const decided = text
-    .split('\n')
-    .some((line) =>
-      [pattern, `/${pattern}`].some(
-        (start) => line.trim().startsWith(start) && /^\s(?:.*\s)?[-!]?merge\b/.test(line.trim().slice(start.length)),
-      ),
-    );
-  if (decided) return [];
+  const setsMerge = (line: string, start: string) =>
+    line.startsWith(start) && /^\s(?:.*\s)?[-!]?merge\b/.test(line.slice(start.length));
+  const lines = text.split('\n').map((line) => line.trim());
+  if (lines.some((line) => setsMerge(line, pattern) || setsMerge(line, `/${pattern}`))) return [];
   const eol = text.includes('\r\n') ? '\r\n' : '\n';
   // With LF on every checkout, lines keep the offsets that let readers stop early.
   const line = `${text === '' || text.endsWith('\n') ? '' : eol}${pattern} merge=union eol=lf${eol}`;

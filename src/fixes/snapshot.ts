@@ -4,7 +4,7 @@ import { byCodeUnits } from '../../ledger/canonical.js';
 import type { JsonObject, RepetitiveFormat } from '../../ledger/entry.js';
 import { type Evidence, evidenceOf } from './evidence.js';
 import { digestOf, type Explained } from './fix.js';
-import type { ManifestBody } from './manifest.js';
+import type { ManifestBody, SignedFix } from './manifest.js';
 import { type FixState, SnapshotLines } from './snapshot-lines.js';
 import { SnapshotPayloads } from './snapshot-payloads.js';
 
@@ -50,15 +50,13 @@ export function statusIn(snapshot: Snapshot, id: string): RecordedStatus {
 /** A longer list is not kept, so that a history's size in memory does not grow with its fixes. */
 const MOST_REHASHED = 200;
 
+type StateAt = (id: string, at: number) => FixState | undefined;
+
 export function snapshotFormat(): RepetitiveFormat<Snapshot> {
   let last = { order: [] as string[], ids: new Set<string>() };
   let evidence: Snapshot['evidence'] = new Map();
 
-  function kept(
-    record: StoredSnapshot,
-    order: string[],
-    stateOf: (id: string, at: number) => FixState | undefined,
-  ): Snapshot {
+  function kept(record: StoredSnapshot, order: string[], stateAt: StateAt): Snapshot {
     if (order !== last.order) {
       const isSame = order.length === last.order.length && order.every((id, at) => id === last.order[at]);
       last = { order, ids: isSame ? last.ids : new Set(order) };
@@ -66,7 +64,7 @@ export function snapshotFormat(): RepetitiveFormat<Snapshot> {
     let notPassing: Snapshot['notPassing'];
     const whole: [string, Evidence][] = [];
     order.forEach((id, at) => {
-      const state = stateOf(id, at);
+      const state = stateAt(id, at);
       if (state?.evidence) whole.push([id, state.evidence]);
       if (state?.markerVerified === true) return;
       if (state?.markerVerified !== false) throw new Error(`fix ${JSON.stringify(id)} has no "markerVerified"`);
@@ -138,6 +136,12 @@ function checked(record: JsonObject): StoredSnapshot {
   return record as StoredSnapshot;
 }
 
+function stateOf(fix: SignedFix): FixState {
+  const { amended, markerVerified, sha256 } = fix;
+  const evidence = evidenceOf(fix, fix.proven);
+  return { amended, def: digestOf(fix), evidence, markerVerified, sha256, unchecked: fix.unchecked || undefined };
+}
+
 /** The record for a manifest. Keys are in canonical order, which makes hashing it quick. */
 export function snapshotOf(
   body: ManifestBody,
@@ -145,19 +149,7 @@ export function snapshotOf(
   retired: Explained[],
   tracked?: TrackedState[],
 ): StoredSnapshot {
-  const states = body.fixes
-    .filter((fix) => !fix.tracked)
-    .map((fix): [string, FixState] => [
-      fix.id,
-      {
-        amended: fix.amended,
-        def: digestOf(fix),
-        evidence: evidenceOf(fix, fix.proven),
-        markerVerified: fix.markerVerified,
-        sha256: fix.sha256,
-        unchecked: fix.unchecked || undefined,
-      },
-    ]);
+  const states = body.fixes.filter((fix) => !fix.tracked).map((fix) => [fix.id, stateOf(fix)]);
   const { branch, gitCommit: commit, issuedAt, os, summary } = body;
   return {
     branch,

@@ -8,20 +8,13 @@ import { listFromText, newFixFile, type Write, writeAll } from './list-edit.js';
 import { childrenOnDisk, filesById, inFolderOf } from './list-store.js';
 import { readList } from './records.js';
 
-export interface SplitResult {
-  ok: true;
-  /** The ids that have left the list's file. */
-  moved: string[];
-  written: string[];
-}
-
 /** Gives each fix a file of its own, and has new fixes get one. */
-export function split(options: WorkspaceOptions = {}): Promise<SplitResult> {
+export function split(options: WorkspaceOptions = {}) {
   return Workspace.useLocked(options, async (workspace) => splitList(workspace));
 }
 
-/** The caller holds the lock. */
-export function splitList(workspace: Workspace): SplitResult {
+/** The caller holds the lock. `moved` has the ids that have left the list's file. */
+export function splitList(workspace: Workspace) {
   const file = workspace.files().fixes;
   const { main, files = [] } = readList(workspace) ?? {};
   if (!main) throw new WitnessError('not-found', `${file.name} does not exist. Start one with: witness init --split`);
@@ -53,10 +46,8 @@ export function moveOut(
   const twins = filesById(files);
   const leaving = main.entries.flatMap(({ id }, index) => (main.split || twins.has(id) ? { id, index } : []));
   const editor = new JsonEditor(main.document);
-  const texts = editor.takeItems(
-    main.path,
-    leaving.map(({ index }) => index),
-  );
+  const indexes = leaving.map(({ index }) => index);
+  const texts = editor.takeItems(main.path, indexes);
   const writes = leaving.flatMap(({ id }, at): Write[] => {
     const [text = '', twin] = [texts[at], twins.get(id)];
     if (!twin) return [[newFixFile(list, id), text]];

@@ -84,6 +84,8 @@ type Keyed = { kind: { key?: string }; value?: unknown };
 export function viewOf({ workspace, found }: GateContext, ok: boolean, findings: Keyed[]): GateResult {
   const byKey = groupBy(findings, ({ kind }) => kind.key);
   const under = <K extends Key>(key: K) => (byKey.get(key) ?? []).map(({ value }) => value as ValueUnder<K>);
+  const lists = <K extends Key>(...keys: K[]) =>
+    Object.fromEntries(keys.map((key) => [key, under(key)])) as { [One in K]: ValueUnder<One>[] };
   // A rule that has found something has run too, though it has not passed.
   const rulesRun = new Set([...under('rulesRun'), ...under('ruleFindings')].map(({ id }) => id));
   return {
@@ -91,32 +93,17 @@ export function viewOf({ workspace, found }: GateContext, ok: boolean, findings:
     base: found?.commit ?? null,
     baseRef: found?.ref ?? null,
     present: under('present')[0] ?? 0,
-    moved: under('moved'),
-    newlyRegressed: under('newlyRegressed'),
-    stillRegressed: under('stillRegressed'),
-    rewritten: under('rewritten'),
+    ...lists('moved', 'newlyRegressed', 'stillRegressed', 'rewritten'),
     scanned: under('scanned')[0] ?? 0,
     undone: under('undone').flat(),
-    proofs: under('proofs'),
-    testChanges: under('testChanges'),
-    fixCommits: under('fixCommits'),
-    dropped: under('dropped'),
-    changed: under('changed'),
-    amended: under('amended'),
-    retired: under('retired'),
-    unchecked: under('unchecked'),
-    ledgerProblems: under('ledgerProblems'),
-    disowned: under('disowned'),
-    keyChanges: under('keyChanges'),
-    ruleFindings: under('ruleFindings'),
+    ...lists('proofs', 'testChanges', 'fixCommits'),
+    ...lists('dropped', 'changed', 'amended', 'retired', 'unchecked'),
+    ...lists('ledgerProblems', 'disowned', 'keyChanges', 'ruleFindings'),
     rulesRun: [...rulesRun].sort(byCodeUnits).map((id) => ({ id })),
-    rulesNotRun: under('rulesNotRun'),
-    ruleChanges: under('ruleChanges'),
-    workflowProblems: under('workflowProblems'),
+    ...lists('rulesNotRun', 'ruleChanges', 'workflowProblems'),
     // In the order of their ledgers, however they have ended.
     workflows: under('workflows').sort((a, b) => byCodeUnits(fileNameFor(a.id), fileNameFor(b.id))),
-    taskProblems: under('taskProblems'),
-    taskNotices: under('taskNotices'),
+    ...lists('taskProblems', 'taskNotices'),
     notes: workspace.notes,
   };
 }

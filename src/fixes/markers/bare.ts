@@ -1,6 +1,6 @@
 // Markers that hold no behaviour: the code that a fix consists of can go while they stay.
 
-import { livePlaces } from '../../match/marker/presence.js';
+import { livePlaces, type Pattern } from '../../match/marker/presence.js';
 import type { Source } from '../../source/source.js';
 import type { Span } from '../../source/text.js';
 
@@ -16,7 +16,10 @@ const VARIABLE = /^(?:(?:(?:local_)?variable|lexical|field|var|let)_)?declaratio
 /** What stands before a statement without being a part of its node. */
 const LEAD = /^[\s}]*(?:(?:else|export|default)\s+)*$/;
 
-export function bareKindOf(source: Source, place: Span): BareKind | undefined {
+/** Of the first place that has the marker. */
+export function bareKindOf(pattern: Pattern, source: Source): BareKind | undefined {
+  const [place] = livePlaces(pattern, source);
+  if (!place) return undefined;
   const text = (span: Span) => source.text.slice(span.start, span.end);
   if (REQUIRE.test(text(place).trim())) return 'import';
   const last = [...source.tokens(place.start, place.end)].findLast(
@@ -39,9 +42,4 @@ export function bareKindOf(source: Source, place: Span): BareKind | undefined {
     if (/block|body|compound/.test(node.type)) break;
   }
   return undefined;
-}
-
-export function isBareMarker(marker: string, source: Source): boolean {
-  const [place] = livePlaces({ marker }, source);
-  return place !== undefined && bareKindOf(source, place) !== undefined;
 }

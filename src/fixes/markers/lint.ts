@@ -5,7 +5,7 @@ import type { Noted } from '../../base/options.js';
 import { sample, short } from '../../base/wording.js';
 import { VERSION_NUMBER } from '../../match/cut/minor.js';
 import { occurrences } from '../../match/marker/layout.js';
-import { holds, livePlaces } from '../../match/marker/presence.js';
+import { holds } from '../../match/marker/presence.js';
 import { policyOf } from '../../signing/trust.js';
 import { isData } from '../../source/role.js';
 import { type Source, sourceOf } from '../../source/source.js';
@@ -16,7 +16,7 @@ import type { Fix } from '../fix.js';
 import { generatedAmong, trackedWhenSigned } from '../generated.js';
 import { readRecords } from '../records.js';
 import { Capture } from '../whole/capture.js';
-import { type BareKind, bareKindOf, isBareMarker } from './bare.js';
+import { type BareKind, bareKindOf } from './bare.js';
 import { best, codeLines, liveCount, spanning } from './choose.js';
 
 export interface WeakMarker {
@@ -169,9 +169,7 @@ const BARE: Record<BareKind, string> = {
 };
 
 async function isBare(subject: Subject): Promise<Weakness> {
-  const { fix, source } = subject;
-  const [place] = source ? livePlaces(fix, source) : [];
-  const code = source && place && bareKindOf(source, place);
+  const code = subject.source && bareKindOf(subject.fix, subject.source);
   if (!code) return undefined;
   const suggestion = (code === 'import' ? null : widened(subject)) ?? (await fromItsCommit(subject));
   return { code, message: `the marker is ${BARE[code]}`, suggestion };
@@ -196,7 +194,7 @@ async function fromItsCommit({ workspace, fix, before }: Subject): Promise<Sugge
 
 const isStrong = (marker: string, source: Source, before: Source[]) =>
   liveCount(marker, source) === 1 &&
-  !isBareMarker(marker, source) &&
+  !bareKindOf({ marker }, source) &&
   !before.some((earlier) => holds({ marker }, earlier));
 
 /** The lines that the marker stands on, or the parts of them that `cut` keeps, where that is unique and new. */

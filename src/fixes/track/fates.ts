@@ -9,10 +9,7 @@ import type { Workspace } from '../../workspace/workspace.js';
 import type { Fix } from '../fix.js';
 import type { Inquiry, Inspection } from '../inspection.js';
 
-export interface Subject {
-  fix: Pick<Fix, 'commit' | 'lost'>;
-  located?: Located[];
-}
+type Subject = Pick<Inspection, 'located'> & { fix: Pick<Fix, 'commit' | 'lost'> };
 
 /** `commit` is the one that did it, or that announced it, where the scan names one. */
 export type Fate =
