@@ -34,7 +34,9 @@ const RULE_CHANGED: Rule = {
   help: 'Read it: once merged and blessed, it runs in CI.',
 };
 
-type Verdicts = Pick<GateResult, 'ruleFindings' | 'rulesRun' | 'rulesNotRun'> & { doubt?: WitnessError };
+type Verdicts = Pick<GateResult, 'ruleFindings' | 'rulesRun' | 'rulesNotRun' | 'ruleChanges'> & {
+  doubt?: WitnessError;
+};
 
 export async function rules({ workspace, found, tip, doubts }: GateContext): Promise<Finding[]> {
   if (!found) return [];
@@ -95,7 +97,7 @@ async function compareRules(workspace: Workspace, base: Base, config: Config) {
     const bar = before.has(id) && now.get(id)?.bar;
     if (bar) workspace.note(`once this is merged, the rule ${id} does not run: ${bar}`);
   }
-  const verdicts: Verdicts = { ruleFindings: [], rulesRun: [], rulesNotRun: [] };
+  const verdicts: Verdicts = { ruleFindings: [], rulesRun: [], rulesNotRun: [], ruleChanges };
   const [baseRoot, paths] = [await rootOf(base.commit), await candidatesIn(workspace)];
   const basePaths = entriesUnder(baseRoot).flatMap(({ path }) => (isOwn(path, config) ? [] : path));
   // A file that is as on the base adds no finding.
@@ -126,7 +128,7 @@ async function compareRules(workspace: Workspace, base: Base, config: Config) {
         verdicts.doubt ??= new WitnessError('invalid-input', `the rule ${id} could not be checked: ${doubtful.why}`);
     }
   });
-  return { ...verdicts, ruleChanges };
+  return verdicts;
 }
 
 /** A finding goes with its file where the branch has renamed that. */
