@@ -38,14 +38,9 @@ async function mergeListFile(resolution: Resolution, file: OwnFile): Promise<str
     return [];
   }
   // Git merges two additions of one id without a conflict, so the sides may be only in the commits.
-  const stages = await resolution.stages(file, parseList);
+  const commits = [operation?.base, operation?.ours, operation?.theirs];
   const [base, ours, theirs] =
-    stages ??
-    (await Promise.all(
-      [operation?.base, operation?.ours, operation?.theirs].map((commit) =>
-        resolution.documentAt(commit, 'fixes', parseList),
-      ),
-    ));
+    (await resolution.stages(file, parseList)) ?? (await resolution.documentsAt(commits, 'fixes', parseList));
   const mine = ours ?? theirs;
   if (!mine) throw current;
   const { text, conflicts } = mergeLists(base, mine, theirs, picked);
@@ -108,8 +103,7 @@ export async function putBackFixes(resolution: Resolution): Promise<void> {
     const side = reconciled.dropped.length > 0 ? await resolution.listAt(commit) : undefined;
     const found = side?.entries.filter(({ id }) => reconciled.dropped.includes(id)) ?? [];
     if (found.length === 0) continue;
-    const changes = found.map((entry) => ({ ...entry }));
-    for (const name of await saveEntries(workspace, list, changes)) resolution.written.add(name);
+    for (const name of saveEntries(workspace, list, found)) resolution.written.add(name);
     workspace.note(
       `Put back in the fix list: ${sample(found.map(({ id }) => id))}. If one is meant to go, run: witness retire <id> --reason "…"`,
     );
