@@ -1,14 +1,9 @@
+import type { IndexEntry } from './checkout.js';
+
 /** A commit and its parents, as far as this clone has them. */
 export interface Ancestor {
   oid: string;
   parents: string[];
-}
-
-export interface IndexEntry {
-  /** During a conflict, the blobs of the base, ours and theirs, where those have the file. */
-  conflict?: (string | undefined)[];
-  /** Set where a sparse checkout leaves the file out of the working tree. */
-  sparseOid?: string;
 }
 
 /** The blob that each differing path had on the parent's side; undefined where it had none. */
@@ -28,7 +23,8 @@ export interface Backend {
   object(oid: string, limit: number): Promise<Buffer | 'too-large' | undefined>;
   /** Copies a blob of any size into a file. */
   saveBlob(oid: string, path: string): Promise<void>;
-  index(): Promise<Map<string, IndexEntry>>;
+  /** isomorphic-git knows only the paths. */
+  index(): Promise<Map<string, Partial<IndexEntry>>>;
   /** Those of the paths that ignore rules match, whether or not they exist. */
   ignored(paths: string[]): Promise<Set<string>>;
   /** At least every unignored path whose content differs from HEAD's. */

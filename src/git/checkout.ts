@@ -1,7 +1,7 @@
 // What the git program knows of a checkout. Nothing here is cached, since a run changes it between two questions.
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { runGit } from './process.js';
+import { answerOf, listOf, runGit } from './process.js';
 
 export type Mode = '100644' | '100755' | '120000' | '160000';
 export const [EXECUTABLE, REGULAR, SYMLINK, SUBMODULE] = ['100755', '100644', '120000', '160000'] as const;
@@ -20,10 +20,6 @@ export interface Settings {
   precomposeUnicode: boolean;
   excludesFile: string;
   hooksPath: string | undefined;
-}
-
-async function listOf(root: string, args: string[]): Promise<string[]> {
-  return (await runGit(root, args)).split('\0').slice(0, -1);
 }
 
 export async function settingsOf(root: string): Promise<Settings> {
@@ -46,10 +42,9 @@ export async function settingsOf(root: string): Promise<Settings> {
 }
 
 export async function headOf(root: string): Promise<{ head: string | null; branch: string | null }> {
-  const line = async (...args: string[]) => (await runGit(root, args, { accept: [1] })).trim() || null;
-  const [head, branch] = await Promise.all([
-    line('rev-parse', '-q', '--verify', 'HEAD'),
-    line('symbolic-ref', '-q', 'HEAD'),
+  const [head = null, branch = null] = await Promise.all([
+    answerOf(root, ['rev-parse', '-q', '--verify', 'HEAD']),
+    answerOf(root, ['symbolic-ref', '-q', 'HEAD']),
   ]);
   return { head, branch };
 }
@@ -66,17 +61,22 @@ export async function filesOf(root: string, commit: string | null, paths: string
   return files;
 }
 
-/** `sparse` marks a file that Git does not expect in the working tree. */
-export async function indexOf(root: string): Promise<Map<string, Stored & { sparse: boolean }>> {
-  const files = new Map<string, Stored & { sparse: boolean }>();
+export interface IndexEntry extends Stored {
+  /** Set where a sparse checkout leaves the file out of the working tree. */
+  sparse: boolean;
+  /** During a conflict, the blobs of the base, ours and theirs, where those have the file. */
+  conflict?: (string | undefined)[];
+}
+
+export async function indexOf(root: string): Promise<Map<string, IndexEntry>> {
+  const files = new Map<string, IndexEntry>();
   // `<tag> <mode> <id> <stage>\t<path>`
   for (const record of await listOf(root, ['ls-files', '-z', '-t', '--stage'])) {
     const tab = record.indexOf('\t');
-    files.set(record.slice(tab + 1), {
-      mode: record.slice(2, 8) as Mode,
-      blob: record.slice(9, tab - 2),
-      sparse: record[0] === 'S',
-    });
+    const [path, blob, stage] = [record.slice(tab + 1), record.slice(9, tab - 2), Number(record[tab - 1])];
+    const entry: IndexEntry = { mode: record.slice(2, 8) as Mode, blob, sparse: record[0] === 'S' };
+    if (stage > 0) entry.conflict = Object.assign(files.get(path)?.conflict ?? [], { [stage - 1]: blob });
+    files.set(path, entry);
   }
   return files;
 }
@@ -118,12 +118,9 @@ export async function copyOfCommit(
   const plain = ['-c', 'core.sparseCheckout=false', '-c', 'core.splitIndex=false'];
   await runGit(top, [...plain, 'read-tree', commit], { env });
   const everyCore = ['-c', 'checkout.workers=0'];
-  const which = paths ? ['-z', '--stdin'] : ['--all'];
+  const args = ['checkout-index', '--force', `--prefix=${folder}/`, ...(paths ? ['-z', '--stdin'] : ['--all'])];
   const input = paths?.map((path) => `${path}\0`).join('');
-  await runGit(top, [...plain, ...everyCore, 'checkout-index', '--force', `--prefix=${folder}/`, ...which], {
-    env,
-    input,
-  });
+  await runGit(top, [...plain, ...everyCore, ...args], { env, input });
 }
 
 /** The settings that decide which bytes a checkout makes of a blob. */
@@ -134,23 +131,9 @@ export function conversionSettings(top: string): Promise<string> {
 
 /** Which of the files that are tracked or not ignored, or else of a commit's, have a line that matches. */
 export async function pathsMatching(root: string, commit: string | undefined, pattern: string): Promise<string[]> {
-  const args = [
-    'grep',
-    '-z',
-    '-l',
-    '-I',
-    '-E',
-    '--no-color',
-    '--no-full-name',
-    '--no-recurse-submodules',
-    '-e',
-    pattern,
-  ];
-  const found = await runGit(root, [...args, commit ?? '--untracked', '--'], { accept: [1] });
-  return found
-    .split('\0')
-    .slice(0, -1)
-    .map((path) => path.slice(commit ? commit.length + 1 : 0));
+  const plain = ['--no-color', '--no-full-name', '--no-recurse-submodules'];
+  const args = ['grep', '-z', '-l', '-I', '-E', ...plain, '-e', pattern, commit ?? '--untracked', '--'];
+  return (await listOf(root, args, { accept: [1] })).map((path) => path.slice(commit ? commit.length + 1 : 0));
 }
 
 /** Writes all that is staged into a folder. */

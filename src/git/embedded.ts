@@ -3,12 +3,11 @@ import { join } from 'node:path';
 import git from 'isomorphic-git';
 import { hasCode, ifExists, WitnessError } from '../../ledger/errors.js';
 import { parentsFirst } from '../../ledger/order.js';
-import type { Ancestor, Backend, IndexEntry } from './backend.js';
+import type { Ancestor, Backend } from './backend.js';
 import type { Location } from './location.js';
 import { parseCommit } from './objects.js';
 
-/** The backend for machines without a `git` program. `prefix` leads from the top to the root, with its slash. */
-export function embeddedBackend(location: Location, prefix: string, boundary: Set<string>): Backend {
+function refuseUnsupported(location: Location): void {
   const config = ifExists(() => fs.readFileSync(join(location.commonDir, 'config'), 'utf8')) ?? '';
   const unsupported = [
     location.commonDir !== location.gitDir && 'a linked worktree',
@@ -16,102 +15,39 @@ export function embeddedBackend(location: Location, prefix: string, boundary: Se
     /^\s*objectformat\s*=\s*sha256/im.test(config) && 'a SHA-256 repository',
     /^\s*refstorage\s*=\s*reftable/im.test(config) && 'a reftable repository',
   ].find(Boolean);
-  if (unsupported) {
-    throw new WitnessError(
-      'git',
-      `${location.top} is ${unsupported}, which only the git program can read. Install Git.`,
-    );
-  }
-  return new Embedded(location, prefix, boundary);
+  if (!unsupported) return;
+  throw new WitnessError('git', `${location.top} is ${unsupported}, which only the git program can read. Install Git.`);
 }
 
-class Embedded implements Backend {
-  /** Without a shared cache, every read parses the pack indexes again. */
-  readonly #repo: { fs: typeof fs; dir: string; gitdir: string; cache: object };
-  readonly #prefix: string;
-  readonly #boundary: Set<string>;
+/** The backend for machines without a `git` program. `prefix` leads from the top to the root, with its slash. */
+export function embeddedBackend(location: Location, prefix: string, boundary: Set<string>): Backend {
+  refuseUnsupported(location);
+  // Without a shared cache, every read parses the pack indexes again.
+  const repo = { fs, dir: location.top, gitdir: location.gitDir, cache: {} };
+  const isIgnored = (path: string) => git.isIgnored({ ...repo, filepath: prefix + path });
 
-  constructor({ top, gitDir }: Location, prefix: string, boundary: Set<string>) {
-    this.#repo = { fs, dir: top, gitdir: gitDir, cache: {} };
-    this.#prefix = prefix;
-    this.#boundary = boundary;
-  }
-
-  /** Understands a ref or an id, followed by any number of `~n` and `^n`. */
-  async resolve(revision: string): Promise<string | undefined> {
-    const [, name, steps = ''] = /^([^~^]+)((?:[~^]\d*)*)$/.exec(revision) ?? [];
-    let oid = name === undefined ? undefined : await this.#named(name);
-    for (const [, operator, digits] of steps.matchAll(/([~^])(\d*)/g)) {
-      const count = digits ? Number(digits) : 1;
-      if (operator === '~') for (let step = 0; oid && step < count; step++) oid = (await this.#parents(oid))[0];
-      else if (oid && count > 0) oid = (await this.#parents(oid))[count - 1];
-    }
-    return oid;
-  }
-
-  async refsAmong(names: string[]): Promise<string[]> {
-    const found = await Promise.all(names.map((ref) => unlessAbsent(git.expandRef({ ...this.#repo, ref }))));
-    return names.filter((name, index) => found[index] === name);
-  }
-
-  async idsStartingWith(digits: string): Promise<string[]> {
-    try {
-      const oid = await unlessAbsent(git.expandOid({ ...this.#repo, oid: digits }));
-      return oid ? [oid] : [];
-    } catch (error) {
-      if (error instanceof git.Errors.AmbiguousError) return error.data.matches;
-      throw error;
-    }
-  }
-
-  async branch(): Promise<string | undefined> {
-    return (await git.currentBranch(this.#repo)) ?? undefined;
-  }
-
-  originUrl(): Promise<string | undefined> {
-    return git.getConfig({ ...this.#repo, path: 'remote.origin.url' });
-  }
-
-  async object(oid: string, limit: number): Promise<Buffer | 'too-large' | undefined> {
-    const bytes = (await unlessAbsent(git.readObject({ ...this.#repo, oid, format: 'content' })))?.object;
+  async function object(oid: string, limit: number): Promise<Buffer | 'too-large' | undefined> {
+    const bytes = (await unlessAbsent(git.readObject({ ...repo, oid, format: 'content' })))?.object;
     if (!(bytes instanceof Uint8Array)) return undefined;
     return bytes.length > limit ? 'too-large' : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   }
 
-  async saveBlob(oid: string, path: string): Promise<void> {
-    fs.writeFileSync(path, (await git.readBlob({ ...this.#repo, oid })).blob);
+  async function commitNamed(name: string): Promise<string | undefined> {
+    let oid = await unlessAbsent(git.resolveRef({ ...repo, ref: name }));
+    if (!oid && /^[0-9a-f]{4,40}$/.test(name)) oid = await unlessAbsent(git.expandOid({ ...repo, oid: name }));
+    return oid && (await unlessAbsent(git.readCommit({ ...repo, oid })))?.oid;
   }
 
-  async index(): Promise<Map<string, IndexEntry>> {
-    const paths = (await git.listFiles(this.#repo)).filter((path) => path.startsWith(this.#prefix));
-    return new Map(paths.map((path) => [path.slice(this.#prefix.length), {}]));
+  async function parentsOf(oid: string): Promise<string[]> {
+    const bytes = boundary.has(oid) ? undefined : await object(oid, Infinity);
+    return bytes instanceof Buffer ? parseCommit(oid, bytes).parents : [];
   }
 
-  async ignored(paths: string[]): Promise<Set<string>> {
-    const ignored = new Set<string>();
-    for (const path of paths) if (await this.#isIgnored(path)) ignored.add(path);
-    return ignored;
-  }
-
-  async touchedPaths(): Promise<string[]> {
-    const paths = new Set((await this.index()).keys());
-    const folders = [''];
-    for (const folder of folders) {
-      for (const entry of fs.readdirSync(join(this.#repo.dir, this.#prefix, folder), { withFileTypes: true })) {
-        const path = folder + entry.name + (entry.isDirectory() ? '/' : '');
-        if (paths.has(path) || entry.name === '.git' || (await this.#isIgnored(path))) continue;
-        if (entry.isDirectory()) folders.push(path);
-        else paths.add(path);
-      }
-    }
-    return [...paths];
-  }
-
-  async ancestry(tips: string[]): Promise<Ancestor[]> {
+  async function ancestry(tips: string[]): Promise<Ancestor[]> {
     const commits: { id: string; parents: string[] }[] = [];
     const reached = new Set(tips);
     for (const id of reached) {
-      const parents = await this.#parents(id);
+      const parents = await parentsOf(id);
       commits.push({ id, parents });
       for (const parent of parents) reached.add(parent);
     }
@@ -120,27 +56,71 @@ class Embedded implements Backend {
       .map(({ id, parents }) => ({ oid: id, parents }));
   }
 
-  async mergeBase(a: string, b: string): Promise<string | undefined> {
-    const ofA = new Set((await this.ancestry([a])).map(({ oid }) => oid));
-    return (await this.ancestry([b])).find(({ oid }) => ofA.has(oid))?.oid;
+  async function trackedPaths(): Promise<string[]> {
+    return (await git.listFiles(repo)).flatMap((path) => (path.startsWith(prefix) ? path.slice(prefix.length) : []));
   }
 
-  close(): void {}
+  return {
+    object,
+    ancestry,
+    close() {},
+    index: async () => new Map((await trackedPaths()).map((path) => [path, {}])),
+    branch: async () => (await git.currentBranch(repo)) ?? undefined,
+    originUrl: () => git.getConfig({ ...repo, path: 'remote.origin.url' }),
+    saveBlob: async (oid, path) => fs.writeFileSync(path, (await git.readBlob({ ...repo, oid })).blob),
 
-  #isIgnored(path: string): Promise<boolean> {
-    return git.isIgnored({ ...this.#repo, filepath: this.#prefix + path });
-  }
+    /** Understands a ref or an id, followed by any number of `~n` and `^n`. */
+    async resolve(revision) {
+      const [, name, steps = ''] = /^([^~^]+)((?:[~^]\d*)*)$/.exec(revision) ?? [];
+      let oid = name === undefined ? undefined : await commitNamed(name);
+      for (const [, operator, digits] of steps.matchAll(/([~^])(\d*)/g)) {
+        const count = digits ? Number(digits) : 1;
+        if (operator === '~') for (let step = 0; oid && step < count; step++) oid = (await parentsOf(oid))[0];
+        else if (oid && count > 0) oid = (await parentsOf(oid))[count - 1];
+      }
+      return oid;
+    },
 
-  async #named(name: string): Promise<string | undefined> {
-    let oid = await unlessAbsent(git.resolveRef({ ...this.#repo, ref: name }));
-    if (!oid && /^[0-9a-f]{4,40}$/.test(name)) oid = await unlessAbsent(git.expandOid({ ...this.#repo, oid: name }));
-    return oid && (await unlessAbsent(git.readCommit({ ...this.#repo, oid })))?.oid;
-  }
+    async refsAmong(names) {
+      const found = await Promise.all(names.map((ref) => unlessAbsent(git.expandRef({ ...repo, ref }))));
+      return names.filter((name, index) => found[index] === name);
+    },
 
-  async #parents(oid: string): Promise<string[]> {
-    const bytes = this.#boundary.has(oid) ? undefined : await this.object(oid, Infinity);
-    return bytes instanceof Buffer ? parseCommit(oid, bytes).parents : [];
-  }
+    async idsStartingWith(digits) {
+      try {
+        const oid = await unlessAbsent(git.expandOid({ ...repo, oid: digits }));
+        return oid ? [oid] : [];
+      } catch (error) {
+        if (error instanceof git.Errors.AmbiguousError) return error.data.matches;
+        throw error;
+      }
+    },
+
+    async ignored(paths) {
+      const ignored = new Set<string>();
+      for (const path of paths) if (await isIgnored(path)) ignored.add(path);
+      return ignored;
+    },
+
+    async touchedPaths() {
+      const paths = new Set(await trackedPaths());
+      const folders = [''];
+      for (const folder of folders) {
+        for (const entry of fs.readdirSync(join(repo.dir, prefix, folder), { withFileTypes: true })) {
+          const path = folder + entry.name + (entry.isDirectory() ? '/' : '');
+          if (paths.has(path) || entry.name === '.git' || (await isIgnored(path))) continue;
+          if (entry.isDirectory()) folders.push(path);
+          else paths.add(path);
+        }
+      }
+      return [...paths];
+    },
+
+    async mergeBase(a, b) {
+      const ofA = new Set((await ancestry([a])).map(({ oid }) => oid));
+      return (await ancestry([b])).find(({ oid }) => ofA.has(oid))?.oid;
+    },
+  };
 }
 
 async function unlessAbsent<T>(reading: Promise<T>): Promise<T | undefined> {

@@ -43,11 +43,8 @@ export async function walkHistory(walk: Walk, tip: string, names: Map<string, st
   const paths = pathspecsOf(names.keys());
   const args = ['rev-list', '--no-merges', '--remove-empty', '--encoding=UTF-8', '--format=%P %s', tip, '--', ...paths];
   const listed = [...(await runGit(root, ['--literal-pathspecs', ...args])).matchAll(/^commit (\w+)\n(\w*) (.*)/gm)];
-  const changes = await changesOf(
-    root,
-    listed.flatMap(([, oid]) => oid ?? []),
-    paths,
-  );
+  const oids = listed.flatMap(([, oid]) => oid ?? []);
+  const changes = await changesOf(root, oids, paths);
   const commits = listed.flatMap(([, oid = '', parent = '', subject = ''], at) => {
     const files = changes[at]?.filter(({ path }) => names.has(path)) ?? [];
     return files.length > 0 ? { oid, parent, subject, files } : [];
@@ -56,10 +53,7 @@ export async function walkHistory(walk: Walk, tip: string, names: Map<string, st
   const births = commits.filter(
     ({ parent, files }) => parent && files.some(({ before, pointers }) => !before && !pointers),
   );
-  const renames = await renamesIn(
-    root,
-    births.map(({ oid }) => oid),
-  );
+  const renames = await renamesIn(root, births);
   const olders = births.flatMap(({ oid, parent, files }) => {
     const older = files.flatMap(({ path }) => {
       const old = renames.get(`${oid} ${path}`);
@@ -76,9 +70,10 @@ export async function walkHistory(walk: Walk, tip: string, names: Map<string, st
 }
 
 /** The old names, by commit and new name. Where the clone lacks a file of one commit, Git tells of those before it. */
-async function renamesIn(root: string, commits: string[]): Promise<Map<string, string>> {
+async function renamesIn(root: string, commits: Touch[]): Promise<Map<string, string>> {
   const args = ['diff-tree', '--stdin', '-r', '--name-status', '-z', '--diff-filter=R', '--relative', ...RENAME_FLAGS];
-  const text = commits.length > 0 ? await runGit(root, args, { input: `${commits.join('\n')}\n`, accept: [128] }) : '';
+  const input = commits.map(({ oid }) => `${oid}\n`).join('');
+  const text = input && (await runGit(root, args, { input, accept: [128] }));
   const renames = new Map<string, string>();
   let commit = '';
   for (const [, oid, old = '', path] of text.matchAll(/(\w{40,})\0|R\d+\0([^\0]*)\0([^\0]*)\0/g))

@@ -1,4 +1,5 @@
 import { once } from '../base/memo.js';
+import type { Ancestor } from './backend.js';
 import type { Repository } from './repository.js';
 
 export interface GraphCommit {
@@ -16,23 +17,17 @@ export class CommitGraph {
 
   /** It also has those that lead to `others`, for questions of what the tip has in common with them. */
   static async of(repository: Repository, tip: string, others: string[] = []): Promise<CommitGraph> {
-    const ancestry = await (await repository.backend()).ancestry([tip, ...others]);
-    const commits = ancestry.map(({ oid }, rank): GraphCommit => ({ oid, rank, parents: [] }));
-    const graph = new CommitGraph(
-      commits.find(({ oid }) => oid === tip) ?? commits[0] ?? { oid: tip, rank: 0, parents: [] },
-      commits,
-    );
-    for (const commit of commits) {
-      const parents = ancestry[commit.rank]?.parents ?? [];
-      commit.parents = parents.map((oid) => graph.get(oid)).filter((parent) => parent !== undefined);
-    }
-    return graph;
+    return new CommitGraph(tip, await (await repository.backend()).ancestry([tip, ...others]));
   }
 
-  private constructor(tip: GraphCommit, commits: GraphCommit[]) {
-    this.tip = tip;
-    this.commits = commits;
-    for (const commit of commits) this.#byOid.set(commit.oid, commit);
+  private constructor(tip: string, ancestry: Ancestor[]) {
+    this.commits = ancestry.map(({ oid }, rank) => ({ oid, rank, parents: [] }));
+    for (const commit of this.commits) this.#byOid.set(commit.oid, commit);
+    for (const commit of this.commits) {
+      const parents = ancestry[commit.rank]?.parents ?? [];
+      commit.parents = parents.map((oid) => this.get(oid)).filter((parent) => parent !== undefined);
+    }
+    this.tip = this.get(tip) ?? this.commits[0] ?? { oid: tip, rank: 0, parents: [] };
   }
 
   get(oid: string): GraphCommit | undefined {
@@ -66,11 +61,8 @@ export class CommitGraph {
   exclusive(commit: GraphCommit, other: GraphCommit): GraphCommit[] {
     const [pending, shared] = [new Set([commit]), new Set([other])];
     const found: GraphCommit[] = [];
-    for (
-      let rank = Math.min(commit.rank, other.rank), next = this.commits[rank];
-      next && pending.size > 0;
-      next = this.commits[++rank]
-    ) {
+    for (let rank = Math.min(commit.rank, other.rank); pending.size > 0 && rank < this.commits.length; rank++) {
+      const next = this.commits[rank] as GraphCommit;
       const own = pending.delete(next) && !shared.has(next);
       if (own) found.push(next);
       for (const parent of next.parents) (own ? pending : shared.has(next) ? shared : undefined)?.add(parent);

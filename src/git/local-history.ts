@@ -20,11 +20,8 @@ const IN_TABLES = 'refs/heads/.invalid';
 export function branchOf(gitDir: string): string {
   const branch = branchInFile(gitDir);
   if (branch !== IN_TABLES) return branch;
-  return (
-    runGitSync(gitDir, ['--git-dir=.', 'symbolic-ref', '-q', 'HEAD'], { accept: [1] })
-      .toString()
-      .trim() || 'HEAD'
-  );
+  const answer = runGitSync(gitDir, ['--git-dir=.', 'symbolic-ref', '-q', 'HEAD'], { accept: [1] });
+  return answer.toString().trim() || 'HEAD';
 }
 
 /** HEAD's reflog from a time on, oldest first. It is empty where Git keeps none. */

@@ -6,7 +6,7 @@ import type { Ancestor } from './backend.js';
 import type { FileChange } from './objects.js';
 import { records, streamGit } from './process.js';
 import { changeByMode, changesOf, lackingIn, rawDiffs } from './raw-diffs.js';
-import type { Repository } from './repository.js';
+import { notInClone, type Repository } from './repository.js';
 
 /** A file's patch beyond this size is not kept, and its blobs are compared if they must be. */
 const MOST_PATCH_BYTES = 32 * 1024 * 1024;
@@ -48,11 +48,9 @@ export async function* messages(
   flags: string[] = [],
 ): AsyncGenerator<{ oid: string; time: number; message: string }[], void> {
   const args = ['rev-list', '--encoding=UTF-8', '--format=%ct %B%x00', ...flags, '--stdin'];
-  const input = [tip, [since].flat().map((oid) => `^${oid}`)]
-    .flat()
-    .map((line) => `${line}\n`)
-    .join('');
-  if (input === '') return;
+  const revisions = [tip, [since].flat().map((oid) => `^${oid}`)].flat();
+  if (revisions.length === 0) return;
+  const input = `${revisions.join('\n')}\n`;
   for await (const texts of records(streamGit(repository.root, args, { input }), '\0')) {
     yield texts.map((text) => {
       const [header = '', oid = '', seconds] = /^\n?commit (\w+)\n(\d*) /.exec(text) ?? [];
@@ -89,14 +87,7 @@ export async function* patches(
     const lacking = onLacking && error instanceof WitnessError ? await lackingIn(repository.root, rest, only) : [];
     const more = lacking.filter(({ path }) => !leftOut.includes(path));
     if (more.length === 0) throw error;
-    for (const { path, blob } of more)
-      onLacking?.(
-        path,
-        new WitnessError(
-          'git',
-          `this clone lacks the object ${blob}, a version of ${path}. Run \`git fetch\`, or \`git fsck\` if it stays.`,
-        ),
-      );
+    for (const { path, blob } of more) onLacking?.(path, notInClone(`${blob}, a version of ${path}`));
     yield* patches(repository, rest, { ...selection, leftOut: [...leftOut, ...new Set(more.map(({ path }) => path))] });
   }
 }

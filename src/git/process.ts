@@ -1,4 +1,4 @@
-import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { delimiter } from 'node:path';
 import { hasCode, WitnessError } from '../../ledger/errors.js';
 import { childEnvironment } from '../base/child-environment.js';
@@ -31,13 +31,7 @@ export const storeList = (folders: Iterable<string>) =>
     .flat()
     .join(delimiter);
 
-export interface GitProcess {
-  child: ChildProcessWithoutNullStreams;
-  /** Settles when the process has ended and its output is read. Rejects for a status that is not accepted. */
-  ended: Promise<number>;
-}
-
-export interface GitCall {
+interface GitCall {
   input?: string | Buffer;
   env?: Record<string, string>;
   /** Exit statuses besides 0 that are answers, not failures. */
@@ -67,7 +61,8 @@ export function runGitSync(cwd: string, args: string[], { accept = [], input }: 
   return stdout;
 }
 
-export function startGit(cwd: string, args: string[], { input, env, accept = [] }: GitCall = {}): GitProcess {
+/** `ended` settles when the process has ended and its output is read. It rejects for a status that is not accepted. */
+export function startGit(cwd: string, args: string[], { input, env, accept = [] }: GitCall = {}) {
   const stores = borrowed.get(cwd);
   const settings = { ...SETTINGS, ...(stores && { GIT_ALTERNATE_OBJECT_DIRECTORIES: storeList(stores) }), ...env };
   const child = spawn('git', args, { cwd, env: childEnvironment(settings), windowsHide: true });
@@ -104,6 +99,16 @@ export async function runGit(cwd: string, args: string[], call?: GitCall): Promi
   const chunks: Buffer[] = [];
   for await (const chunk of streamGit(cwd, args, call)) chunks.push(chunk);
   return Buffer.concat(chunks).toString();
+}
+
+/** What a command lists under `-z`. */
+export async function listOf(cwd: string, args: string[], call?: GitCall): Promise<string[]> {
+  return (await runGit(cwd, args, call)).split('\0').slice(0, -1);
+}
+
+/** For a question to which Git may have no answer, and then prints nothing. */
+export async function answerOf(cwd: string, args: string[], accept = [1]): Promise<string | undefined> {
+  return (await runGit(cwd, args, { accept })).trim() || undefined;
 }
 
 /** The records of a stream, a chunk's worth at a time. Each ends with the byte `terminator`, which is left out. */

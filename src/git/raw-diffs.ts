@@ -7,19 +7,8 @@ export async function* rawDiffs(
   pairs: [commit: string, parent?: string][],
   { paths = [], settings = [] }: { paths?: string[]; settings?: string[] } = {},
 ): AsyncGenerator<FileChange[][], void> {
-  const args = [
-    '--literal-pathspecs',
-    'diff-tree',
-    '--stdin',
-    '--always',
-    '--root',
-    '-r',
-    '--raw',
-    '-z',
-    '--no-renames',
-    '--ignore-submodules=none',
-    '--relative',
-  ];
+  const format = ['-r', '--raw', '-z', '--no-renames', '--ignore-submodules=none', '--relative'];
+  const args = ['--literal-pathspecs', 'diff-tree', '--stdin', '--always', '--root', ...format];
   const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('');
   // Each pair gives the commit's id, then for each file `:<mode> <mode> <oid> <oid> <status>` and its path.
   let current: FileChange[] | undefined;
@@ -46,12 +35,8 @@ export async function* rawDiffs(
 /** For each of these commits, which have one parent, the files that it changes: all of them, or those among `paths`. */
 export async function changesOf(root: string, commits: string[], paths?: string[]): Promise<FileChange[][]> {
   const changes: FileChange[][] = [];
-  for await (const run of rawDiffs(
-    root,
-    commits.map((oid) => [oid]),
-    { paths },
-  ))
-    changes.push(...run);
+  const pairs = commits.map((oid): [string] => [oid]);
+  for await (const run of rawDiffs(root, pairs, { paths })) changes.push(...run);
   return changes;
 }
 
@@ -60,9 +45,8 @@ export async function lackingIn(root: string, commits: string[], paths?: string[
   const versions = (await changesOf(root, commits, paths))
     .flat()
     .flatMap(({ path, before, after }) => [before, after].flatMap((blob) => (blob ? { path, blob } : [])));
-  const answers = await runGit(root, ['cat-file', '--batch-check'], {
-    input: versions.map(({ blob }) => `${blob}\n`).join(''),
-  });
+  const input = versions.map(({ blob }) => `${blob}\n`).join('');
+  const answers = await runGit(root, ['cat-file', '--batch-check'], { input });
   const missing = new Set(answers.match(/^\w+(?= missing)/gm));
   return versions.filter(({ blob }) => missing.has(blob));
 }

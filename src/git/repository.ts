@@ -12,6 +12,9 @@ interface Listing {
   folders: Listing[];
 }
 
+export const notInClone = (object: string) =>
+  new WitnessError('git', `this clone lacks the object ${object}. Run \`git fetch\`, or \`git fsck\` if it stays.`);
+
 /** A repository as seen from `root`, which may be a folder inside it. No process starts until one is needed. */
 export class Repository {
   readonly root: string;
@@ -122,10 +125,7 @@ export class Repository {
     const bytes = await (await this.backend()).object(oid, limit?.bytes ?? Infinity);
     if (bytes instanceof Buffer) return bytes;
     if (bytes && limit) throw tooLarge(name, limit);
-    throw new WitnessError(
-      'git',
-      `this clone lacks the object ${oid}. Run \`git fetch\`, or \`git fsck\` if it stays.`,
-    );
+    throw notInClone(oid);
   }
 
   /** The submodule that is checked out at `path`, if one is. */

@@ -55,7 +55,7 @@ export async function uncommittedFiles(repository: Repository): Promise<Overlay>
   const files: Overlay = new Map();
   for (const path of paths.filter((one) => !/(?:^|\/)node_modules(?:\/|$)|\/$/.test(one))) {
     const content = contentOnDisk(join(repository.root, path));
-    if (content || !(await repository.index()).get(path)?.sparseOid) files.set(path, content);
+    if (content || !(await repository.index()).get(path)?.sparse) files.set(path, content);
   }
   return files;
 }

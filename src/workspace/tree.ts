@@ -91,8 +91,8 @@ export class WorkingTree implements ListedTree {
   async #notInCheckout(path: string, limit: SizeLimit): Promise<Buffer | undefined> {
     if (!this.#repository) return undefined;
     const index = await this.#repository.index();
-    const sparse = index.get(path)?.sparseOid;
-    if (sparse) return this.#repository.object(sparse, limit, path);
+    const { sparse, blob } = index.get(path) ?? {};
+    if (sparse && blob) return this.#repository.object(blob, limit, path);
     const head = await this.#repository.head();
     for (let folder = posix.dirname(path); head && folder !== '.'; folder = posix.dirname(folder)) {
       if (!index.has(folder) || this.#repository.submodule(folder)) continue;
