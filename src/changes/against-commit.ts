@@ -1,18 +1,11 @@
 import { idsAfterFilters, type Settings, type Stored, SUBMODULE, SYMLINK } from '../git/checkout.js';
-import type { FileState } from './hashing.js';
+import type { Survey } from './survey.js';
 
-export interface Deviation {
-  /** The paths that differ from the commit as Git would see it, were it to trust no cache. */
-  dirty: string[];
-  /** The files whose bytes differ only by a filter or by line endings. */
-  converted: string[];
-}
-
-export async function deviationFrom(
-  root: string,
-  committed: Map<string, Stored>,
-  { files, sparse, settings }: { files: Map<string, FileState>; sparse: Set<string>; settings: Settings },
-): Promise<Deviation> {
+/**
+ * `dirty` are the paths that differ from the commit as Git would see it, were it to trust no cache. The bytes of the
+ * `converted` ones differ only by a filter or by line endings.
+ */
+export async function deviationFrom(root: string, committed: Map<string, Stored>, { files, sparse, settings }: Survey) {
   const dirty = [...committed.keys()].filter((path) => !files.has(path) && !sparse.has(path));
   const suspects: string[] = [];
   for (const [path, state] of files) {
@@ -30,7 +23,7 @@ export function isRegular({ mode }: Stored): boolean {
   return mode !== SYMLINK && mode !== SUBMODULE;
 }
 
-function sameMode(stored: Stored, state: FileState, { fileMode, symlinks }: Settings): boolean {
+function sameMode(stored: Stored, state: Stored, { fileMode, symlinks }: Settings): boolean {
   if (stored.mode === state.mode) return true;
   return isRegular(state) && (stored.mode === SYMLINK ? !symlinks : isRegular(stored) && !fileMode);
 }

@@ -140,13 +140,7 @@ export function loadBaseline(workspace: Workspace, name: string, digest?: string
 }
 
 function opened(name: string, { v: _, files: all, ...stored }: StoredBaseline, digest: string): LoadedBaseline {
-  const rest = {
-    ...stored,
-    name,
-    digest,
-    config: configFromText(stored.config),
-    dirty: new Map(stored.dirty),
-  };
+  const rest = { ...stored, name, digest, config: configFromText(stored.config), dirty: new Map(stored.dirty) };
   const having = (rows: StoredBaseline['files']): LoadedBaseline => {
     const files = once(
       () => new Map(rows.map(([path, mode, sha256, blob, target]) => [path, { mode, sha256, blob, target }])),

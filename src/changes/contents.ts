@@ -1,15 +1,5 @@
 // The bytes of a file's versions: in the working tree, in Git, or in the copies that baselines keep of what Git lacks.
-import {
-  closeSync,
-  constants,
-  copyFileSync,
-  existsSync,
-  fstatSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  renameSync,
-} from 'node:fs';
+import { constants, copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { WitnessError } from '../../ledger/errors.js';
 import { type Stored, SUBMODULE } from '../git/checkout.js';
@@ -45,14 +35,10 @@ export function contentOfBytes(bytes: Buffer): Content {
 }
 
 export function contentOfFile(file: string, most = MOST_COMPARED_BYTES): Content {
-  const fd = openSync(file, 'r');
-  try {
-    if (fstatSync(fd).size <= most) return contentOfBytes(readFileSync(fd));
-    const head = Buffer.from(chunksOf(fd).next().value?.subarray(0, 8000) ?? []);
-    return { file, head, binary: looksBinary(head) };
-  } finally {
-    closeSync(fd);
-  }
+  if (statSync(file).size <= most) return contentOfBytes(readFileSync(file));
+  const [first] = chunksOf(file);
+  const head = Buffer.from(first?.subarray(0, 8000) ?? []);
+  return { file, head, binary: looksBinary(head) };
 }
 
 export class Contents {
@@ -80,11 +66,8 @@ export class Contents {
   }
 
   working(path: string, state: FileState): Version {
-    return {
-      ...state,
-      path,
-      content: async () => withoutFile(state) ?? contentOfFile(join(this.#workspace.root, path)),
-    };
+    const content = async () => withoutFile(state) ?? contentOfFile(join(this.#workspace.root, path));
+    return { ...state, path, content };
   }
 
   committed(path: string, stored: Stored): Version {
@@ -128,15 +111,10 @@ function withoutFile({ mode, target }: Stored & { target?: string }): Content | 
 /** A binary file has none. */
 export function lineCount(content: Content | undefined): number {
   if (!content || content.binary) return 0;
-  const fd = content.file === undefined ? undefined : openSync(content.file, 'r');
-  try {
-    let [count, unfinished] = [0, false];
-    for (const chunk of fd === undefined ? [content.bytes ?? Buffer.alloc(0)] : chunksOf(fd)) {
-      for (let at = chunk.indexOf(10); at >= 0; at = chunk.indexOf(10, at + 1)) count++;
-      unfinished = chunk.length > 0 && chunk.at(-1) !== 10;
-    }
-    return count + Number(unfinished);
-  } finally {
-    if (fd !== undefined) closeSync(fd);
+  let [count, unfinished] = [0, false];
+  for (const chunk of content.file === undefined ? [content.bytes ?? Buffer.alloc(0)] : chunksOf(content.file)) {
+    for (let at = chunk.indexOf(10); at >= 0; at = chunk.indexOf(10, at + 1)) count++;
+    unfinished = chunk.length > 0 && chunk.at(-1) !== 10;
   }
+  return count + Number(unfinished);
 }

@@ -23,7 +23,7 @@ export function discardsAmong(runSteps: Step[]) {
   /** Every line that the run has written anywhere: work that it has moved to another file is not lost. */
   const allWritten = once(async () => {
     const written = new Set<string>();
-    for (const step of runSteps) for (const line of sideOf((await compare(step)).edits, 'added')) written.add(line);
+    for (const step of runSteps) for (const line of addedBy((await compare(step)).edits)) written.add(line);
     return written;
   });
 
@@ -40,7 +40,7 @@ export function discardsAmong(runSteps: Step[]) {
     if (!theirs || !ours) return true;
     const written = await allWritten();
     const replacedBy = replacementsIn(ours);
-    const returned = new Set(sideOf(ours, 'added'));
+    const returned = new Set(addedBy(ours));
     let shift = 0;
     return theirs.some(({ start, removed, added }) => {
       const first = start + shift;
@@ -89,8 +89,8 @@ function meaningful(lines: string[]): string[] {
   return lines.map((line) => line.trim()).filter(Boolean);
 }
 
-function sideOf(edits: Edit[] | undefined, side: 'added' | 'removed'): string[] {
-  return edits?.flatMap((edit) => meaningful(edit[side])) ?? [];
+function addedBy(edits: Edit[] = []): string[] {
+  return edits.flatMap(({ added }) => meaningful(added));
 }
 
 function tokensOf(text: string): string {

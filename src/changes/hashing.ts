@@ -15,10 +15,6 @@ const CHUNK_BYTES = 1024 * 1024;
 const HEADROOM = 32;
 const buffer = Buffer.allocUnsafeSlow(HEADROOM + CHUNK_BYTES);
 
-function blobIdOf(bytes: Buffer, algorithm: Settings['hash']): string {
-  return createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
-}
-
 /** Undefined where there is neither a file nor a symlink. `known` spares the second hash if the bytes are the same. */
 export function stateOf(
   path: string,
@@ -29,7 +25,8 @@ export function stateOf(
   try {
     if (!isLink) return fileState(path, algorithm, known);
     const bytes = readlinkSync(path, 'buffer');
-    return { mode: SYMLINK, sha256: hash('sha256', bytes), blob: blobIdOf(bytes, algorithm), target: bytes.toString() };
+    const blob = createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+    return { mode: SYMLINK, sha256: hash('sha256', bytes), blob, target: bytes.toString() };
   } catch (error) {
     if (hasCode(error, 'ELOOP') && !isLink) return stateOf(path, algorithm, known, true);
     // Node cannot name such a file, and passing over it would hide it.
@@ -62,10 +59,15 @@ function fileState(path: string, algorithm: Settings['hash'], known: FileState |
   }
 }
 
-/** Each chunk is good only until the next is asked for. */
-export function* chunksOf(fd: number): Generator<Buffer, void> {
-  for (let at = 0, read = 1; read > 0; at += read) {
-    read = readSync(fd, buffer, 0, CHUNK_BYTES, at);
-    if (read > 0) yield buffer.subarray(0, read);
+/** Of a path or an open file. Each chunk is good only until the next is asked for. */
+export function* chunksOf(file: string | number): Generator<Buffer, void> {
+  const fd = typeof file === 'string' ? openSync(file, 'r') : file;
+  try {
+    for (let at = 0, read = 1; read > 0; at += read) {
+      read = readSync(fd, buffer, 0, CHUNK_BYTES, at);
+      if (read > 0) yield buffer.subarray(0, read);
+    }
+  } finally {
+    if (fd !== file) closeSync(fd);
   }
 }

@@ -22,14 +22,10 @@ export async function patchOf(steps: Step[], prefix: string): Promise<string> {
   for (const step of steps.filter((one) => !isOfSubmodule(one))) {
     const { path, before, after } = step;
     // Git has a file that becomes a symlink as a deletion and an addition.
-    const parts =
-      before && after && isRegular(before) !== isRegular(after)
-        ? [
-            { path, before },
-            { path, after },
-          ]
-        : [step];
-    for (const part of parts) patch += await filePatch(part, prefix);
+    if (before && after && isRegular(before) !== isRegular(after)) {
+      patch += await filePatch({ path, before }, prefix);
+      patch += await filePatch({ path, after }, prefix);
+    } else patch += await filePatch(step, prefix);
   }
   return patch;
 }

@@ -123,10 +123,8 @@ export async function measure(steps: Step[], config: Config): Promise<Scope> {
   const isPlanning = (path: string) => /\.(?:md|markdown)$/i.test(path) && isSpec(path);
   const isExcluded = matcher(exclude, (path) => isOwn(path, config) || kindOf(path) === 'lock' || isPlanning(path));
   const isTest = testMatcher(config);
-  const [code, tests] = [
-    { added: 0, deleted: 0 },
-    { added: 0, deleted: 0 },
-  ];
+  const code = { added: 0, deleted: 0 };
+  const tests = { added: 0, deleted: 0 };
   const excluded: string[] = [];
   const uncounted: string[] = [];
   let files = 0;
@@ -146,15 +144,6 @@ export async function measure(steps: Step[], config: Config): Promise<Scope> {
   });
   const used = usedBy({ files, ...code, tests, limits });
   const exceeded = (['maxFiles', 'maxLoc', 'maxTestLoc'] as const).filter((limit) => used[limit] > limits[limit]);
-  return {
-    ok: exceeded.length === 0,
-    files,
-    ...code,
-    net: code.added - code.deleted,
-    tests,
-    excluded,
-    uncounted,
-    limits,
-    exceeded,
-  };
+  const net = code.added - code.deleted;
+  return { ok: exceeded.length === 0, files, ...code, net, tests, excluded, uncounted, limits, exceeded };
 }

@@ -37,14 +37,12 @@ export function sameBytes(a: Pick<Version, 'blob' | 'sha256'>, b: Pick<Version, 
 
 /** The same steps, with each deletion and addition that are one rename made one. */
 export async function withRenames(steps: Step[]): Promise<Step[]> {
-  const movable = (version: Version | undefined) =>
-    version && isRegular(version) && !EMPTY_BLOB.test(version.blob) ? version : [];
-  const gone = new Map(
-    steps.flatMap(({ before, after }) => (after ? [] : movable(before))).map((one) => [one.path, one]),
-  );
-  const come = new Map(
-    steps.flatMap(({ before, after }) => (before ? [] : movable(after))).map((one) => [one.path, one]),
-  );
+  const gone = new Map<string, Version>();
+  const come = new Map<string, Version>();
+  for (const { before, after } of steps) {
+    const only = before && after ? undefined : (before ?? after);
+    if (only && isRegular(only) && !EMPTY_BLOB.test(only.blob)) (before ? gone : come).set(only.path, only);
+  }
   const origins = new Map<string, Version>();
   const pair = (before: Version, path: string | undefined) => {
     if (path === undefined) return;
@@ -76,14 +74,8 @@ export async function withRenames(steps: Step[]): Promise<Step[]> {
     .map((step) => ({ ...step, before: origins.get(step.path) ?? step.before }));
 }
 
-export interface Compared {
-  before?: Content;
-  after?: Content;
-  /** Unset where a side is binary or too large. */
-  edits?: Edit[];
-}
-
-export async function compare({ before, after }: Step): Promise<Compared> {
+/** There are no `edits` where a side is binary or too large. */
+export async function compare({ before, after }: Step): Promise<{ before?: Content; after?: Content; edits?: Edit[] }> {
   const [old, now] = [await before?.content(), await after?.content()];
   const isText = (content?: Content) => !content || (content.bytes && !content.binary);
   if (!isText(old) || !isText(now)) return { before: old, after: now };

@@ -103,7 +103,8 @@ class BaseFinder {
 
   async #defaultBranch(name: string | undefined): Promise<Base> {
     if (name) return this.#ofOrigin(name);
-    for (const branch of ['HEAD', 'main', 'master']) if (await this.#originHas(branch)) return this.#ofOrigin(branch);
+    for (const branch of ['HEAD', 'main', 'master'])
+      if (await this.#repository.resolve(`refs/remotes/origin/${branch}`)) return this.#ofOrigin(branch);
     throw new WitnessError(
       'no-base',
       'there is no base to compare with. Pass the branch that this one is for, as in: witness ci --base main',
@@ -113,10 +114,6 @@ class BaseFinder {
   /** By its full name, since a tag or a local branch may be called `origin/main` too. */
   #ofOrigin(branch: string): Promise<Base> {
     return this.named(`origin/${branch}`, `refs/remotes/origin/${branch}`);
-  }
-
-  async #originHas(branch: string): Promise<boolean> {
-    return (await this.#repository.resolve(`refs/remotes/origin/${branch}`)) !== undefined;
   }
 
   async #mergeBase(tip: string): Promise<string | undefined> {

@@ -3,15 +3,14 @@ import { SOURCE_LIMIT } from '../base/limits.js';
 import type { FileChange } from '../git/objects.js';
 import type { Change } from '../git/renames.js';
 import type { Repository } from '../git/repository.js';
-import { attempt } from './committed.js';
+import { ifValid } from './committed.js';
 import { readIfReadable, type Tree } from './tree.js';
 
 /** Stands for the blob of a file that is only in the working tree. */
 const UNCOMMITTED = 'uncommitted';
 
 export async function readBlob(repository: Repository, blob: string | undefined): Promise<Buffer | undefined> {
-  const bytes = blob === undefined ? undefined : await attempt(() => repository.object(blob, SOURCE_LIMIT));
-  return bytes instanceof WitnessError ? undefined : bytes;
+  return blob === undefined ? undefined : ifValid(() => repository.object(blob, SOURCE_LIMIT));
 }
 
 export function changeOf(repository: Repository, files: FileChange[]): Change {
@@ -31,11 +30,8 @@ export async function uncommittedChange(repository: Repository, head: string, tr
   const working = (path: string) => readIfReadable(tree, path);
   const files: FileChange[] = [];
   for (const path of await (await repository.backend()).touchedPaths()) {
-    files.push({
-      path,
-      before: await repository.blobAt(head, path),
-      after: (await isThere(tree, path)) ? UNCOMMITTED : undefined,
-    });
+    const before = await repository.blobAt(head, path);
+    files.push({ path, before, after: (await isThere(tree, path)) ? UNCOMMITTED : undefined });
   }
   return { files, read: (file, side) => (side === 'after' ? working(file.path) : readBlob(repository, file.before)) };
 }

@@ -56,15 +56,10 @@ export function ciEvent(env: Env): CiEvent {
 function otherEvent(env: Env): CiEvent | undefined {
   const target = env.BITBUCKET_PR_DESTINATION_BRANCH || env.SYSTEM_PULLREQUEST_TARGETBRANCH || env.CHANGE_TARGET;
   if (target) {
-    const [commit, head] = [env.BITBUCKET_PR_DESTINATION_COMMIT, env.SYSTEM_PULLREQUEST_SOURCECOMMITID];
+    const commit = env.BITBUCKET_PR_DESTINATION_COMMIT || undefined;
+    const head = env.SYSTEM_PULLREQUEST_SOURCECOMMITID || undefined;
     // Azure gives a full ref for its own repositories, and a name for those on GitHub.
-    return {
-      kind: 'proposal',
-      branch: target.replace(/^refs\/heads\//, ''),
-      commit: commit || undefined,
-      head: head || undefined,
-      exact: false,
-    };
+    return { kind: 'proposal', branch: target.replace(/^refs\/heads\//, ''), commit, head, exact: false };
   }
   // Of the three, only Jenkins says what a branch was before.
   const [before, branch] = [env.GIT_PREVIOUS_SUCCESSFUL_COMMIT, env.BRANCH_NAME];
@@ -137,11 +132,6 @@ function gitLabEvent(env: Env): CiEvent {
   // Scheduled and manual pipelines have zeros for the commit before, without being a first push.
   if (!env.CI_COMMIT_BEFORE_SHA || (env.CI_PIPELINE_SOURCE ?? 'push') !== 'push')
     return { kind: 'other', defaultBranch };
-  return {
-    kind: 'push',
-    before: commitOrNone(env.CI_COMMIT_BEFORE_SHA),
-    forced: false,
-    branch: env.CI_COMMIT_BRANCH,
-    defaultBranch,
-  };
+  const before = commitOrNone(env.CI_COMMIT_BEFORE_SHA);
+  return { kind: 'push', before, forced: false, branch: env.CI_COMMIT_BRANCH, defaultBranch };
 }

@@ -11,18 +11,12 @@ import { changesTo } from '../git/path-history.js';
 import { CommitTree } from './tree.js';
 import type { OwnFile, Workspace } from './workspace.js';
 
-type Parse<T> = (document: JsonDocument) => T;
-
-function isBadInput(error: unknown): error is WitnessError {
-  return error instanceof WitnessError && (error.code === 'invalid-input' || error.code === 'limit');
-}
-
 /** The result of reading input, or what is wrong with the input. */
 export async function attempt<T>(read: () => T | Promise<T>): Promise<T | WitnessError> {
   try {
     return await read();
   } catch (error) {
-    if (isBadInput(error)) return error;
+    if (error instanceof WitnessError && (error.code === 'invalid-input' || error.code === 'limit')) return error;
     throw error;
   }
 }
@@ -52,7 +46,7 @@ export interface Stored<T> {
   at(commit: string): Promise<T | undefined>;
 }
 
-export function storedDocument<T>(workspace: Workspace, file: OwnFile, parse: Parse<T>): Stored<T> {
+export function storedDocument<T>(workspace: Workspace, file: OwnFile, parse: (from: JsonDocument) => T): Stored<T> {
   return {
     name: file.name,
     paths: file.path === undefined ? [] : [file.path],

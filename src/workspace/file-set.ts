@@ -25,12 +25,9 @@ export interface FileSet {
 }
 
 export function commitFiles(repository: Repository, commit: string): FileSet {
+  const list = once(() => repository.filesOf(commit));
   const lookUp = memoized(1024, (path) => repository.blobAt(commit, path));
-  return blobFiles(
-    repository,
-    once(() => repository.filesOf(commit)),
-    lookUp,
-  );
+  return blobFiles(repository, list, lookUp);
 }
 
 /** Files whose keys are their blobs. `lookUp` finds one before they have been listed. */

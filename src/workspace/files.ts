@@ -8,7 +8,9 @@ import {
   readFileSync,
   readlinkSync,
   readSync,
+  realpathSync,
 } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { ifExists, messageOf, WitnessError } from '../../ledger/errors.js';
 import { parsedJson } from '../base/lenient.js';
 import { type SizeLimit, tooLarge } from '../base/limits.js';
@@ -44,6 +46,12 @@ export function readFile(path: string, name: string, limit: SizeLimit): Buffer |
   } finally {
     if (fd !== undefined) closeSync(fd);
   }
+}
+
+/** Where a write would land, whether or not the file is there yet. */
+export function realOf(path: string): string {
+  const found = ifExists(() => realpathSync.native(path));
+  return found ?? (dirname(path) === path ? path : join(realOf(dirname(path)), basename(path)));
 }
 
 export const textAt = (path: string) => ifExists(() => readFileSync(path, 'utf8'));

@@ -1,6 +1,6 @@
 // A flag that names a file to write must not cost one of our own, of this repository or of any other.
-import { realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { statSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
 import { isKeyHex } from '../../ledger/keys.js';
 import { LineFile } from '../../ledger/lines.js';
@@ -8,7 +8,7 @@ import { ifReadable } from '../base/lenient.js';
 import { DOCUMENT_LIMIT } from '../base/limits.js';
 import { CONFIG_FILE, configFromText, entriesFolderOf, parseConfig } from '../config/config.js';
 import { locate, nearestFolder } from '../git/location.js';
-import { readFile } from './files.js';
+import { readFile, realOf } from './files.js';
 
 const NAMES = {
   fixes: 'a fix list',
@@ -34,12 +34,6 @@ export function refuseOverwrite(absolute: string, flag: string): void {
       'usage',
       `--${flag} would write to ${absolute}, which is ${NAMES[kind]}. Nothing was written. Name another file.`,
     );
-}
-
-/** Where a write would land, whether or not the file is there yet. */
-function realOf(path: string): string {
-  const found = ifExists(() => realpathSync.native(path));
-  return found ?? (dirname(path) === path ? path : join(realOf(dirname(path)), basename(path)));
 }
 
 /** Any folder above the file may be a root. */

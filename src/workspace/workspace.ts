@@ -12,7 +12,7 @@ import { isBare, locate, nearestFolder } from '../git/location.js';
 import { Repository } from '../git/repository.js';
 import { leftOutAt } from '../git/sparse.js';
 import { type FileKind, kindOf, ownPathsOf } from './file-kinds.js';
-import { readFile, refuseDanglingLink } from './files.js';
+import { readFile, realOf, refuseDanglingLink } from './files.js';
 import { CommitTree, type ListedTree, type Tree, WorkingTree } from './tree.js';
 
 const MARKS = [CONFIG_FILE, ...Object.values(DEFAULT_PATHS)];
@@ -261,12 +261,7 @@ function realFolder(path: string): string {
   return realpathSync.native(path);
 }
 
-export function withRealFolder(path: string): string {
-  const folder = dirname(path);
-  return folder === path
-    ? path
-    : join(ifExists(() => realpathSync.native(folder)) ?? withRealFolder(folder), basename(path));
-}
+export const withRealFolder = (path: string) => join(realOf(dirname(path)), basename(path));
 
 /** Outside a repository, as in an unpacked release, our own files mark the root. */
 function defaultRoot(cwd: string): string {
