@@ -57,10 +57,8 @@ export async function recordOf(
 }
 
 export function withOutput(workspace: Workspace, record: CommandRecord): CommandResult {
-  const [stdout, stderr] = [
-    outputPath(workspace, record.output.stdout.sha256),
-    outputPath(workspace, record.output.stderr.sha256),
-  ];
+  const stdout = outputPath(workspace, record.output.stdout.sha256);
+  const stderr = outputPath(workspace, record.output.stderr.sha256);
   const tail = (path: string) => textAt(`${path}.tail`) ?? null;
   return { ...record, stdout: tail(stdout), stderr: tail(stderr), outputFiles: { stdout, stderr } };
 }
@@ -74,13 +72,8 @@ export async function runCommands(
 ): Promise<CommandRecord[]> {
   const records: CommandRecord[] = [];
   for (const command of commands) {
-    const execution = await execute(command.argv, {
-      cwd: workspace.root,
-      timeoutMs: command.timeoutMs,
-      signal,
-      onOutput,
-      env,
-    });
+    const { argv, timeoutMs } = command;
+    const execution = await execute(argv, { cwd: workspace.root, timeoutMs, signal, onOutput, env });
     records.push(await recordOf(workspace, command, execution));
     if (execution.ending === 'cancelled') break;
     if (!command.required && !succeeded(execution))

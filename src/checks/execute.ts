@@ -70,22 +70,15 @@ export async function execute([program = '', ...args]: string[], launch: Launch)
       });
   const [stdout, stderr] = [capture(child?.stdout, launch), capture(child?.stderr, launch)];
   const result = (ending: Execution['ending'], why: string, exitCode: number | null = null): Execution => {
-    return {
-      ending,
-      exitCode,
-      why,
-      durationMs: Math.round(performance.now() - started),
-      stdout: stdout(),
-      stderr: stderr(),
-    };
+    const durationMs = Math.round(performance.now() - started);
+    return { ending, exitCode, why, durationMs, stdout: stdout(), stderr: stderr() };
   };
   if (!child) return result('cancelled', 'was cancelled');
   const { pid } = child;
-  if (pid === undefined)
-    return result(
-      'not-started',
-      `could not be started: ${messageOf(await new Promise((resolve) => child.on('error', resolve)))}`,
-    );
+  if (pid === undefined) {
+    const error = await new Promise((resolve) => child.on('error', resolve));
+    return result('not-started', `could not be started: ${messageOf(error)}`);
+  }
 
   const release = guarded({ pid, mark });
   // A program need not read its input.
@@ -110,10 +103,7 @@ export async function execute([program = '', ...args]: string[], launch: Launch)
   return result('exited', `exited with ${child.exitCode}`, child.exitCode);
 }
 
-function interruption(
-  exited: Promise<void>,
-  { signal, timeoutMs }: Launch,
-): Promise<'timed-out' | 'cancelled' | undefined> {
+function interruption(exited: Promise<void>, { signal, timeoutMs }: Launch) {
   const settled = new AbortController();
   return new Promise<'timed-out' | 'cancelled' | undefined>((resolve) => {
     exited.then(() => resolve(undefined));

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { tried } from '../base/lenient.js';
 import { namesIn } from '../workspace/files.js';
 
 /** Signals the group that a detached process leads. */
@@ -8,13 +9,8 @@ export function signalGroup(pid: number, signal: NodeJS.Signals): void {
   else signalOne(-pid, signal);
 }
 
-export function signalOne(pid: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(pid, signal);
-  } catch {
-    // It has ended by itself.
-  }
-}
+/** It may have ended by itself. */
+export const signalOne = (pid: number, signal: NodeJS.Signals) => tried(() => process.kill(pid, signal));
 
 /**
  * The descendants that a signal to the group can miss, where there is a /proc to find them in: by their parents, and,

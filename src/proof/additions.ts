@@ -23,9 +23,8 @@ function exportsIn(text: string): string[] {
       .split(',')
       .map((entry) => /^\s*(?:[\w$]+\s+as\s+|async\s+)?([\w$]+)/.exec(entry)?.[1]),
   );
-  return [...[...text.matchAll(ONE_EXPORT)].map(([, own, assigned]) => own ?? assigned), ...listed].flatMap(
-    (name) => name ?? [],
-  );
+  const single = [...text.matchAll(ONE_EXPORT)].map(([, own, assigned]) => own ?? assigned);
+  return [...single, ...listed].filter((name) => name !== undefined);
 }
 
 /** Returns a function that names what the fix adds and a failed test has lacked, if there is such a thing. */

@@ -43,11 +43,10 @@ export const asOnDisk = ({ root }: Workspace, path: string) => unchanged(path, c
 /** From what a person has typed: a revision or a registered id, and a base. */
 export async function rangeOf(workspace: Workspace, fix: string | undefined, base: string | undefined): Promise<Range> {
   const repository = workspace.requireRepository('a proof');
-  if (fix === undefined)
-    return {
-      from: base === undefined ? await repository.head() : (await findBase(workspace, base))?.commit,
-      to: undefined,
-    };
+  if (fix === undefined) {
+    const from = base === undefined ? await repository.head() : (await findBase(workspace, base))?.commit;
+    return { from, to: undefined };
+  }
   const to = await commitNamed(workspace, repository, requireText(fix, 'the fix'));
   if (base === undefined) return { from: await parentOf(repository, await repository.commit(to)), to };
   const other = await repository.requireCommit(requireText(base, '--base'));

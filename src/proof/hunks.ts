@@ -19,7 +19,7 @@ export interface TriedHunk {
   needed: boolean | null;
 }
 
-export interface Hunk extends Omit<TriedHunk, 'needed'> {
+interface Hunk extends Omit<TriedHunk, 'needed'> {
   /** The file with all of the fix but this. */
   undone: Content | null;
 }
@@ -46,14 +46,8 @@ export async function hunksOf(fix: ChangedFile[]): Promise<Hunk[]> {
       if ((await codeIn(path, bytes)) === fixed) continue;
       const first = [...added, ...removed].find((line) => line.trim()) ?? '';
       const text = Buffer.from(first, 'latin1').toString().trim();
-      hunks.push({
-        file: path,
-        line: at + 1,
-        added: added.length,
-        removed: removed.length,
-        text,
-        undone: { ...after, bytes },
-      });
+      const undone = { ...after, bytes };
+      hunks.push({ file: path, line: at + 1, added: added.length, removed: removed.length, text, undone });
     }
   }
   return hunks;

@@ -24,8 +24,6 @@ import { Scratch } from './scratch.js';
 import { withoutFix, withoutMisfits } from './take-out.js';
 import { type Trial, tryFile } from './trial.js';
 
-const provingIn = ({ tests }: Proof): ProvingTest[] => tests.filter(proves).map(({ file, name }) => ({ file, name }));
-
 /** A fix is proven in its commit. Where the tests have moved on since, it is taken out of the working tree instead. */
 export async function proveFix(
   workspace: Workspace,
@@ -62,7 +60,7 @@ export async function proveFix(
 }
 
 function required({ id }: Fix, proof: Proof): ProvingTest[] {
-  if (proof.verdict === 'proven') return provingIn(proof);
+  if (proof.verdict === 'proven') return proof.tests.filter(proves).map(({ file, name }) => ({ file, name }));
   throw new WitnessError(
     proof.verdict === 'inconclusive' ? 'inconclusive' : 'refused',
     `nothing was written, since ${id} is not proven (${proof.verdict}): ${proof.why}. Name a commit that has both the fix and its test with --from, or leave out --prove.`,
@@ -94,10 +92,8 @@ async function proofToday(
   if (signal?.aborted) return { verdict: 'inconclusive', why: 'it was cancelled', tests: [] };
   if (trials.length === 0) return { verdict: 'no-test', why: 'no file has its tests any more', tests: [] };
   const chosen = trials.flatMap(({ tests }) => tests);
-  const tests =
-    chosen.length > 0
-      ? chosen
-      : trials.flatMap(({ doubtful }) => doubtful.filter((test) => test.with !== 'failed' || isAmong(known, test)));
+  const doubtful = trials.flatMap((trial) => trial.doubtful);
+  const tests = chosen.length > 0 ? chosen : doubtful.filter((test) => test.with !== 'failed' || isAmong(known, test));
   const own = tests.filter((test) => isAmong(known, test));
   const counting = own.some(proves) ? own : tests;
   const gaps = trials.flatMap(({ gap }) => gap ?? []);

@@ -38,12 +38,9 @@ export async function contentOf(repository: Repository, path: string, stored?: S
 
 /** These files as a commit has them. Without a commit, none is there. */
 export async function filesFrom(repository: Repository, commit: string | undefined, paths: string[]): Promise<Overlay> {
+  if (paths.length === 0) return new Map();
   // Many paths would not fit on a command line.
-  const stored = await filesOf(
-    repository.root,
-    paths.length > 0 ? (commit ?? null) : null,
-    paths.length > 100 ? [] : paths,
-  );
+  const stored = await filesOf(repository.root, commit ?? null, paths.length > 100 ? [] : paths);
   const files: Overlay = new Map();
   for (const path of paths) files.set(path, await contentOf(repository, path, stored.get(path)));
   return files;

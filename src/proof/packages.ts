@@ -1,23 +1,15 @@
-// The user's `node_modules` as a scratch copy has them, with no link that leads back into the user's tree.
-import {
-  existsSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+// The user's `node_modules` and symlinks as a scratch copy has them, with no link that leads back into the user's tree.
+import { readdirSync, readFileSync, readlinkSync, realpathSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { ifExists } from '../../ledger/errors.js';
+import { ifReadable } from '../base/lenient.js';
 import { pathInside } from '../base/paths.js';
 import type { Wanted } from './mirror.js';
 
 /** What tools keep in `node_modules` between runs. */
 const CACHES = ['.cache', '.vite', '.vite-temp', '.vitest', '.tmp'];
 
-export interface Trees {
+interface Trees {
   top: string;
   userTop: string;
 }
@@ -28,7 +20,14 @@ export function inCopy({ top, userTop }: Trees, path: string): string {
   return inside === undefined ? path : join(top, inside);
 }
 
-export interface PackageFile extends Wanted {
+/** What the link at `path` should say. One of the project's own may name the user's tree by its full path. */
+export function redirected(trees: Trees, path: string, text: string): string {
+  const target = resolve(dirname(path), text);
+  const real = ifReadable(() => realpathSync.native(target)) ?? target;
+  return pathInside(trees.top, target) === undefined && inCopy(trees, real) !== real ? inCopy(trees, real) : text;
+}
+
+interface PackageFile extends Wanted {
   write(): void;
 }
 
@@ -47,7 +46,7 @@ export function packageFiles(trees: Trees, folder: string, link: boolean): Map<s
     // This also holds where `node_modules` is a link to that of another checkout, with workspace packages of its own.
     const alike = resolve(dirname(to), text);
     if (!isAbsolute(text) && pathInside(trees.top, alike) !== undefined) return alike;
-    const real = existsSync(from) ? realpathSync.native(from) : undefined;
+    const real = ifReadable(() => realpathSync.native(from));
     const installed = real && pathInside(source, real);
     return installed ? join(target, installed) : real && inCopy(trees, real);
   };

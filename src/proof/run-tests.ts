@@ -11,7 +11,7 @@ import { ignoredPaths } from '../git/checkout.js';
 import { sourceOf } from '../source/source.js';
 import { outlineOf } from '../source/test-outline.js';
 import { textAt } from '../workspace/files.js';
-import { Builds } from './build.js';
+import { build, buildScriptFor, configuredBuild } from './build.js';
 import { launchIn, withOwnFolder } from './launch.js';
 import type { Overlay } from './overlay.js';
 import type { Scratch } from './scratch.js';
@@ -67,16 +67,17 @@ const failuresIn = (tests: TestResult[]) =>
  */
 export async function runTests(scratch: Scratch, file: string, options: RunOptions = {}): Promise<FileResult> {
   const { overlay = new Map(), ...supervision } = options;
-  const builds = Builds.of(scratch);
-  const needs = builds.configured ? true : builds.needs.get(file);
+  const { builds } = scratch;
+  const configured = configuredBuild(scratch);
+  const needs = configured ? true : builds.needs.get(file);
   const plain = needs ? undefined : await runOnce(scratch, file, options);
   if (plain && isClean(plain) && needs === undefined) builds.needs.set(file, false);
   if (plain && (builds.needs.has(file) || plain.isUnfinished || !/\.[cm]?[jt]sx?$|^the /.test(file))) return plain;
   const site = siteOf(scratch, file);
-  const recipe = builds.configured ?? builds.scriptFor(site);
+  const recipe = configured ?? buildScriptFor(site);
   if (!recipe) return plain ?? runOnce(scratch, file, options);
 
-  const { failure, overlay: withOutput } = await builds.build(recipe, overlay, supervision);
+  const { failure, overlay: withOutput } = await build(scratch, recipe, overlay, supervision);
   const built = await runOnce(scratch, file, { ...supervision, overlay: withOutput });
   const passesIn = ({ tests }: FileResult) => tests.filter(({ outcome }) => outcome === 'passed').length;
   if (plain && (!failure || passesIn(built) > passesIn(plain))) builds.needs.set(file, true);

@@ -2,23 +2,15 @@
 // can be deleted. In between it is kept under its repository's name. Renaming it is the lock: one call gets the kept
 // folder, and any other starts with an empty one.
 import { randomBytes } from 'node:crypto';
-import {
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { sha256 } from '../../ledger/canonical.js';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
 import { isAlive } from '../../ledger/lock.js';
-import { ifReadable } from '../base/lenient.js';
+import { ifReadable, tried } from '../base/lenient.js';
 import { pathInside } from '../base/paths.js';
+import { textAt } from '../workspace/files.js';
 import type { Stamp } from './mirror.js';
 
 const KEPT = 'witness-kept-';
@@ -65,34 +57,21 @@ export function keepScratchFolder(folder: string, userTop: string, stamps: Stamp
   }
 }
 
-export function removeScratchFolder(folder: string): void {
-  try {
-    rmSync(folder, { recursive: true, force: true });
-  } catch {
-    // A test has left something that cannot be deleted, which is no reason to withhold its result.
-  }
-}
+/** A test may have left something that cannot be deleted, which is no reason to withhold its result. */
+export const removeScratchFolder = (folder: string) => tried(() => rmSync(folder, { recursive: true, force: true }));
+
+const renamed = (from: string, to: string) => tried(() => renameSync(from, to));
 
 function ownFoldersIn(parent: string, prefixes: string[]): { name: string; age: number }[] {
   return readdirSync(parent).flatMap((name) => {
-    const stats = prefixes.some((one) => name.startsWith(one))
-      ? ifExists(() => lstatSync(join(parent, name)))
-      : undefined;
+    if (!prefixes.some((one) => name.startsWith(one))) return [];
+    const stats = ifExists(() => lstatSync(join(parent, name)));
     const isOurs = stats?.isDirectory() && stats.uid === (process.getuid?.() ?? stats.uid);
     return stats && isOurs ? { name, age: Date.now() - stats.mtimeMs } : [];
   });
 }
 
-function renamed(from: string, to: string): boolean {
-  try {
-    renameSync(from, to);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 /** Without stamps no file counts as intact, so a list that cannot be read only costs time. */
 function stampsIn(folder: string): Stamp[] {
-  return ifReadable(() => JSON.parse(readFileSync(join(folder, STAMPS), 'utf8')).filter(Array.isArray)) ?? [];
+  return ifReadable(() => JSON.parse(textAt(join(folder, STAMPS)) ?? '').filter(Array.isArray)) ?? [];
 }

@@ -1,22 +1,10 @@
 // A copy of a tree outside the user's, in which tests may do as they like. It is kept between calls, and every
 // file in it is checked, so that nothing of an earlier run or call can decide a result.
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readlinkSync,
-  realpathSync,
-  rmdirSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
 import { ifReadable } from '../base/lenient.js';
 import { memoized } from '../base/memo.js';
-import { pathInside } from '../base/paths.js';
 import { guarded } from '../checks/guardian.js';
 import { copyOfCommit, EXECUTABLE, SYMLINK } from '../git/checkout.js';
 import type { Repository } from '../git/repository.js';
@@ -24,7 +12,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import { type CommittedFile, committedFiles } from './committed-files.js';
 import { Mirror } from './mirror.js';
 import { type Content, contentOnDisk, type Overlay, uncommittedFiles } from './overlay.js';
-import { inCopy, packageFiles } from './packages.js';
+import { packageFiles, redirected } from './packages.js';
 import { keepScratchFolder, removeScratchFolder, takeScratchFolder } from './scratch-folder.js';
 
 const ABOUT_PACKAGES = /\/(?:package\.json$|node_modules(?:\/|$))/;
@@ -37,6 +25,14 @@ export class Scratch {
   readonly root: string;
   /** For files of our own, beside the copy. They last until the next reset. */
   readonly folder: string;
+  /** What is known of the project's build in this copy. */
+  readonly builds = {
+    /** For each test file, once that is known, whether it needs the build. */
+    needs: new Map<string, boolean>(),
+    /** The files that have passed although the build had failed. */
+    undemanding: new Set<string>(),
+    states: new Map<string, { overlay: Overlay; failure?: string }>(),
+  };
   /** The top and the root as paths from `folder`, like the keys of the maps here. */
   readonly #places: { top: string; root: string };
   readonly #mirror: Mirror;
@@ -210,9 +206,8 @@ export class Scratch {
       await copyOfCommit(top, commit, resolve(this.folder, place), { index: join(this.folder, 'index'), paths });
     }
     for (const [path, file] of missing) {
-      const link = file.isLink && join(this.folder, path);
-      if (link && lstatSync(link).isSymbolicLink())
-        this.#write(link, { bytes: readlinkSync(link, 'buffer'), mode: SYMLINK });
+      const link = file.isLink ? contentOnDisk(join(this.folder, path)) : null;
+      if (link?.mode === SYMLINK) this.#write(join(this.folder, path), link);
       this.#mirror.note(path, file);
     }
   }
@@ -231,14 +226,7 @@ export class Scratch {
         throw new WitnessError('invalid-input', `${relative(this.root, path)} is behind a symlink in the other tree`);
     mkdirSync(dirname(path), { recursive: true });
     rmSync(path, { recursive: true, force: true });
-    if (mode === SYMLINK) symlinkSync(this.#redirected(path, bytes.toString()), path);
+    if (mode === SYMLINK) symlinkSync(redirected(this, path, bytes.toString()), path);
     else writeFileSync(path, bytes, { mode: mode === EXECUTABLE ? 0o777 : 0o666 });
-  }
-
-  /** A link of the project's own may name the user's tree by its full path. */
-  #redirected(path: string, text: string): string {
-    const target = resolve(dirname(path), text);
-    const real = existsSync(target) ? realpathSync.native(target) : target;
-    return pathInside(this.top, target) === undefined && inCopy(this, real) !== real ? inCopy(this, real) : text;
   }
 }

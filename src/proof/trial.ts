@@ -1,5 +1,6 @@
 // Runs one test file with a change and without it, and keeps the tests that bear on the change. Every proof, of a fix,
 // a task or a workflow, is made here.
+import { groupsAround } from '../checks/reports/test-case.js';
 import type { additionsOf } from './additions.js';
 import { type ProvedTest, proves, type SideOutcome } from './decision.js';
 import type { TestFile } from './parts.js';
@@ -68,9 +69,7 @@ function chosenOf(file: TestFile, runs: Record<Side, FileResult[]>, rowOf: (test
   const withFix = runs.with[0]?.tests ?? [];
   // A name that only the unfixed code gives rise to, as from a table in it, is no test of the change.
   const all = withFix.length > 0 ? withFix : reported;
-  const groups = new Set(
-    reported.flatMap(({ chain }) => chain.slice(1).map((_, at) => chain.slice(0, at + 1).join('\0'))),
-  );
+  const groups = groupsAround(reported);
   const rows = all
     .map((test) => ({ test, row: rowOf(test), involvement: file.involvementOf(test.chain) }))
     // A test with subtests counts only by a failure of its own.

@@ -7,7 +7,7 @@ import { readFile } from '../../workspace/files.js';
 import type { OwnFile } from '../../workspace/workspace.js';
 import { type Entry, withOuterFailures } from './outer-failures.js';
 import { placeOf, type Runner, runnerOf } from './places.js';
-import type { TestCase } from './test-case.js';
+import { groupsAround, type TestCase } from './test-case.js';
 
 export async function readReport(
   { absolute, name }: Pick<OwnFile, 'absolute' | 'name'>,
@@ -49,10 +49,7 @@ function withDoubts(root: XmlElement, cases: TestCase[]): TestCase[] {
   // A test that times out counts as cancelled.
   const counted = (countIn(root, 'fail') ?? 0) + (countIn(root, 'cancelled') ?? 0);
   const failures = cases.filter(({ outcome }) => outcome === 'failed');
-  const groups = new Set(
-    failures.flatMap(({ chain }) => chain.slice(1).map((_, at) => chain.slice(0, at + 1).join('\0'))),
-  );
-  if (counted <= failures.length + groups.size) return cases;
+  if (counted <= failures.length + groupsAround(failures).size) return cases;
   return cases.map((one) => (one.outcome === 'passed' && one.chain.length > 1 ? { ...one, outcome: 'in-doubt' } : one));
 }
 

@@ -18,20 +18,19 @@ export function runnerOf({ name, attributes }: XmlElement): Runner {
 export function placeOf(testcase: XmlElement, suites: XmlElement[], runner: Runner): Place {
   const { classname = '', name = '' } = testcase.attributes;
   const file = fileOf(testcase, suites, runner);
-  const place = { file, module: undefined };
-  if (runner === 'nextest') return { ...place, chain: name.split('::'), binary: classname };
+  if (runner === 'nextest') return { file, chain: name.split('::'), binary: classname };
   if (runner === 'node' || (classname === 'test' && runner === 'other')) return placeByNode(name, suites, file);
   const unloaded = unloadedFile(testcase);
-  if (unloaded) return { ...place, file: unloaded, chain: [] };
+  if (unloaded) return { file: unloaded, chain: [] };
   const chain = name.split(' > ').map((part) => part.trim());
-  if (SOURCE_FILE.test(classname)) return { ...place, chain, ...(runner === 'other' ? {} : { fullName: name.trim() }) };
+  if (SOURCE_FILE.test(classname)) return { file, chain, ...(runner === 'other' ? {} : { fullName: name.trim() }) };
   // mocha's own reporter writes a single suite, whose name can be set.
   const byXunit = suites[0]?.isRootNode && (runner === 'jest or mocha' || SCRIPT.test(file ?? ''));
   if (byXunit || runner === 'jest or mocha' || (classname === name && name.includes(' '))) {
     const isWhole = !byXunit && ` ${name.trim()}`.endsWith(` ${classname.trim()}`);
-    return { ...place, chain, fullName: (isWhole ? name : `${classname} ${name}`).trim() };
+    return { file, chain, fullName: (isWhole ? name : `${classname} ${name}`).trim() };
   }
-  return /^[\w.$/:-]+$/.test(classname) ? placeInClass(classname, name, file) : { ...place, chain };
+  return /^[\w.$/:-]+$/.test(classname) ? placeInClass(classname, name, file) : { file, chain };
 }
 
 function fileOf({ attributes }: XmlElement, suites: XmlElement[], runner: Runner): string | undefined {
@@ -59,7 +58,6 @@ function placeByNode(name: string, suites: XmlElement[], file: string | undefine
   const isFile = suites.length === 0 && /^(?:\/|[A-Za-z]:|\S+$)/.test(name) && SOURCE_FILE.test(name);
   return {
     file: file ?? (isFile ? name.replaceAll('\\', '/') : undefined),
-    module: undefined,
     chain: chain.map((part) => part.replaceAll('&quot;', '"').trim()),
   };
 }
@@ -68,7 +66,7 @@ function placeInClass(classname: string, name: string, file: string | undefined)
   const parts = classname.split(/[.$]/);
   const first = parts.findLastIndex((part) => !/^[A-Z]/.test(part)) + 1;
   const classes = parts.slice(first);
-  if (classname === name && classes.length === 0) return { file, module: undefined, chain: [name] };
+  if (classname === name && classes.length === 0) return { file, chain: [name] };
   const module = first > 0 ? `${parts.slice(0, first).join('/')}.py` : undefined;
   if (classname === name || (classes.length > 0 && CLASS_FAILURE.test(name))) return { file, module, chain: classes };
   // What follows a function's name are its parameters or its subtests.

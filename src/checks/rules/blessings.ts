@@ -25,14 +25,9 @@ export type Permit = (id: string) => string | undefined;
 /** The config's keys count for nothing here: a repository that has just been cloned can vouch for any. */
 export function localPermit(workspace: Workspace, options: PermitOptions): Permit {
   if (options.dangerouslyRunScripts) return () => undefined;
-  const own = [chosenKey(workspace, options), ...userKeys(workspace).map(({ key }) => key)].map(
-    (key) => key?.publicKey,
-  );
-  return permitOf(
-    workspace,
-    [...own, policyOf(workspace, options).pinned],
-    'neither yours nor pinned with --public-key',
-  );
+  const own = [chosenKey(workspace, options), ...userKeys(workspace).map(({ key }) => key)];
+  const keys = [...own.map((key) => key?.publicKey), policyOf(workspace, options).pinned];
+  return permitOf(workspace, keys, 'neither yours nor pinned with --public-key');
 }
 
 /** The function that it returns gives a rule's blessings, and those of them that cover it as it is now. */
@@ -58,11 +53,8 @@ export function permitOf(workspace: Workspace, keys: (string | undefined)[], oth
   return (id) => {
     const { ofRule, current } = blessingsOf(id);
     if (current.some(({ signer }) => keys.includes(signer))) return undefined;
-    const why = current[0]
-      ? `blessed by ${current[0].signer}, which is ${otherwise}`
-      : ofRule[0]
-        ? 'edited since it was blessed'
-        : 'not blessed';
+    const unblessed = ofRule[0] ? 'edited since it was blessed' : 'not blessed';
+    const why = current[0] ? `blessed by ${current[0].signer}, which is ${otherwise}` : unblessed;
     return `${why}. Read it, then run: witness rule bless ${shellWord(id)}`;
   };
 }

@@ -117,15 +117,10 @@ function casesIn(tests: string, side: Side): { side: Side; names?: string[]; fau
     // A symlink that leads nowhere is not an absent folder.
     if (lstatSync(folder, { throwIfNoEntry: false })) entries = readdirSync(folder, { withFileTypes: true });
   } catch (error) {
-    return {
-      side,
-      faults: [`.tests/${side} cannot be read: ${hasCode(error, 'ENOTDIR') ? 'it is not a folder' : messageOf(error)}`],
-    };
+    const cause = hasCode(error, 'ENOTDIR') ? 'it is not a folder' : messageOf(error);
+    return { side, faults: [`.tests/${side} cannot be read: ${cause}`] };
   }
-  const names = entries
-    .filter((entry) => entry.isDirectory())
-    .map(({ name }) => name)
-    .sort();
+  const names = entries.flatMap((entry) => (entry.isDirectory() ? entry.name : [])).sort();
   const loose = entries
     .filter((entry) => !entry.isDirectory())
     .map(({ name }) => `.tests/${side}/${name} is a loose file, and each case must be a folder`);

@@ -28,8 +28,6 @@ export async function newSince(
   if (found.length === 0) return [];
   const { root, paths } = await copy();
   const known = findingsOf(await runCheck(rule, root, paths, supervision));
-  return newAmong(
-    found,
-    known.map((one) => ({ ...one, file: renamed.get(one.file) ?? one.file })),
-  );
+  const underNewNames = known.map((one) => ({ ...one, file: renamed.get(one.file) ?? one.file }));
+  return newAmong(found, underNewNames);
 }

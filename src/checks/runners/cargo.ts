@@ -1,15 +1,17 @@
 // `cargo test`, read from what libtest prints.
 import { copyFileSync, existsSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { foldersAbove, inUserTree, type Job, type Reported, type Runner, unexplained } from './runner.js';
+import { foldersAbove, inUserTree, type Job, type Reported, type Runner, type Site, unexplained } from './runner.js';
 
 const MARK = /^\s*#\[(?:\w+::)*(?:test|rstest|test_case)\b/m;
 const RESULT = /^test (\S+)(?: - should panic)? \.\.\. (ok|FAILED|ignored)/gm;
 const OUTCOMES: Record<string, Reported['outcome']> = { ok: 'passed', FAILED: 'failed', ignored: 'skipped' };
 
+const crateOf = (site: Site) => foldersAbove(site).find((folder) => existsSync(join(folder, 'Cargo.toml')));
+
 /** The file's crate, the targets that may compile it, and the module that it is there. */
 function placeOf(job: Job) {
-  const crate = foldersAbove(job).find((folder) => existsSync(join(folder, 'Cargo.toml'))) ?? job.root;
+  const crate = crateOf(job) ?? job.root;
   const [top, ...names] = relative(crate, join(job.root, job.file)).replace(/\.rs$/, '').split(sep);
   const [first = '', second = ''] = names;
   const modules = (from: number) => names.slice(from).filter((name) => !/^(?:lib|main|mod)$/.test(name));
@@ -28,7 +30,7 @@ export const cargo: Runner = {
   owns: (site) =>
     site.file.endsWith('.rs') &&
     (MARK.test(site.text) || /(?:^|\/)tests\/[^/]*$/.test(site.file)) &&
-    foldersAbove(site).some((folder) => existsSync(join(folder, 'Cargo.toml'))),
+    crateOf(site) !== undefined,
 
   command(job) {
     const { crate, targets, module } = placeOf(job);
@@ -43,25 +45,17 @@ export const cargo: Runner = {
   async read(job, execution) {
     const printed = execution.stdout.kept.toString();
     const all = [...printed.matchAll(RESULT)].map(([, name = '', result = '']): Reported => {
-      const detail = printed.split(`---- ${name} stdout ----\n`)[1]?.split(/^(?:---- |failures:$)/m)[0];
-      return {
-        chain: name.split('::'),
-        outcome: OUTCOMES[result] ?? 'not-run',
-        detail: detail?.replace(/^\s*thread .*\n/, ''),
-      };
+      const output = printed.split(`---- ${name} stdout ----\n`)[1]?.split(/^(?:---- |failures:$)/m)[0];
+      const detail = output?.replace(/^\s*thread .*\n/, '');
+      return { chain: name.split('::'), outcome: OUTCOMES[result] ?? 'not-run', detail };
     });
     // The filter also lets through the modules below the file's, and those whose names end alike.
     const { module, targets } = placeOf(job);
     const isOwn = ({ chain }: Reported) =>
       module.every((name, at) => chain[at] === name) &&
       ((targets[0] === '--test' && !/^\s*(?:pub )?mod \w+;/m.test(job.text)) || job.text.includes(chain.at(-1) ?? ''));
-    const errors = execution.stderr.kept
-      .toString()
-      .match(/^error.*/gm)
-      ?.join('\n');
-    return {
-      tests: all.filter(isOwn),
-      trouble: unexplained(all, execution) ? (errors ?? execution.stderr.tail) : undefined,
-    };
+    const errors = execution.stderr.kept.toString().match(/^error.*/gm);
+    const trouble = unexplained(all, execution) ? (errors?.join('\n') ?? execution.stderr.tail) : undefined;
+    return { tests: all.filter(isOwn), trouble };
   },
 };

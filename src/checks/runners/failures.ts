@@ -67,11 +67,8 @@ export function excuseFor(detail: string, file: string, outline: TestOutline, bl
 
 /** After an `await`, a stack may end in a helper. No hook calls one whose name stands only once outside the tests. */
 function isOnlyOfTests(helper: string | undefined, { tests, shared }: TestOutline): boolean {
-  const countIn = (texts: string[]) =>
-    texts
-      .join('\n')
-      .match(/[\w$]+/g)
-      ?.filter((word) => word === helper).length ?? 0;
+  const wordsIn = (texts: string[]) => texts.join('\n').match(/[\w$]+/g) ?? [];
+  const countIn = (texts: string[]) => wordsIn(texts).filter((word) => word === helper).length;
   // A test with a computed title is part of what is shared.
   const computed = tests.flatMap(({ kind, text }) => (kind === 'other' ? text : []));
   return countIn(tests.map(({ text }) => text)) > 0 && countIn([shared]) - countIn(computed) === 1;

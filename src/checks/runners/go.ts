@@ -15,11 +15,8 @@ const FOLDER = /(?<==>[ \t]*|^[ \t]*(?:use[ \t]+)?)(?:"([./][^"\n]*)"|((?:\.|\/(
 const testsIn = (text: string) => text.match(/(?<=^func )(?:Test|Example|Fuzz)(?!Main\()[^\s(]*/gm) ?? [];
 
 /** The methods of a suite, which a function in any of the package's files runs. */
-const methodsIn = (text: string) =>
-  [...text.matchAll(/^func \((?:\w+ )?\*?(\w+)[^)]*\) (Test\w*)/gm)].map(([, suite = '', name = '']) => ({
-    suite,
-    name,
-  }));
+const METHOD = /^func \((?:\w+ )?\*?(\w+)[^)]*\) (Test\w*)/gm;
+const methodsIn = (text: string) => [...text.matchAll(METHOD)].map(([, suite = '', name = '']) => ({ suite, name }));
 
 /** Those that the platform and the toolchain set by themselves. */
 const BUILT_IN_TAG =

@@ -7,11 +7,7 @@ import { textAt } from '../../workspace/files.js';
 import { foldersAbove, type Invocation, type Site } from './runner.js';
 
 const Names = v.fallback(v.record(v.string(), v.string()), {});
-const PackageSchema = v.fallback(v.object({ scripts: Names, dependencies: Names, devDependencies: Names }), {
-  scripts: {},
-  dependencies: {},
-  devDependencies: {},
-});
+const PackageSchema = v.object({ scripts: Names, dependencies: Names, devDependencies: Names });
 
 const IMPORTED =
   /(?:\bfrom|\brequire\(|\bimport\(?)\s*['"](?:(node):test|(vitest)|@(jest)\/globals|(mocha|tape|tap|ava|uvu|bun:test|@playwright\/test))['"]/;
@@ -28,7 +24,7 @@ function packagesAbove(site: Site) {
   return foldersAbove(site).flatMap((folder) => {
     const text = textAt(join(folder, 'package.json'));
     if (text === undefined) return [];
-    const { scripts, dependencies, devDependencies } = v.parse(PackageSchema, parsedJson(text));
+    const { scripts, dependencies, devDependencies } = v.parse(PackageSchema, { ...Object(parsedJson(text)) });
     const testScripts = Object.entries(scripts).flatMap(([name, script]) => (/test|unit/.test(name) ? script : []));
     return { folder, scripts: [scripts.test ?? '', ...testScripts], needs: { ...dependencies, ...devDependencies } };
   });

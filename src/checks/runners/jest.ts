@@ -1,3 +1,4 @@
+// jest, and vitest, whose JSON report has the same form.
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { parsedJson } from '../../base/lenient.js';
@@ -46,5 +47,18 @@ export const jest: Runner = {
       });
     const isTroubled = unexplained(tests, execution);
     return { tests, trouble: isTroubled ? files[0]?.message || execution.stderr.tail : undefined };
+  },
+};
+
+export const vitest: Runner = {
+  ...jest,
+  name: 'vitest',
+  owns: (site) => scriptRunnerOf(site) === 'vitest',
+
+  command(job) {
+    const flags = ['--coverage.enabled=false', '--allowOnly', '--reporter=json', `--outputFile=${job.report}`];
+    const argv = ['vitest', 'run', join(job.root, job.file), ...flags];
+    // In CI it writes no snapshot, and so cannot pass by one that it has just made.
+    return inPackage(job, argv, { CI: process.env.CI || 'true' });
   },
 };

@@ -34,9 +34,8 @@ export const maven: Runner = {
     const reading = await readJunit(join(modulesAbove(job)[0] ?? job.root, 'target/surefire-reports'), isOfHook);
     if (reading?.tests.length) return reading;
     // Maven 3.8 starts with a colour code even in batch mode.
-    const errors = stripVTControlCharacters(execution.stdout.kept.toString()).match(
-      /(?<=^\[ERROR\] )(?!COMPILATION).*/gm,
-    );
+    const printed = stripVTControlCharacters(execution.stdout.kept.toString());
+    const errors = printed.match(/(?<=^\[ERROR\] )(?!COMPILATION).*/gm);
     return { tests: [], trouble: execution.exitCode === 0 ? undefined : (errors?.join('\n') ?? execution.stderr.tail) };
   },
 };

@@ -39,9 +39,7 @@ function programFor(site: Site): string[] {
   const own = foldersAbove(site).flatMap((folder) =>
     ['.venv', 'venv'].map((name) => join(inUserTree(site, folder), name)),
   );
-  const python = [...own, process.env.VIRTUAL_ENV ?? []]
-    .flat()
-    .map((folder) => join(folder, PYTHON))
-    .find(existsSync);
+  const environments = [...own, process.env.VIRTUAL_ENV ?? []].flat();
+  const python = environments.map((folder) => join(folder, PYTHON)).find(existsSync);
   return python ? [python, '-m', 'pytest'] : ['pytest'];
 }
