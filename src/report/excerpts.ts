@@ -42,10 +42,7 @@ interface Clue {
 }
 
 /** Undefined for a loss that no diff at hand shows: its `culpritNote` says why. */
-export async function excerptsOf(
-  workspace: Workspace,
-  lost: FixResult[],
-): Promise<Map<FixResult, Part<Excerpt | undefined>>> {
+export async function excerptsOf(workspace: Workspace, lost: FixResult[]) {
   const diff = memoized(16, (key) => diffOf(workspace, JSON.parse(key)));
   const excerpts = new Map<FixResult, Part<Excerpt | undefined>>();
   for (const fix of lost.toSorted((a, b) => fileOf(a).localeCompare(fileOf(b)))) {

@@ -3,45 +3,22 @@
 import { basename, resolve } from 'node:path';
 import { byId } from '../base/collections.js';
 import type { ProgressOption } from '../base/options.js';
-import type { ListEntry } from '../fixes/list.js';
 import { readList, readManifest } from '../fixes/records.js';
 import { type VerifyResult, verify } from '../fixes/verify.js';
 import type { LostFix } from '../scan/lost-fix.js';
-import { type Scanned, scanIn } from '../scan/scan.js';
+import { scanIn } from '../scan/scan.js';
 import { type PinOption, policyOf } from '../signing/trust.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
-import { type Asked, type Change, readChange } from './change.js';
-import { type Lost, readLosses } from './losses.js';
-import { ifRead, type Part, partOf, Unread } from './part.js';
-import { type Past, readPast } from './past.js';
-import { type Releases, readReleases } from './releases.js';
-import { type Signer, signerOf } from './signers.js';
-import { readTasks, type Tasks } from './tasks.js';
-import { readWorkflows, type Workflows } from './workflows.js';
+import { type Asked, readChange } from './change.js';
+import { readLosses } from './losses.js';
+import { ifRead, orNothing, type Part, partOf, Unread } from './part.js';
+import { readPast } from './past.js';
+import { readReleases } from './releases.js';
+import { signerOf } from './signers.js';
+import { readTasks } from './tasks.js';
+import { readWorkflows } from './workflows.js';
 
-export interface Subject extends Past {
-  name: string;
-  root: string;
-  head: string | undefined;
-  /** Undefined where there is no base to compare with. */
-  change: Part<Change> | undefined;
-  now: Part<VerifyResult>;
-  /** Of the manifest, if it has one and that verifies. */
-  signer: Signer | undefined;
-  lost: Lost[];
-  /** Of the whole history. Undefined where there is a base, or there are fixes and nobody has asked for it. */
-  scan: Part<Scanned & { isShallow: boolean }> | undefined;
-  /** Whether the repository has neither a fix list nor a manifest. */
-  isNew: boolean;
-  /** The entries of the fix list, with the retired ones. */
-  entries: ListEntry[];
-  /** The fixes that the list has retired since the manifest was signed. */
-  unsignedRetirements: string[];
-  releases: Part<Releases>;
-  tasks: Part<Tasks>;
-  flows: Part<Workflows>;
-  notes: string[];
-}
+export type Subject = Awaited<ReturnType<typeof read>>;
 
 type Options = WorkspaceOptions & PinOption & ProgressOption & { in?: string[]; asked: Asked };
 
@@ -50,21 +27,20 @@ export async function gather(options: Options): Promise<Subject> {
   if (!(subject instanceof Unread)) return subject;
   const root = resolve(options.cwd ?? '.', options.root ?? '.');
   const parts = { now: subject, past: subject, audit: subject, releases: subject, tasks: subject, flows: subject };
-  const nothing = {
-    head: undefined,
-    change: undefined,
-    signer: undefined,
+  const unknown = { head: undefined, change: undefined, signer: undefined, scan: undefined, isNew: false };
+  return {
+    name: basename(root),
+    root,
+    ...parts,
+    ...unknown,
     lost: [],
-    scan: undefined,
-    isNew: false,
     entries: [],
     unsignedRetirements: [],
     notes: [],
   };
-  return { name: basename(root), root, ...nothing, ...parts };
 }
 
-async function read(workspace: Workspace, { asked, ...options }: Options): Promise<Subject> {
+async function read(workspace: Workspace, { asked, ...options }: Options) {
   const { root, repository } = workspace;
   const change = await partOf(() => readChange(workspace, options, asked));
   const now = await partOf(() => verify(options));
@@ -74,10 +50,10 @@ async function read(workspace: Workspace, { asked, ...options }: Options): Promi
   const lost = await readLosses(workspace, options, ifRead(now), ifRead(change));
   const releases = await partOf(() => readReleases(workspace, options.in));
   const signature = manifestProblems(now).length === 0 ? ifRead(now)?.signature : undefined;
-  const entries = ifRead(await partOf(async () => readList(workspace)))?.entries ?? [];
-  const signed = byId(ifRead(await partOf(async () => readManifest(workspace)))?.fixes ?? []);
-  const head = ifRead(await partOf(async () => repository?.head()));
-  const isNew = ifRead(await partOf(async () => !readList(workspace) && !readManifest(workspace))) ?? false;
+  const entries = (await orNothing(async () => readList(workspace)))?.entries ?? [];
+  const signed = byId((await orNothing(async () => readManifest(workspace)))?.fixes ?? []);
+  const head = await orNothing(async () => repository?.head());
+  const isNew = (await orNothing(async () => !readList(workspace) && !readManifest(workspace))) ?? false;
   const scan = async () => ({
     ...(await scanIn(workspace, { onProgress: options.onProgress }, true)),
     isShallow: Boolean(repository?.boundary().size),
@@ -87,13 +63,19 @@ async function read(workspace: Workspace, { asked, ...options }: Options): Promi
     name: basename(root),
     root,
     head,
+    /** Undefined where there is no base to compare with. */
     change,
     now,
+    /** Of the manifest, if it has one and that verifies. */
     signer: signature ? signerOf(signature.publicKey, { ...policyOf(workspace, options), proposed }) : undefined,
     lost,
+    /** Of the whole history. Undefined where there is a base, or there are fixes and nobody has asked for it. */
     scan: isScanned ? await partOf(scan) : undefined,
+    /** Whether the repository has neither a fix list nor a manifest. */
     isNew,
+    /** The entries of the fix list, with the retired ones. */
     entries,
+    /** The fixes that the list has retired since the manifest was signed. */
     unsignedRetirements: entries.flatMap(({ id, retired }) => (retired !== undefined && signed.has(id) ? id : [])),
     past,
     audit,

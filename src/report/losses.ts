@@ -6,7 +6,7 @@ import { historyRegressions, type Regression } from '../history/regressions.js';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
 import type { Change } from './change.js';
 import { type Excerpt, excerptsOf, fileOf } from './excerpts.js';
-import { ifRead, type Part, partOf } from './part.js';
+import { orNothing, type Part } from './part.js';
 
 export interface Lost {
   id: string;
@@ -52,9 +52,9 @@ export async function readLosses(
     lost.set(result.id, { id: result.id, result, places });
   }
   if (now?.ok) return [...lost.values()];
-  const answer = await partOf(() => historyRegressions({ ...options, recorded: now === undefined }));
+  const answer = await orNothing(() => historyRegressions({ ...options, recorded: now === undefined }));
   // Whatever stops this query stops `verify` or the heat map too, and is shown there.
-  for (const regression of ifRead(answer)?.regressions ?? [])
+  for (const regression of answer?.regressions ?? [])
     lost.set(regression.id, { places: [], ...lost.get(regression.id), id: regression.id, regression });
   return [...lost.values()];
 }

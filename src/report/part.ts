@@ -22,3 +22,6 @@ export async function partOf<T>(read: () => Promise<T>): Promise<Part<T>> {
 export function ifRead<T>(part: Part<T>): T | undefined {
   return part instanceof Unread ? undefined : part;
 }
+
+/** For what the page can do without, or shows the failure of elsewhere. */
+export const orNothing = async <T>(read: () => Promise<T>) => ifRead(await partOf(read));

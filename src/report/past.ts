@@ -2,28 +2,21 @@ import { existsSync } from 'node:fs';
 import type { ProgressOption } from '../base/options.js';
 import { type History, historyIn } from '../fixes/snapshot-ledger.js';
 import { withTracked } from '../fixes/track/states.js';
-import { auditIn, type HistoryAudit } from '../history/audit.js';
+import { auditIn } from '../history/audit.js';
 import { mergedLine } from '../history/merged.js';
 import { queryHistory } from '../history/queries.js';
-import { type Trends, trendsOf } from '../history/trends.js';
+import { trendsOf } from '../history/trends.js';
 import { type PinOption, policyOf } from '../signing/trust.js';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
 import { Grid } from './grid.js';
-import { type Part, partOf } from './part.js';
-import { type ProposedKeys, type Signer, signerOf } from './signers.js';
+import { partOf } from './part.js';
+import { type ProposedKeys, signerOf } from './signers.js';
 
-/** Both are null where there is no history. */
-export interface Past {
-  /** `signers` are those that the snapshots name, one for each. Only an audit that passes shows that they did sign. */
-  past: Part<{ grid: Grid; signers: Signer[]; trends: Omit<Trends, 'notes'> }> | null;
-  audit: Part<HistoryAudit> | null;
-}
-
-/** The audit reads every line, so the heat map and the trends take their entries from it. */
+/** The audit reads every line, so the heat map and the trends take their entries from it. Null without a history. */
 export async function readPast(
   workspace: Workspace,
   options: WorkspaceOptions & PinOption & ProgressOption & ProposedKeys,
-): Promise<Past> {
+) {
   const file = workspace.files().history;
   if (!file || !existsSync(file.absolute)) return { past: null, audit: null };
   let audited: History | undefined;
@@ -37,12 +30,11 @@ export async function readPast(
     const line = mergedLine(history);
     return {
       grid: new Grid(line.map(({ merged }) => merged)),
+      /** Those that the snapshots name, one for each. Only an audit that passes shows that they did sign. */
       signers: line.map(({ entry }) => signerOf(entry.kind === 'signed' ? entry.signer : undefined, policy)),
       trends: trendsOf(history, line),
     };
   };
-  return {
-    audit,
-    past: await partOf(async () => (audited ? views(withTracked(audited)) : queryHistory(options, views))),
-  };
+  const past = await partOf(async () => (audited ? views(withTracked(audited)) : queryHistory(options, views)));
+  return { past, audit };
 }

@@ -20,14 +20,8 @@ const LATEST_TAGS = 6;
 /** `past` is known where the fix is lacking in a commit. One that is 'before' it leads to HEAD, and one that is 'beside' it does not. */
 export type Cell = Containment & { past?: 'lost' | 'before' | 'beside' };
 
-export interface Releases {
-  cells: Cell[];
-  /** Why a target that was named has no column. */
-  leftOut: string[];
-}
-
-/** In the `named` targets, or in the latest releases. */
-export async function readReleases(workspace: Workspace, named: string[] = []): Promise<Releases> {
+/** In the `named` targets, or in the latest releases. `leftOut` says why one that was named has no column. */
+export async function readReleases(workspace: Workspace, named: string[] = []) {
   const { fixes } = declaredBy(readList(workspace), readManifest(workspace));
   const leftOut: string[] = [];
   if (fixes.length === 0) return { cells: [], leftOut };

@@ -8,7 +8,7 @@ import { groupBy } from '../base/collections.js';
 import { matcher } from '../config/patterns.js';
 import { visibleFiles } from '../git/visible-files.js';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace.js';
-import { ifRead, partOf, Unread } from './part.js';
+import { ifRead, orNothing, partOf, Unread } from './part.js';
 import { type ProposedKeys, type Signer, signerOfAll } from './signers.js';
 
 /** A task's box as it is today. One that is 'gone' has been reworded, moved or deleted. One that is 'superseded' is ticked on other evidence. */
@@ -41,12 +41,12 @@ export async function readTasks(workspace: Workspace, options: WorkspaceOptions 
   const lists = groupBy(tasks.runs, ({ tasksFile }) => tasksFile);
   const isList = matcher([TASK_LIST, ...workspace.config().tasks]);
   const { repository } = workspace;
-  const paths = repository && ifRead(await partOf(() => visibleFiles(workspace.root, repository)));
+  const paths = repository && (await orNothing(() => visibleFiles(workspace.root, repository)));
   for (const file of paths?.filter((path) => isList(path) && !lists.has(path)) ?? []) lists.set(file, []);
   for (const [file, runs] of lists) {
     const { absolute } = workspace.fileAt(file);
     if (!existsSync(absolute)) continue;
-    const list = ifRead(await partOf(() => listTasks({ ...options, file: absolute })));
+    const list = await orNothing(() => listTasks({ ...options, file: absolute }));
     if (runs.length === 0 && !list?.tasks.some(({ state }) => state === 'done')) continue;
     const audit = await partOf(() => auditTasks({ ...options, file: absolute }));
     for (const run of runs) {

@@ -33,6 +33,8 @@ export function label(words: Html | string): Html {
   return html`<span class="label">${words}</span>`;
 }
 
+export const code = (text: Html | string | null | undefined) => html`<code>${text}</code>`;
+
 /** One thing that search, filters and keys know of, which opens to show more. The filter of any of its tones finds it. */
 export function disclosure(tones: Tone | Tone[], summary: Html, body: Html, open = false): Html {
   return html`<details data-item="${[...new Set([tones].flat())].join(' ')}"${open && html` open`}><summary>${summary}</summary><div class="more">${body}</div></details>\n`;

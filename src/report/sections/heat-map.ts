@@ -11,7 +11,7 @@ import { Grid, MOST_COLUMNS, type Row, type Run, runsOf } from '../grid.js';
 import { ifRead, Unread } from '../part.js';
 import { redacted } from '../redact.js';
 import { isVouchedFor, type Signer } from '../signers.js';
-import { badge, blank, day, disclosure, facts, label, statement, type Tone } from '../widgets.js';
+import { badge, blank, code, day, disclosure, facts, label, statement, type Tone } from '../widgets.js';
 
 const RECORDED: Record<RecordedStatus, string> = {
   pass: 'present',
@@ -35,13 +35,13 @@ const DRIFTS: Record<string, string> = {
   rewritten: 'Its code is neither the fixed nor the unfixed one, so a test or a person must say whether it holds.',
 };
 
+const NOT_RUN_HERE = 'They failed without the fix when the proof was made. They were not run for this page.';
+
 interface Fix {
   id: string;
   result: FixResult | undefined;
+  entry: ListEntry | undefined;
   retired: ListEntry | undefined;
-  /** The reason for its newest amendment. */
-  amended: string | undefined;
-  commit: string | undefined;
   isUnsigned: boolean;
   row: Row;
 }
@@ -57,15 +57,7 @@ export function heatMapSection(subject: Subject): Html {
     const isUnsigned = result
       ? result.status !== 'regressed' && !result.signed
       : subject.unsignedRetirements.includes(id);
-    const fix = {
-      id,
-      result,
-      retired: retired.get(id),
-      amended: entries.get(id)?.amended,
-      commit: entries.get(id)?.commit,
-      isUnsigned,
-      row: grid.rowOf(id),
-    };
+    const fix = { id, result, entry: entries.get(id), retired: retired.get(id), isUnsigned, row: grid.rowOf(id) };
     return { ...fix, today: todayOf(fix, subject) };
   });
   const rank = ({ today: [tone], row }: (typeof fixes)[number]) =>
@@ -128,16 +120,12 @@ function cellsOf({ cells }: Row): Html {
 }
 
 function stripOf(cells: Run<string>[], words: string): Html {
-  return html`<span class="cells" role="img" aria-label="${words}">${cells.map(
-    ({ value, length }) => html`<i class="${value} n${length}"></i>`,
-  )}</span>`;
+  const runs = cells.map(({ value, length }) => html`<i class="${value} n${length}"></i>`);
+  return html`<span class="cells" role="img" aria-label="${words}">${runs}</span>`;
 }
 
-function accountOf(
-  { result, retired, amended, commit, isUnsigned, row }: Fix,
-  snapshots: Snapshot[],
-  root: string,
-): Html {
+function accountOf({ result, entry, retired, isUnsigned, row }: Fix, snapshots: Snapshot[], root: string): Html {
+  const { amended, commit } = entry ?? {};
   const { spells, earlier } = row;
   const at = (index: number) => `${short(snapshots[index]?.commit ?? '')} (${day(snapshots[index]?.issuedAt ?? '')})`;
   const lines = spells
@@ -146,30 +134,21 @@ function accountOf(
       ({ value, start, length }) =>
         html`<b>${RECORDED[value]}</b> in ${counted(length, 'snapshot')}: ${at(start)}${length > 1 && ` to ${at(start + length - 1)}`}<br>`,
     );
+  const rest = earlier > 0 && `and ${counted(earlier, 'earlier change')}: see witness history timeline`;
   const { file, marker, absent } = result ?? retired ?? {};
   const kind = result?.evidence ?? (result?.hunks ? 'patch' : 'marker');
   return facts([
     ['Retired', retired && redacted(retired.retired ?? '', root)],
     ['Amended', amended && redacted(amended, root)],
     ['File', file && html`<code>${file}</code>${result?.movedTo && html`, moved to <code>${result.movedTo}</code>`}`],
-    ['Commit', commit && html`<code>${short(commit)}</code>`],
+    ['Commit', commit && code(short(commit))],
     // Few fixes are proven, so that word is worth a search.
     ['Evidence', result?.file && (kind === 'proven' ? EVIDENCE_WORDS[kind] : label(EVIDENCE_WORDS[kind]))],
-    [
-      'Tests',
-      kind === 'proven' &&
-        label('They failed without the fix when the proof was made. They were not run for this page.'),
-    ],
-    ['Marker', marker && html`<code>${marker}</code>`],
-    ['Absent', absent && html`<code>${absent}</code>`],
+    ['Tests', kind === 'proven' && label(NOT_RUN_HERE)],
+    ['Marker', marker && code(marker)],
+    ['Absent', absent && code(absent)],
     ['Now', result?.status === 'drift' && label(DRIFTS[result.reason ?? ''] ?? '')],
     ['Signed', isUnsigned && label('not yet')],
-    [
-      'History',
-      lines.length > 0 &&
-        label(
-          html`${lines}${earlier > 0 && `and ${counted(earlier, 'earlier change')}: see witness history timeline`}`,
-        ),
-    ],
+    ['History', lines.length > 0 && label(html`${lines}${rest}`)],
   ]);
 }

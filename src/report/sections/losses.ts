@@ -10,7 +10,7 @@ import { type Excerpt, fileOf } from '../excerpts.js';
 import type { Lost, Place } from '../losses.js';
 import { ifRead, type Part, Unread } from '../part.js';
 import { redacted } from '../redact.js';
-import { badge, day, diff, disclosure, facts, hunkDiff, label, type Tone } from '../widgets.js';
+import { badge, code, day, diff, disclosure, facts, hunkDiff, label, type Tone } from '../widgets.js';
 
 export function lossOf({ id, result, regression, places }: Lost, root: string, open: boolean): Html {
   const snapshot = (commit?: string | null, time?: string | null) => time && `${short(commit ?? '')} (${day(time)})`;
@@ -43,26 +43,19 @@ function placesOf(places: [Place], bracket: Parameters<typeof facts>[0], root: s
   const [{ culprit, culpritNote }, file] = [result, fileOf(result)];
   const lines = places.flatMap((one) => one.result.line ?? []);
   const where = lines.length > 0 ? `, ${lines.length > 1 ? 'lines' : 'line'} ${lines.join(', ')}` : '';
+  const marker = result.reason === 'came-back' ? result.absent : result.marker || result.absent;
+  const blame =
+    culprit &&
+    html`<code>${short(culprit.commit)}</code> <b>${culprit.subject}${requestAfter(culprit.subject, request)}</b><br><span class="dim">${culprit.author}, ${day(culprit.date)}</span>`;
+  const command = culprit && html`${label('git show -m')} ${short(culprit.commit)} -- ${shellWord(culprit.file)}`;
   const account = facts([
     ['What', label(describeLoss(result.reason, file) + where)],
-    ['File', !culprit && !excerpt && html`<code>${file}</code>`],
-    [
-      'Marker',
-      !result.hunks &&
-        html`<code>${result.reason === 'came-back' ? result.absent : result.marker || result.absent}</code>`,
-    ],
-    [
-      'Culprit',
-      culprit
-        ? html`<code>${short(culprit.commit)}</code> <b>${culprit.subject}${requestAfter(culprit.subject, request)}</b><br><span class="dim">${culprit.author}, ${day(culprit.date)}</span>`
-        : culpritNote,
-    ],
-    ['Landed in', culprit && culprit.landedIn !== culprit.commit && html`<code>${short(culprit.landedIn)}</code>`],
+    ['File', !culprit && !excerpt && code(file)],
+    ['Marker', !result.hunks && code(marker)],
+    ['Culprit', blame ?? culpritNote],
+    ['Landed in', culprit && culprit.landedIn !== culprit.commit && code(short(culprit.landedIn))],
     ...bracket,
-    [
-      'See',
-      culprit && html`<code>${label('git show -m')} ${short(culprit.commit)} -- ${shellWord(culprit.file)}</code>`,
-    ],
+    ['See', command && code(command)],
   ]);
   // Two places may be in one hunk of the diff. Where there is no diff, the fix's own lines say what to put back.
   const diffs = [...groupBy(places, (one) => ifRead(one.excerpt)?.lines.join('\n') ?? one).values()].map(([one]) =>
@@ -96,10 +89,7 @@ export function accidentOf(loss: Loss, open: boolean): Html {
 
 function workOf({ fix, files, extent, stillLost, security, purpose, reason, hunks = [] }: LostFix): Html {
   const account = facts([
-    [
-      'Taken back',
-      html`<code>${short(fix.commit)}</code> <b>${fix.subject}</b> ${security && badge('failed', 'Security')}`,
-    ],
+    ['Taken back', html`${code(short(fix.commit))} <b>${fix.subject}</b> ${security && badge('failed', 'Security')}`],
     ['Its message', purpose],
     ['What', html`${label(`${Math.round(extent * 100)}% of it, in`)} ${files.join(', ')}`],
     ['Today', label(stillLost ? 'still lost' : 'put back, or changed again since')],

@@ -10,7 +10,7 @@ import { type Part, Unread } from '../part.js';
 import { redacted } from '../redact.js';
 import { describeSigner } from '../signers.js';
 import { badge, blank, day, disclosure, facts, label, nameOf, SIGNERS, statement, type Tone } from '../widgets.js';
-import type { Workflows } from '../workflows.js';
+import type { ShownFlow } from '../workflows.js';
 
 /** Older workflows start closed. */
 const OPEN = 1;
@@ -41,7 +41,7 @@ export function workflowsSection({ flows, root }: Subject): Html {
   return items.length > 0 ? html`${items}` : blank('No workflow. `witness flow start` begins one.');
 }
 
-function workflowOf({ flow, signer, gate, approval }: Workflows['flows'][number], root: string, open: boolean): Html {
+function workflowOf({ flow, signer, gate, approval }: ShownFlow, root: string, open: boolean): Html {
   const summary = summaryOf(flow);
   const { id, preset, outcome, phase, verdict, override_used: overridden } = summary;
   const [tone, status]: [Tone, string] = outcome ? OUTCOMES[outcome] : ['other', 'Open'];
