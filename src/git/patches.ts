@@ -83,7 +83,7 @@ export async function* patches(
       yield run;
     }
   } catch (error) {
-    const rest = commits.slice(last ? commits.indexOf(last) + 1 : 0);
+    const rest = commits.slice(commits.findIndex((line) => line.split(' ')[0] === last) + 1);
     const lacking = onLacking && error instanceof WitnessError ? await lackingIn(repository.root, rest, only) : [];
     const more = lacking.filter(({ path }) => !leftOut.includes(path));
     if (more.length === 0) throw error;

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { ifExists, WitnessError } from '../../ledger/errors.js';
 import { type SizeLimit, tooLarge } from '../base/limits.js';
@@ -181,8 +181,8 @@ export class Repository {
 
   /** Whether Git fetches the objects that it lacks, and so should be told of many at once. */
   readonly isPartial = once(() => {
-    const packs = ifExists(() => readdirSync(join(this.location.commonDir, 'objects/pack')));
-    return packs?.some((name) => name.endsWith('.promisor')) === true;
+    const config = ifExists(() => readFileSync(join(this.location.commonDir, 'config'), 'utf8'));
+    return /^\s*(?:promisor|partialclone)\b/im.test(config ?? '');
   });
 
   /** In a partial clone, has Git fetch these blobs in one go. It would otherwise fetch each by itself. */
