@@ -1,16 +1,20 @@
 import { startGit } from './process.js';
 
-type Answer = Buffer | 'too-large' | undefined;
+interface Found {
+  oid: string;
+  /** Undefined past the limit that was asked for. */
+  bytes: Buffer | undefined;
+}
 
 /** One `git cat-file --batch` for all object reads. Requests may overlap; answers come in order. */
 export function startCatFile(cwd: string) {
   const { child, ended } = startGit(cwd, ['cat-file', '--batch']);
-  const waiting: { limit: number; resolve(answer: Answer): void; reject(error: unknown): void }[] = [];
+  const waiting: { limit: number; resolve(found?: Found): void; reject(error: unknown): void }[] = [];
   let unsent = '';
   let failure: unknown;
   let header = '';
   /** The object being received, with the newline that follows it. */
-  let body: { bytes: Buffer | undefined; size: number; received: number } | undefined;
+  let body: (Found & { size: number; received: number }) | undefined;
 
   /** Takes a header or a body, as far as the chunk has it, and returns where it has stopped. */
   function receive(chunk: Buffer, at: number): number {
@@ -19,7 +23,7 @@ export function startCatFile(cwd: string) {
     if (body.bytes) chunk.copy(body.bytes, body.received, at, end);
     body.received += end - at;
     if (body.received > body.size) {
-      waiting.shift()?.resolve(body.bytes ?? 'too-large');
+      waiting.shift()?.resolve(body);
       body = undefined;
     }
     return end;
@@ -30,10 +34,12 @@ export function startCatFile(cwd: string) {
     const end = chunk.indexOf('\n', at);
     header += chunk.toString('latin1', at, end < 0 ? chunk.length : end);
     if (end < 0) return chunk.length;
-    const size = Number(header.split(' ')[2]);
+    const [oid = '', , digits] = header.split(' ');
+    const size = Number(digits);
     header = '';
-    if (Number.isNaN(size)) waiting.shift()?.resolve(undefined);
-    else body = { size, received: 0, bytes: size > (waiting[0]?.limit ?? 0) ? undefined : Buffer.allocUnsafe(size) };
+    if (Number.isNaN(size)) waiting.shift()?.resolve();
+    else
+      body = { oid, size, received: 0, bytes: size > (waiting[0]?.limit ?? 0) ? undefined : Buffer.allocUnsafe(size) };
     return end + 1;
   }
 
@@ -47,10 +53,10 @@ export function startCatFile(cwd: string) {
     unsent = '';
   }
 
-  function read(oid: string, limit: number): Promise<Answer> {
+  function read(name: string, limit: number): Promise<Found | undefined> {
     if (failure) return Promise.reject(failure);
     if (unsent === '') setImmediate(send);
-    unsent += `${oid}\n`;
+    unsent += `${name}\n`;
     return new Promise((resolve, reject) => waiting.push({ limit, resolve, reject }));
   }
 

@@ -25,7 +25,7 @@ export async function programBackend(root: string): Promise<Backend | undefined>
   }
   const ask = (...args: string[]) => answerOf(root, args);
   return {
-    object: catFile.read,
+    object: (oid, limit) => catFile.read(oid, limit).then((found) => found && (found.bytes ?? 'too-large')),
     close: catFile.close,
     index: () => indexOf(root),
     touchedPaths: async () => [...new Set(await suspectPaths(root, 'HEAD'))],
@@ -37,6 +37,8 @@ export async function programBackend(root: string): Promise<Backend | undefined>
     saveBlob: (oid, path) => pipeline(streamGit(root, ['cat-file', 'blob', oid]), createWriteStream(path)),
 
     async resolve(revision) {
+      // Other forms, such as `@{upstream}`, end cat-file where they mean nothing.
+      if (/^[\w./-]+(?:[~^]\d*)*$/.test(revision)) return (await catFile.read(`${revision}^{commit}`, 0))?.oid;
       if (revision.includes('\0') || revision.startsWith('^')) return undefined;
       const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`];
       const found = await answerOf(root, args, [1, 128]);

@@ -48,7 +48,7 @@ export async function readReleases(workspace: Workspace, named: string[] = []) {
 async function latestOf({ repository }: Workspace): Promise<Target[]> {
   const refs = repository ? await refsOf(repository) : [];
   const tags = refs.filter(({ kind, name }) => kind === 'tags' && versionIn(name) !== undefined);
-  return tags.sort((a, b) => byVersion(a.name, b.name)).slice(-LATEST_TAGS);
+  return tags.sort((a, b) => byVersion(versionIn(a.name) ?? '', versionIn(b.name) ?? '')).slice(-LATEST_TAGS);
 }
 
 /** A fix's commit settles it. A marker that has none is looked for in the release's history. */
@@ -66,12 +66,13 @@ async function tellPasts(workspace: Workspace, fixes: Fix[], targets: Target[], 
     if (!commit || lacking.length === 0) continue;
     const never = (await repository.holds(head, commit)) ? 'before' : 'beside';
     const paths = lacking.flatMap(markersOf).map(({ file }) => file);
-    const search = new CulpritSearch(repository, await CommitGraph.of(repository, commit), paths);
+    const graph = await CommitGraph.of(repository, commit);
+    const search = new CulpritSearch(repository, graph, paths);
     try {
       for (const cell of lacking) {
         const own = entries.get(cell.fix)?.commit;
         const known = own && (await repository.resolve(own));
-        let hasHad = cell.fixedBy !== null || Boolean(known && (await repository.holds(commit, known)));
+        let hasHad = cell.fixedBy !== null || Boolean(known && graph.get(known));
         for (const fix of markersOf(cell)) hasHad ||= (await search.find(fix, fix.file)).kind === 'commit';
         // Without its commit, a whole fix may have been there under another id.
         if (hasHad || known || markersOf(cell).length > 0) cell.past = hasHad ? 'lost' : never;

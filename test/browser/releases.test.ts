@@ -93,3 +93,15 @@ test('a mistyped target or a damaged archive costs only its own column', async (
   expect(await texts('#releases thead th')).toEqual(['Fix', 'v1.1']);
   expect(await text('#releases .statement')).toMatch(/No column.*v9\.9.*\n.*No column.*shop\.tgz/);
 });
+
+test('the table has the highest versions, however the tags were named over the years', async () => {
+  const repo = released(['--from', 'HEAD']);
+  for (const minor of [1, 2, 3, 4, 5, 6]) repo.git('tag', `shop-version-0_${minor}`, 'v1.0');
+  const { texts } = await viewed(repo);
+  expect(await texts('#releases thead th')).toEqual([
+    'Fix',
+    ...[3, 4, 5, 6].map((minor) => `shop-version-0_${minor}`),
+    'v1.0',
+    'v1.1',
+  ]);
+});
