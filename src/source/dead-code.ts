@@ -5,6 +5,10 @@ import { isComment, markComment, Part, type Reading } from './parts.js';
 
 const IF_0 = /#[ \t]*if[ \t]+(?:0|false)[ \t]*(?=$|\/[/*])/m;
 const CONDITIONAL = /^[ \t]*#[ \t]*(if|el|endif).*/gm;
+const NESTING = Int8Array.from({ length: 128 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  return Number('([{'.includes(character)) - Number(')]}'.includes(character));
+});
 
 /** Marks dead code as comment. */
 export function markDeadCode<T extends Reading>(reading: T): T {
@@ -37,21 +41,24 @@ function markIf0(parts: Uint8Array, text: string): void {
 
 /** Python's docstrings, and code that is put between triple quotes: a long string that is a statement by itself. */
 function markBareStrings(parts: Uint8Array, text: string): void {
-  const head = /[rRuU]?(?:"""|''')/y;
-  let [depth, startsLine] = [0, true];
-  for (let at = 0; at < text.length; at++) {
-    const character = text[at] ?? '';
-    if (isSpace(character) || isComment(parts[at])) {
-      if (character === '\n' && depth <= 0 && text[at - 1] !== '\\') startsLine = true;
-      continue;
-    }
-    head.lastIndex = at;
-    const end =
-      startsLine && head.test(text) && parts[head.lastIndex - 1] !== Part.Code ? literalEnd(parts, head.lastIndex) : -1;
-    if (end >= 0 && /^[ \t]*(?:$|[\n#])/.test(text.slice(end, end + 200))) markComment(parts, at, end);
-    else if (parts[at] === Part.Code) depth += Number('([{'.includes(character)) - Number(')]}'.includes(character));
-    startsLine = false;
+  let [depth, counted] = [0, 0];
+  for (const { 0: head, index } of text.matchAll(/[rRuU]?(?:"""|''')/g)) {
+    for (; counted < index; counted++)
+      if (parts[counted] === Part.Code) depth += NESTING[text.charCodeAt(counted)] ?? 0;
+    const inside = index + head.length;
+    if (depth > 0 || parts[inside - 1] === Part.Code || !startsStatement(parts, text, index)) continue;
+    const end = literalEnd(parts, inside);
+    if (/^[ \t]*(?:$|[\n#])/.test(text.slice(end, end + 200))) markComment(parts, index, end);
   }
+}
+
+function startsStatement(parts: Uint8Array, text: string, start: number): boolean {
+  if (isComment(parts[start])) return false;
+  for (let at = start - 1; at >= 0; at--) {
+    if (text[at] === '\n' && text[at - 1] !== '\\') return true;
+    if (!isSpace(text[at] ?? '') && !isComment(parts[at])) return false;
+  }
+  return true;
 }
 
 function literalEnd(parts: Uint8Array, inside: number): number {

@@ -1,6 +1,8 @@
 // A string that a fix has removed may be a password, so a stored hunk has only its hash, as `__sealed_<digits>__`.
 // Where a file has the string again, the hunk gets it back from there. Elsewhere it could not have matched anyway.
 import { sha256 } from '../../../ledger/canonical.js';
+import { groupBy } from '../../base/collections.js';
+import { memoized } from '../../base/memo.js';
 import { languageOf } from '../../source/languages.js';
 import { Part } from '../../source/parts.js';
 import { isData } from '../../source/role.js';
@@ -73,16 +75,23 @@ export async function sealed<T extends Texts>(stored: T, hunk: Hunk, today: Sour
   return withTexts(stored, (text) => gone.reduce(sealedIn, text));
 }
 
+const sealsOfFiles = new WeakMap<SourceText, (hint: string) => Map<string, string>>();
+
+/** For each hint, the strings that a file has under it, by their seals. Many hunks are looked for in one file. */
+function sealsIn(file: SourceText) {
+  const known = sealsOfFiles.get(file);
+  if (known) return known;
+  const segments = [...new Set(codeOf(file, {}).text.match(SEGMENT))];
+  const byHint = groupBy(new Set([...segments, ...segments.flatMap(barePieces)]), hintOf);
+  const seals = memoized(Infinity, (hint) => new Map(byHint.get(hint)?.map((piece) => [sealOf(piece), piece])));
+  sealsOfFiles.set(file, seals);
+  return seals;
+}
+
 /** With those of its strings that `file` has, or the same hunk if it has none. It may need the parser. */
 export function opened<T extends Texts>(hunk: T, file: SourceText): T {
   if (!hasSeals(hunk)) return hunk;
-  const seals = new Set(TEXTS.flatMap((key) => hunk[key]?.match(SEAL) ?? []));
-  const hints = new Set([...seals].map((seal) => seal.slice(0, MARK.length + 1)));
-  const found = new Map<string, string>();
-  for (const segment of new Set(codeOf(file, {}).text.match(SEGMENT)))
-    for (const piece of new Set([segment, ...barePieces(segment)])) {
-      const seal = hints.has(hintOf(piece)) && sealOf(piece);
-      if (seal && seals.has(seal)) found.set(seal, piece);
-    }
-  return found.size === 0 ? hunk : withTexts(hunk, (text) => text.replace(SEAL, (seal) => found.get(seal) ?? seal));
+  const stringOf = (seal: string) => sealsIn(file)(seal.slice(0, MARK.length + 1)).get(seal);
+  const isFound = TEXTS.some((key) => hunk[key]?.match(SEAL)?.some(stringOf));
+  return isFound ? withTexts(hunk, (text) => text.replace(SEAL, (seal) => stringOf(seal) ?? seal)) : hunk;
 }
