@@ -8,6 +8,11 @@ const shared = {
   testTimeout: 120_000,
 };
 
+/** These spend their time in the programs that they start: test runners, agents, and commands that are killed. */
+const PROGRAMS = [
+  'test/witness/{task,flow,supervisor,prove,kept-proofs,scratch,builds,secrets,crashes,gate-tasks,spec-runners}*.test.ts',
+];
+
 export default defineConfig({
   test: {
     maxWorkers: '100%',
@@ -17,9 +22,10 @@ export default defineConfig({
           ...shared,
           name: 'main',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/corpus/**', 'test/browser/**', 'test/runners/**', 'test/guides/**'],
+          exclude: ['test/corpus/**', 'test/browser/**', 'test/runners/**', 'test/guides/**', ...PROGRAMS],
         },
       },
+      { test: { ...shared, name: 'programs', include: PROGRAMS } },
       { test: { ...shared, name: 'guides', include: ['test/guides/*.test.ts'] } },
       { test: { ...shared, name: 'browser', fileParallelism: false, include: ['test/browser/*.test.ts'] } },
       { test: { ...shared, name: 'runners', include: ['test/runners/*.test.ts'] } },

@@ -19,7 +19,13 @@ const pattern = kept
       .replace(/[^\w ]/g, '.'),
   )
   .join('|');
-const flags = ['--project=main', '--reporter=junit', `--outputFile=${report}`, ...(pattern ? ['-t', pattern] : [])];
+const flags = [
+  '--project=main',
+  '--project=programs',
+  '--reporter=junit',
+  `--outputFile=${report}`,
+  ...(pattern ? ['-t', pattern] : []),
+];
 process.exitCode =
   spawnSync(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', file, ...flags], { stdio: 'inherit' }).status ??
   1;
