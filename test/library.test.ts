@@ -54,3 +54,13 @@ test('a step of a workflow that lacks its argument is a usage error', async () =
   for (const name of ['enterPhase', 'recordReview', 'resolveFinding', 'answerFlow', 'resumeFlow', 'abandonFlow'])
     await expect(library[name](options), name).rejects.toMatchObject({ name: 'WitnessError', code: 'usage' });
 });
+
+test.each(['cwd', 'root', 'fixes', 'manifest', 'history'])(
+  'a list in place of the path %s is a usage error',
+  async (key) => {
+    await expect(library.contains({ [key]: ['4f2a91c'], in: ['v1'] })).rejects.toMatchObject({
+      code: 'usage',
+      message: `the option ${key} must be a path`,
+    });
+  },
+);

@@ -24,6 +24,8 @@ export interface Containment extends Affected {
   verdict: Verdict;
   /** The commit that brought the bug in. Null where it is not known, or was not worked out. */
   introduced: string | null;
+  /** Set where that was worked out from the lines of the fix. The bug may be older or younger. */
+  estimated?: true;
   /** The fix's commit, or its backport, if that leads to the target. Null also where it was not worked out. */
   fixedBy: string | null;
   /** One for each hunk and copy, in the target. With `no-code`, the file and the line are the fix's own. */

@@ -29,6 +29,8 @@ export interface Case {
   facts: (Facts & Answer)[];
   /** The commits that brought the bug in, as far as they are known. */
   introduced: string[];
+  /** Nobody has stated them. */
+  isEstimate?: true;
 }
 
 /** A target, with the commit that stands for it in the history if there is one. */
@@ -85,7 +87,7 @@ export async function assess(
   for (const [at, { one, places }] of traced.entries()) {
     const origin = origins[at];
     if (!origin) continue;
-    if (one.introduced.length === 0) one.introduced = [origin.commit];
+    if (one.introduced.length === 0) Object.assign(one, { introduced: [origin.commit], isEstimate: true });
     for (const { facts, target, commit } of places.filter(({ facts }) => isOpen(facts))) {
       facts.origin = { commit: origin.commit, isStated: false };
       if (commit && descent.areRelated(origin.commit, commit))

@@ -6,7 +6,7 @@ import { Judge } from '../match/judge.js';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace.js';
 import { affectedBy, type Facts, NO_CODE } from './affected.js';
 import { type Answer, answerTo, type Containment, outcomeOf } from './answer.js';
-import { type Asking, assess } from './assess.js';
+import { type Asking, assess, type Case } from './assess.js';
 import { type Contents, Opener } from './contents.js';
 import { pathsOf, type Question, questionsOf } from './questions.js';
 import type { Statement, StatementOptions } from './statements/statement.js';
@@ -37,7 +37,7 @@ export interface ContainsResult extends Noted, Partial<Statement> {
 export function contains(options: ContainsOptions): Promise<ContainsResult> {
   return Workspace.use(options, async (workspace) => {
     if (!Array.isArray(options.in) || options.in.length === 0)
-      throw new WitnessError('usage', "--in must name a target, as in: --in 'v*'");
+      throw new WitnessError('usage', "--in must name a target, as in --in 'v*' or, in the library, in: ['v*']");
     const isStated = options.format !== undefined || options.sign || options.key !== undefined;
     const write = isStated && (await import('./statements/statement.js')).writerFor(workspace, options);
     const targets = await targetsOf(workspace, options.in);
@@ -69,7 +69,7 @@ export async function containments(
         `--introduced must name a commit from before the fix, and ${introduced} has the fix`,
       );
   const seen = await spread(workspace, { name: 'contains', given }, job, onProgress);
-  const cases = questions.map((question, at) => ({
+  const cases = questions.map<Case>((question, at) => ({
     question,
     facts: targets.map((_, target) => seen[target * questions.length + at] as Seen),
     introduced: stated ?? question.advisory?.introduced ?? [],
@@ -79,7 +79,7 @@ export async function containments(
     everyCommit: format === 'osv',
   });
   const dates = await Promise.all(targets.map((target) => dateOf(workspace, target)));
-  const results = cases.flatMap(({ question: { name, subject }, facts, introduced: [first] }) =>
+  const results = cases.flatMap(({ question: { name, subject }, facts, introduced: [first], isEstimate }) =>
     facts.map(
       (one, at): Containment => ({
         fix: name,
@@ -89,6 +89,7 @@ export async function containments(
         verdict: one.verdict,
         ...affectedBy(one),
         introduced: first ?? null,
+        ...(isEstimate && { estimated: true }),
         fixedBy: one.fixedBy ?? null,
         hunks: one.hunks,
         unfixed: one.verdict === 'rewritten' ? [] : one.unfixed,

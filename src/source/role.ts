@@ -32,6 +32,9 @@ export function roleOf(path: string): Role {
 }
 
 export const isMachineMade = (path: string) => BUILT.test(path) || roleOf(path) === 'lock';
+/** A release gathers these into the changelog, and deletes them. */
+export const isNewsFragment = (path: string) =>
+  /(?:^|\/)(?:\.changesets?|\.changes|change(?:log|s)\.d|CHANGES|newsfragments)\/(?!config\.)/.test(path);
 export const isText = (path: string) => PROSE.test(path);
 
 /** Whether a file holds settings or data rather than code. */

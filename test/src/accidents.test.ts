@@ -374,3 +374,12 @@ describe('what looks deliberate passes:', () => {
     expect((await scan({ ...repo.options, base: 'HEAD~' })).ok).toBe(true);
   });
 });
+
+test.each([
+  ['.changeset/brave-owls-sing.md', []],
+  ['changelog.d/212.bugfix.rst', []],
+  ['.changeset/config.json', ['✗ Work']],
+])('a release that deletes %s takes back %j', async (path, lost) => {
+  const work = ['Work', { [path]: '{ "shop": "patch", "note": "Refunds are capped at what was paid" }\n' }];
+  expect(await standings(history(work, [1, 'Bob', 'Version Packages', { [path]: null, ...OTHER }]))).toEqual(lost);
+});

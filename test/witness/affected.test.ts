@@ -24,7 +24,9 @@ test('a release is affected from the bug on, however its lines looked, until its
     'affected: v1.1.0 to v1.2.0 (fixed in v1.2.1)',
     'affected: v2.0.0-rc.1 to v2.0.1 (fixed in v2.0.2)',
   ]);
-  expect(stdout).toContain(`introduced by ${oid(repo, 'bug').slice(0, 7)}`);
+  const origin = `introduced by ${oid(repo, 'bug').slice(0, 7)}`;
+  expect(stdout).toContain(`${origin} (an estimate`);
+  expect(repo.witness('contains', 'fix', '--in', 'v*', '--introduced', 'bug').stdout).toContain(`${origin}\n`);
 });
 
 test('an archive that is a copy of a tag has the place of that tag', () => {

@@ -83,6 +83,7 @@ describe('a change that the gate lets through', () => {
     const gate = repo.json(0, 'ci', '--base', `${commit}~`);
     expect([gate.rewritten, gate.moved, gate.newlyRegressed]).toEqual([[], [], []]);
     expect(repo.json(0, 'verify').summary).toMatchObject({ regressed: 0, drift: 1 });
+    expect(repo.ok('verify').stdout.includes('rewritten or undone on purpose')).toBe(reason !== 'moved in');
     expect(repo.json(0, 'history', 'regressions')).toEqual([]);
 
     expect(track(repo)).toEqual([[change, id, commit]]);

@@ -46,11 +46,11 @@ function inManifest({ code, message }: { code: string; message: string }): Descr
 
 function findingsOf({ results, summary, problems }: VerifyResult, strict: boolean): Finding[] {
   const having = (...statuses: FixResult['status'][]) => results.filter((result) => statuses.includes(result.status));
+  const drift = having('drift');
+  const rewritten = drift.filter((fix) => isRewrittenResult(fix) && !fix.tracked);
   // The next `regen --track` follows a tracked fix, and needs nobody for that.
-  const changed = having('drift').filter(({ tracked }) => strict || !tracked);
-  const rewritten = changed.filter(isRewrittenResult);
-  const intact = changed.filter(({ reason }) => reason !== 'rewritten');
-  const drifted = intact.filter(({ reason }) => strict || reason !== 'content');
+  const isWorthALine = (fix: FixResult) => (fix.tracked ? isRewrittenResult(fix) : fix.reason !== 'content');
+  const drifted = drift.filter((fix) => !rewritten.includes(fix) && (strict || isWorthALine(fix)));
   const leftOut = summary.skippedGenerated - results.filter(({ reason }) => reason === 'not-built').length;
   const generated = (count: number) =>
     inList('', 'Fixes in generated files', [`not checked: --source-only leaves out ${counted(count, 'fix', 'fixes')}`]);
@@ -81,6 +81,8 @@ function passesOf({ results, problems, signature }: VerifyResult, strict: boolea
 }
 
 function driftOf({ reason, file, movedTo }: FixResult): string {
+  if (reason === 'rewritten')
+    return `rewritten or undone on purpose in ${file}; \`witness regen --track\` records that`;
   if (reason === 'moved') return `moved from ${file} to ${movedTo}; \`witness repin\` records that`;
   return reason === 'layout' ? `laid out anew in ${file}` : `${file} has changed since it was signed`;
 }
@@ -92,7 +94,7 @@ function evidenceLine({ results }: VerifyResult): string[] {
     const ids = results.filter(({ evidence = 'marker' }) => evidence === kind).map(({ id }) => id);
     return ids.length > 0 ? `${words}: ${sample(ids)}` : [];
   });
-  return [kinds.join(' · ')];
+  return [`guarded by ${kinds.join(' · ')}`];
 }
 
 function tallyOf({ results, summary, problems, signature }: VerifyResult): string {

@@ -38,7 +38,8 @@ export function tableOf({ results, outcome }: ContainsResult): Line[] {
   const byFix = [...groupBy(results, ({ fix }) => fix)];
   const ranges = byFix.flatMap(([fix, some]) => {
     const [course, introduced] = [courseOf(some), some[0]?.introduced];
-    const origin = introduced && (course || byFix.length === 1) ? [`introduced by ${short(introduced)}`] : [];
+    const doubt = some[0]?.estimated ? ' (an estimate: if you know better, pass --introduced)' : '';
+    const origin = introduced && (course || byFix.length === 1) ? [`introduced by ${short(introduced)}${doubt}`] : [];
     const [first, ...rest] = [...(course ? [course] : []), ...origin, ...affectedRanges(some)];
     return first ? [`${fix}: ${first}`, ...rest.map(detail)] : [];
   });

@@ -6,7 +6,7 @@ import { groupBy, mapPooled } from '../../base/collections.js';
 import { memoized, once } from '../../base/memo.js';
 import type { FilePatch } from '../../git/patches.js';
 import type { Repository } from '../../git/repository.js';
-import { isMachineMade, isText } from '../../source/role.js';
+import { isMachineMade, isNewsFragment, isText } from '../../source/role.js';
 import { Source } from '../../source/source.js';
 import type { FileKind } from '../../workspace/file-kinds.js';
 import { FILES_AT_ONCE } from '../cut/patch.js';
@@ -85,7 +85,9 @@ export class TakeBack {
   }
 
   stepOf(files: FilePatch[]): StepFiles {
-    const wanted = files.flatMap((file) => (this.wants(file.path) ? new StepFile(file) : []));
+    const wanted = files.flatMap((file) =>
+      this.wants(file.path) && !isNewsFragment(file.path) ? new StepFile(file) : [],
+    );
     return new StepFiles(this.repository, wanted);
   }
 
