@@ -35,7 +35,8 @@ export interface Step {
 
 export function noteLeftOut(workspace: Workspace, { wants, bundles }: TakeBack, paths: string[]): void {
   const leftOut = paths.filter((path) => (!wants(path) || bundles.has(path)) && workspace.kindOf(path) !== 'own');
-  if (leftOut.length > 0) workspace.note(`The scan left out generated and lock files: ${sample(leftOut.sort())}`);
+  if (leftOut.length > 0)
+    workspace.note(`The scan left out generated and lock files, and changelog fragments: ${sample(leftOut.sort())}`);
 }
 
 /** Records each of the commits, which are oldest first, and gives `take` what it takes back of the work before it. */

@@ -32,9 +32,11 @@ export function roleOf(path: string): Role {
 }
 
 export const isMachineMade = (path: string) => BUILT.test(path) || roleOf(path) === 'lock';
-/** A release gathers these into the changelog, and deletes them. */
+const NEWS_FOLDER = /(?:^|\/)(?:\.changesets?|\.changes|change(?:log|s)\.d|CHANGES|newsfragments)\//;
+
+/** A note that a release gathers into the changelog, and deletes: prose, or such as `212.bugfix`. Its folder may hold code too. */
 export const isNewsFragment = (path: string) =>
-  /(?:^|\/)(?:\.changesets?|\.changes|change(?:log|s)\.d|CHANGES|newsfragments)\/(?!config\.)/.test(path);
+  NEWS_FOLDER.test(path) && (isText(path) || /\/(?:\d+\.[a-z]{3,}|changes\.json)$/.test(path));
 export const isText = (path: string) => PROSE.test(path);
 
 /** Whether a file holds settings or data rather than code. */

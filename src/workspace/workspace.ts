@@ -79,8 +79,7 @@ export class Workspace {
 
   private constructor(options: WorkspaceOptions) {
     for (const key of ['cwd', 'root', 'fixes', 'manifest', 'history'] as const)
-      if (options[key] !== undefined && typeof options[key] !== 'string')
-        throw new WitnessError('usage', `the option ${key} must be a path`);
+      if (typeof (options[key] ?? '') !== 'string') throw new WitnessError('usage', `the option ${key} must be a path`);
     this.#options = options;
     this.env = options.env ?? process.env;
     this.cwd = realFolder(resolve(options.cwd ?? '.'));

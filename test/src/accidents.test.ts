@@ -378,8 +378,19 @@ describe('what looks deliberate passes:', () => {
 test.each([
   ['.changeset/brave-owls-sing.md', []],
   ['changelog.d/212.bugfix.rst', []],
+  ['CHANGES/212.bugfix', []],
   ['.changeset/config.json', ['✗ Work']],
+  ['.changeset/changelog.js', ['✗ Work']],
+  ['.changeset/pre.json', ['✗ Work']],
 ])('a release that deletes %s takes back %j', async (path, lost) => {
   const work = ['Work', { [path]: '{ "shop": "patch", "note": "Refunds are capped at what was paid" }\n' }];
   expect(await standings(history(work, [1, 'Bob', 'Version Packages', { [path]: null, ...OTHER }]))).toEqual(lost);
+});
+
+test('a fragment of the changelog is named as left out, and `all` judges it', async () => {
+  const path = '.changeset/brave-owls-sing.md';
+  const work = ['Work', { [path]: 'Refunds are capped at what was paid.\n' }];
+  const { options } = history(work, [1, 'Bob', 'Version Packages', { [path]: null, ...OTHER }]);
+  expect((await scan({ ...options, base: 'HEAD~' })).notes).toEqual([expect.stringContaining(path)]);
+  expect((await scan({ ...options, base: 'HEAD~', all: true })).lost).toMatchObject([{ files: [path] }]);
 });

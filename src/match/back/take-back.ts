@@ -77,17 +77,18 @@ export class TakeBack {
   readonly wants: (path: string) => boolean;
   readonly isSource: (path: string) => boolean;
 
-  /** A thorough search also takes in generated and lock files. */
+  /** A thorough search also takes in generated and lock files, and the fragments of a changelog. */
   constructor(repository: Repository, kindOf: (path: string) => FileKind, past: Past, isThorough = false) {
-    this.wants = memoized(1 << 16, (path) => kindOf(path) !== 'own' && (isThorough || !isMachineMade(path)));
+    this.wants = memoized(
+      1 << 16,
+      (path) => kindOf(path) !== 'own' && (isThorough || !(isMachineMade(path) || isNewsFragment(path))),
+    );
     this.isSource = memoized(1 << 16, (path) => kindOf(path) !== 'test' && !isText(path) && !isMachineMade(path));
     [this.repository, this.past, this.#judge] = [repository, past, new HunkJudge(repository, this.isSource)];
   }
 
   stepOf(files: FilePatch[]): StepFiles {
-    const wanted = files.flatMap((file) =>
-      this.wants(file.path) && !isNewsFragment(file.path) ? new StepFile(file) : [],
-    );
+    const wanted = files.flatMap((file) => (this.wants(file.path) ? new StepFile(file) : []));
     return new StepFiles(this.repository, wanted);
   }
 
